@@ -1,0 +1,1 @@
+"""Purport turns what a speech recognizer heard into what the speaker meant."""

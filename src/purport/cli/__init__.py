@@ -1,0 +1,29 @@
+"""The `purport` command. Subcommands import their work late, so that `--help` is quick."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from ..errors import PurportError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe leaves
+        except (PurportError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="purport")
+@click.option("-q", "--quiet", is_flag=True, help="Show warnings only, no progress.")
+def main(quiet: bool) -> None:
+    """Turn what a speech recognizer heard into what the speaker meant."""
+    log = logging.getLogger("purport")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.setLevel(logging.WARNING if quiet else logging.INFO)

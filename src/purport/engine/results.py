@@ -1,0 +1,87 @@
+"""What a parse returns. Offsets count code points of the result's `text`, end excluded."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, json
+
+from ..data.records import Value
+
+Match = Literal["exact", "spoken", "sound"]
+Reason = Literal["out_of_scope", "ambiguous", "negated", "unknown_value"]
+
+
+class Alternative(Struct, frozen=True, gc=False):
+    """Another catalog entry that the words may mean."""
+
+    value: str
+    id: str
+    confidence: float
+
+
+class Slot(Struct, frozen=True, gc=False):
+    slot: str
+    start: int
+    end: int
+    text: str  # always the result's text[start:end]; empty for a value that the wording implies
+    value: Value
+    id: str | None
+    match: Match | None
+    confidence: float
+    alternatives: tuple[Alternative, ...] = ()
+
+
+class RankedIntent(Struct, frozen=True, gc=False):
+    intent: str
+    domain: str | None
+    confidence: float
+
+
+class Refusal(Struct, frozen=True, gc=False):
+    reason: Reason
+    message: str
+
+
+class Result(Struct, frozen=True, gc=False):
+    text: str
+    domain: str | None
+    intent: str | None
+    confidence: float
+    refusal: Refusal | None
+    slots: list[Slot]
+    ranking: list[RankedIntent]
+
+    def to_json(self) -> str:
+        """Return the line that `purport parse` prints."""
+        return json.encode(self).decode()
+
+    def to_dict(self) -> dict[str, Any]:
+        return json.decode(json.encode(self), type=dict[str, Any])
+
+
+class Candidate(Struct, frozen=True):
+    """A catalog entry that some words may name."""
+
+    slot: str
+    start: int
+    end: int
+    value: str
+    id: str
+    match: Match
+    weight: float
+
+
+class Cue(Struct, frozen=True):
+    """How far a word moved the best intent ahead of the runner-up."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+
+class Explanation(Struct, frozen=True):
+    result: Result
+    cues: list[Cue]
+    candidates: list[Candidate]
+    scope: float  # the request is out of scope when this is under `scope_threshold`
+    scope_threshold: float

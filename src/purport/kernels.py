@@ -1,0 +1,81 @@
+"""Compiles hot loops with Numba, once per machine, into the user's cache folder."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from platformdirs import user_cache_path
+from xxhash import xxh3_64
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, so that loops vectorize. Infinities keep their meaning.
+_REORDER_SUMS = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python or another kernel calls. It releases the GIL and checks no bounds."""
+    return _compile(function)
+
+
+def leaf(function: Function) -> Function:
+    """Compile a helper that only kernels call and that allocates nothing, so it counts no references."""
+    return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(
+        nogil=True, error_model="numpy", fastmath=_REORDER_SUMS, no_cfunc_wrapper=True, **options
+    )(function)
+    folder = _cache_folder()
+    if folder and not numba.config.DISABLE_JIT and "no_cpython_wrapper" not in options:
+        # Numba notices edits to a kernel's own file only, so the folder's name covers what the file uses.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / _stamp(function.__module__))
+        try:
+            compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = usual
+    return cast(Function, compiled)
+
+
+@cache
+def _cache_folder() -> Path | None:
+    for folder in (Path(numba.config.CACHE_DIR or user_cache_path("purport")), Path(__file__).parent):
+        if os.access(next(parent for parent in (folder, *folder.parents) if parent.exists()), os.W_OK):
+            return folder / "__pycache__"
+    return None
+
+
+@cache
+def _stamp(module_name: str) -> str:
+    module = sys.modules[module_name]
+    digest = xxh3_64(Path(str(module.__file__)).read_bytes())
+    used = {
+        value.__module__
+        for value in vars(module).values()
+        if hasattr(value, "py_func") or hasattr(value, "_fields") or value is kernel
+    }
+    for name in sorted(used - {module_name}):
+        digest.update(_stamp(name).encode())
+    return digest.hexdigest()
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("purport"):
+            self.given = True
+            logging.getLogger(__name__).info("Compiling for this machine. This happens once and is cached.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

@@ -1,0 +1,162 @@
+"""Saves a typed record as a folder: `model.json`, and its arrays in one file that the manifest names.
+
+The array file is named for its checksum and never rewritten, as a server may have it mapped. Replacing the
+manifest is the one step that switches from the old model to the new.
+"""
+
+import hashlib
+import mmap
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from math import prod
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import msgspec
+import numpy as np
+from xxhash import xxh3_128
+
+from ..errors import ModelError
+from .atomic import DRAFT_PREFIX, replacing
+
+FORMAT = 1
+MANIFEST = "model.json"
+_LOCK = ".lock"
+_ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{32}\.bin")
+_ALIGNMENT = 64
+
+Record = TypeVar("Record")
+
+
+class _Header(msgspec.Struct):
+    kind: str
+    format: int
+
+
+class _Manifest(_Header):
+    arrays: str
+    checksum: str
+    content: msgspec.Raw
+
+
+def save(folder: Path, kind: str, record: object) -> None:
+    """Write a record: Structs, dataclasses, tuples, dicts and lists, holding arrays and JSON values."""
+    chunks: list[memoryview] = []
+    size = 0
+
+    def place(array: Any) -> object:
+        nonlocal size
+        if isinstance(array, np.generic):
+            return array.item()
+        data = memoryview(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        padding = memoryview(bytes(_ALIGNMENT - len(data) % _ALIGNMENT))
+        chunks.extend((data, padding))
+        start, size = size, size + len(data) + len(padding)
+        return {"dtype": array.dtype.str, "shape": array.shape, "offset": start}
+
+    content = msgspec.json.encode(record, enc_hook=place)
+    chunks.append(memoryview(bytes(_ALIGNMENT)))  # an empty file cannot be mapped
+    digest = xxh3_128()
+    for chunk in chunks:
+        digest.update(chunk)
+    name = f"arrays-{digest.hexdigest()}.bin"
+    manifest = _Manifest(kind, FORMAT, name, _checksum(name, content), msgspec.Raw(content))
+
+    check_target(folder, kind)
+    with locked(folder):
+        with replacing(folder / name) as file:
+            file.writelines(chunks)
+        with replacing(folder / MANIFEST) as file:
+            file.write(msgspec.json.encode(manifest))
+        for path in folder.iterdir():
+            if path.name != name and _is_disposable(path):
+                with suppress(PermissionError):  # Windows keeps a mapped file; the next save removes it
+                    path.unlink()
+
+
+def load(folder: Path, kind: str, shape: type[Record]) -> Record:
+    """Read what `save` wrote. Arrays are mapped, read-only, and as they were saved, or this raises."""
+    try:
+        while True:
+            manifest = _read_manifest(folder, kind)
+            try:
+                mapped = _map_checked(folder / manifest.arrays)
+            except FileNotFoundError:
+                if _read_manifest(folder, kind).arrays == manifest.arrays:
+                    raise
+                continue  # a save finished between the two reads
+            return msgspec.json.decode(manifest.content, type=shape, dec_hook=_array_reader(mapped))
+    except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise ModelError(f"{folder} is damaged or unreadable ({error}). Copy or train it again.") from error
+
+
+def check_target(folder: Path, kind: str) -> None:
+    """Raise unless saving into `folder` would replace nothing but a model of the same kind."""
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        names = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        try:
+            if msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Header).kind == kind:
+                return
+        except (OSError, ValueError, msgspec.MsgspecError):
+            if not names or any(map(_is_disposable, names)):  # empty, or ours and damaged
+                return
+    raise ModelError(f"{folder} exists and is not a Purport {kind}. Choose a new or empty folder.")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold the folder against other writers, in any process. A thread may nest this."""
+    from filelock import FileLock  # slow to import, and readers never lock
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.resolve() / _LOCK, is_singleton=True):
+            yield
+    except OSError as error:
+        raise ModelError(f"Cannot write to {folder}: {error.strerror}. What it held is unchanged.") from error
+
+
+def _is_disposable(path: Path) -> bool:
+    return path.name.startswith(DRAFT_PREFIX) or _ARRAY_FILE.fullmatch(path.name) is not None
+
+
+def _checksum(array_file: str, content: bytes) -> str:
+    return xxh3_128(array_file.encode() + content).hexdigest()
+
+
+def _read_manifest(folder: Path, kind: str) -> _Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(f"{folder} is not a Purport {kind}: there is no {MANIFEST} in it. Train one first.")
+    data = (folder / MANIFEST).read_bytes()
+    header = msgspec.json.decode(data, type=_Header)
+    if header.kind != kind:
+        raise ModelError(f"{folder} holds a {header.kind}, not a {kind}.")
+    if header.format != FORMAT:
+        raise ModelError(f"{folder} has format {header.format}; this Purport reads {FORMAT}. Upgrade it.")
+    manifest = msgspec.json.decode(data, type=_Manifest)
+    intact = manifest.checksum == _checksum(manifest.arrays, bytes(manifest.content))
+    if not intact or not _ARRAY_FILE.fullmatch(manifest.arrays):
+        raise ValueError(f"{MANIFEST} fails its checksum")
+    return manifest
+
+
+def _map_checked(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        # Reading, unlike touching the map, leaves no pages resident.
+        if hashlib.file_digest(file, xxh3_128).hexdigest() not in path.name:  # type: ignore[arg-type]
+            raise ValueError(f"{path.name} fails its checksum")
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _array_reader(mapped: mmap.mmap) -> Callable[[Any, Any], object]:
+    def read(annotation: Any, place: Any) -> object:
+        dtype = np.dtype(place["dtype"])
+        wanted = get_args(get_args(annotation)[1])[0] if get_args(annotation) else Any
+        if wanted is not Any and dtype != wanted:
+            raise ValueError(f"an array holds {dtype}, not {np.dtype(wanted)}")
+        return np.frombuffer(mapped, dtype, prod(place["shape"]), place["offset"]).reshape(place["shape"])
+
+    return read
