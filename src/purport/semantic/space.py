@@ -1,0 +1,112 @@
+"""Words and documents as points in one space: a weighted count matrix and its truncated SVD.
+
+SciPy is imported only to build or grow a space. Using one needs NumPy alone.
+"""
+
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from ..arrays import Floats, Longs, frozen
+
+Sparse = Any  # a SciPy sparse array
+
+
+class Space(Struct, frozen=True):
+    """The factors of W = U S V', where W[i, j] = weights[i] * count of word i in document j / its length."""
+
+    weights: Floats  # (words,) one minus the word's normalized entropy over documents
+    u: Floats  # (words, rank)
+    s: Floats  # (rank,) falling, all above zero
+    v: Floats  # (documents, rank)
+
+    def word_vectors(self) -> Floats:
+        return self.u * self.s
+
+    def document_vectors(self) -> Floats:
+        return self.v * self.s
+
+    def fold(self, word_ids: Any) -> Floats:
+        """Return where a new document lies among `document_vectors`. Negative ids are unknown words."""
+        ids = np.asarray(word_ids, np.int64)
+        known = ids[ids >= 0]
+        return self.weights[known] @ self.u[known] / np.float32(max(len(ids), 1))
+
+    def cosines(self, word_ids: Any) -> Floats:
+        """Return a new document's closeness to each document; zeros if none of its words says anything."""
+        return unit_rows(self.document_vectors()) @ unit_rows(self.fold(word_ids))
+
+    def add_documents(self, counts: Sparse) -> "Space":
+        """Return the space with (documents, words) `counts` added, keeping the word weights.
+
+        Only the old factors and the new documents are decomposed (Zha and Simon, "On Updating Problems in
+        Latent Semantic Indexing"), so the cost does not grow with the text already seen.
+        """
+        from scipy.sparse import csr_array, vstack
+
+        rank = len(self.s)
+        stacked = vstack([csr_array(self.word_vectors().T), _weighted(counts, self.weights)], format="csr")
+        u, s, mix = _decompose(stacked, rank)
+        return Space(self.weights, u, s, frozen(np.vstack([self.v @ mix[:rank], mix[rank:]])))
+
+
+def count_words(word_ids: Any, offsets: Longs, words: int) -> Sparse:
+    """Return (documents, words) counts; document j owns word_ids[offsets[j]:offsets[j + 1]]."""
+    from scipy.sparse import csr_array
+
+    index = np.int32 if len(word_ids) < 2**31 else np.int64
+    counts = csr_array(
+        (np.ones(len(word_ids), np.float32), np.array(word_ids, index), np.array(offsets, index)),
+        shape=(len(offsets) - 1, words),
+    )
+    counts.sum_duplicates()
+    return counts.copy()  # frees the room that the repeats took
+
+
+def build_space(counts: Sparse, rank: int = 125) -> Space:
+    """Build a space of at most `rank` dimensions from (documents, words) counts."""
+    from scipy.sparse import csr_array
+
+    counts = csr_array(counts, dtype=np.float32)
+    counts.sum_duplicates()
+    weights = _global_weights(counts)
+    return Space(weights, *_decompose(_weighted(counts, weights), rank))
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale vectors to length one, so that their products are cosines. Zero stays zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)
+    return scaled
+
+
+def _global_weights(counts: Sparse) -> Floats:
+    from scipy.special import xlogy
+
+    documents, words = counts.shape
+    totals = np.bincount(counts.indices, counts.data, words)
+    cells = counts.data.astype(np.float64)
+    seen = np.maximum(totals, 1e-30)
+    entropy = np.log(seen) - np.bincount(counts.indices, xlogy(cells, cells), words) / seen
+    weights = 1 - entropy / np.log(max(documents, 2))
+    return frozen(np.where((totals > 0) & (weights > 1e-9), weights, 0).astype(np.float32))
+
+
+def _weighted(counts: Sparse, weights: Floats) -> Sparse:
+    from scipy.sparse import csr_array
+
+    counts = csr_array(counts, dtype=np.float32)
+    lengths = np.repeat(np.maximum(counts.sum(axis=1), 1e-30), np.diff(counts.indptr))
+    cells = counts.data * weights[counts.indices] / lengths
+    return csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
+    """Return the word, singular-value and document factors of a (documents, words) matrix."""
+    from sklearn.utils.extmath import randomized_svd
+
+    rank = min(rank, *matrix.shape)
+    v, s, ut = randomized_svd(matrix, rank, n_oversamples=max(rank // 2, 20), n_iter=5, random_state=0)
+    kept = s > 1e-5 * s[0]  # the rest is rounding error
+    u, s, v = (np.ascontiguousarray(factor[..., kept], np.float32) for factor in (ut.T, s, v))
+    return frozen((u, s, v))
