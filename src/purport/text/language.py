@@ -1,0 +1,82 @@
+"""What a model knows of its language before it sees an example."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints, Longs, frozen, offsets_of
+from ..kernels import leaf
+from . import numbers
+from .characters import character_table
+from .hashing import Table, find, make_table
+from .tokens import WORD, Tokens, folded_words, tokens_of
+
+_AND = {
+    **{"en": "and", "de": "und", "fr": "et", "es": "y", "it": "e", "pt": "e", "nl": "en", "pl": "i"},
+    **{"sv": "och", "da": "og", "nb": "og", "fi": "ja", "cs": "a", "tr": "ve", "ru": "и", "zh": "和"},
+}
+_ENGLISH_SHORT_FORMS = {
+    **{"+": "plus", "%": "percent", "dr": "doctor", "mr": "mister", "jr": "junior", "sr": "senior"},
+    **{"vs": "versus", "vol": "volume", "pt": "part", "mt": "mount", "ok": "okay", "bros": "brothers"},
+}
+_SPELLED = (*range(131), *range(1900, 2041), *range(200, 10_000, 100), *range(10_000, 100_001, 10_000), 10**6)
+
+
+class Language(NamedTuple):
+    characters: Ints
+    frequencies: Table  # word -> ten times its Zipf frequency: 77 for "the", 30 for once in a million words
+    readings: Table  # word -> its row of `reading_starts`, for words that are not said as they are written
+    reading_starts: Longs
+    reading_letters: Ints
+    number_words: Table  # words that are or spell a number
+
+
+def base_code(code: str) -> str:
+    """Return "pt" for "pt-BR"."""
+    return code.replace("_", "-").split("-")[0].lower()
+
+
+@cache
+def load_language(code: str) -> Language:
+    """Build the tables. A language that the libraries lack gets empty ones, and works without them."""
+    code = base_code(code)
+    spelled = {str(number): said for number in _SPELLED if (said := numbers.usual_reading(number, code))}
+    romans = {numbers.roman(n): spelled.get(str(n), str(n)) for n in range(2, 40) if n not in (5, 10, 30)}
+    counted = spelled | romans | numbers.suffixed_readings(code)
+    said = counted | {"&": _AND.get(code, "&")} | (_ENGLISH_SHORT_FORMS if code == "en" else {})
+    letters = ["".join(words) for words in folded_words(said.values())]
+    number_words = {word for words in folded_words(counted.values()) for word in words} - {"oh", said["&"]}
+    return frozen(
+        Language(
+            character_table(),
+            _frequencies(code),
+            make_table(_joined_keys(tokens_of(said))),
+            offsets_of([len(reading) for reading in letters]),
+            np.frombuffer("".join(letters).encode("utf-32-le"), np.int32),
+            make_table(tokens_of([*sorted(number_words), *romans]).rows[:, WORD]),
+        )
+    )
+
+
+@leaf
+def zipf(frequencies: Table, word: int) -> int:
+    """Return ten times the word's Zipf frequency; 20 for a word too rare to be listed."""
+    return max(find(frequencies, word), 20)
+
+
+def _joined_keys(tokens: Tokens) -> Longs:
+    """Return a key per text of one or two tokens: the word's, or the two words' together."""
+    first, last = tokens.rows[tokens.first[:-1], WORD], tokens.rows[tokens.first[1:] - 1, WORD]
+    return np.where(np.diff(tokens.first) == 1, first, first ^ last)
+
+
+def _frequencies(code: str) -> Table:
+    import wordfreq
+
+    files = wordfreq.available_languages("small")
+    bands = wordfreq.read_cBpack(files[code]) if code in files else []
+    tokens = tokens_of(word for band in bands for word in band)
+    # Band i holds the words that make up 10 ** (-i / 100) of all text.
+    tenths = np.repeat((900 - np.arange(len(bands))) // 10, [len(band) for band in bands])
+    return make_table(tokens.rows[:, WORD], np.repeat(tenths, np.diff(tokens.first)))
