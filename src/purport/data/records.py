@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from hassil.expression import Expression
 
 Value = str | int | float | bool
 
@@ -22,6 +26,7 @@ class Span(Struct, frozen=True):
     start: int
     end: int
     value: Value | None = None  # what the words stand for, where the label says
+    unlisted: bool = False  # the label says that the words are in no catalog
 
 
 class Example(Struct, frozen=True):
@@ -72,6 +77,18 @@ class SlotSpec:
 
 
 @dataclass
+class Template:
+    """Many wordings of one intent. `purport.training.templates` draws examples from it."""
+
+    expression: "Expression"
+    intent: str
+    domain: str | None = None
+    fixed: tuple[tuple[str, Value], ...] = ()
+    context: str = ""
+    origin: str = ""
+
+
+@dataclass
 class Evidence:
     """Where catalog weighting finds its evidence."""
 
@@ -92,3 +109,4 @@ class Project:
     negatives: list[str] = field(default_factory=list)
     evidence: Evidence = field(default_factory=Evidence)
     unused: list[str] = field(default_factory=list)  # a line for each thing in the sources that was left out
+    templates: list[Template] = field(default_factory=list)

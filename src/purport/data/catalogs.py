@@ -1,0 +1,70 @@
+"""Reads a catalog: a name on each line, or a table with a name column."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from unicodedata import normalize
+
+from ..errors import DataError
+from .files import read_text, suffix_of
+from .records import Catalog, Entry
+from .tables import ITEM_BREAK, TABLES, find_header, read_table
+
+_NAMES = ("entry", "title", "label", "value", "display name", "friendly name", "names", "entity", "text")
+_HEADINGS = {
+    "id": ("entity id", "identifier", "uri", "key", "qid"),
+    "aliases": ("alias", "synonyms", "synonym", "aka", "alternate names", "other names"),
+    "count": ("counts", "frequency", "freq", "popularity", "plays", "play count"),
+}
+
+
+def read_catalog(path: Path, slot: str = "") -> Catalog:
+    """Read a catalog. Its name column may also be called after the `slot`, or after the file."""
+    stem = path.name.partition(".")[0]
+    own = [word for base in (slot, stem.removesuffix("s")) if base for word in (base, f"{base} name")]
+    headings = {"name": (*_NAMES, *own), **_HEADINGS}
+    if suffix_of(path) in (".json", ".xls", ".xlsx", ".ods", ".yml", ".yaml"):
+        raise DataError(f"{path}: a catalog is a list of names or a table. Save it as CSV or JSON Lines.")
+    if suffix_of(path) not in TABLES:
+        lines = normalize("NFC", read_text(path)).split("\n")
+        header = find_header(lines, headings, ["name"])
+        # Spreadsheets save tab-separated tables as .txt too.
+        if not header or len(header.names) == 1 or (header.separator != "\t" and header.line > 1):
+            return _filled(Catalog(list(filter(None, map(str.strip, lines))), origin=str(path)))
+
+    table = read_table(path, headings, ["name"], bare=["name", "count"])
+    columns = dict(table.columns)
+    names = columns.pop("name")
+    if "" in names:
+        raise DataError(
+            f"{table.where(names.index(''))}: this row has no name. Give it one, or delete the row."
+        )
+    catalog = Catalog(names, ids=columns.pop("id", None), origin=str(path))
+    if columns.pop("aliases", None):
+        catalog.aliases = table.lists("aliases")
+    if columns.pop("count", None):
+        catalog.counts = table.counts("count")
+    catalog.links = {
+        name: [cell.rstrip(ITEM_BREAK).replace(ITEM_BREAK, "|") for cell in cells]
+        for name, cells in columns.items()
+    }
+    return _filled(catalog)
+
+
+def catalog_of(entries: Iterable[Entry], origin: str) -> Catalog:
+    """Return a catalog of entries that were written out in a project."""
+    rows = list(entries)
+    keys = dict.fromkeys(key for entry in rows for key in entry.links)
+    return Catalog(
+        names=[entry.name for entry in rows],
+        ids=[entry.id or "" for entry in rows] if any(entry.id for entry in rows) else None,
+        aliases={row: entry.aliases for row, entry in enumerate(rows) if entry.aliases},
+        counts=[entry.count or 0.0 for entry in rows] if any(entry.count for entry in rows) else None,
+        links={key: [entry.links.get(key, "") for entry in rows] for key in keys},
+        origin=origin,
+    )
+
+
+def _filled(catalog: Catalog) -> Catalog:
+    if not catalog.names:
+        raise DataError(f"{catalog.origin}:1: this catalog is empty. Write a name on each line.")
+    return catalog

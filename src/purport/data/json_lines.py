@@ -1,0 +1,37 @@
+"""Decodes JSON and JSON Lines into typed records, with errors that name the line."""
+
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from ..errors import DataError
+from .files import read_text
+
+T = TypeVar("T")
+
+
+def decode_lines(path: Path, shape: type[T]) -> tuple[list[T], list[int]]:
+    """Return a record for each line that is not blank, and the number of its line."""
+    decode = msgspec.json.Decoder(shape, strict=False).decode
+    rows, numbers = [], []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line and not line.isspace():
+            try:
+                rows.append(decode(line))
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise DataError(
+                    f"{path}:{number}: {error}. Write one such JSON object on each line."
+                ) from error
+            numbers.append(number)
+    return rows, numbers
+
+
+def decode_json(path: Path, text: str, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(text, type=shape, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        line = text.encode().count(b"\n", 0, int(byte[1])) + 1 if byte else 1
+        raise DataError(f"{path}:{line}: {error}. Correct the JSON there.") from error
