@@ -29,6 +29,11 @@ def leaf(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
+def cores() -> int:
+    """Return how many cores this process may use."""
+    return int(numba.config.NUMBA_NUM_THREADS)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     compiled = numba.njit(
         nogil=True, error_model="numpy", fastmath=_REORDER_SUMS, no_cfunc_wrapper=True, **options
@@ -59,7 +64,7 @@ def _stamp(module_name: str) -> str:
     used = {
         value.__module__
         for value in vars(module).values()
-        if hasattr(value, "py_func") or hasattr(value, "_fields") or value is kernel
+        if hasattr(value, "py_func") or hasattr(value, "_fields") or hasattr(value, "_defn") or value is kernel
     }
     for name in sorted(used - {module_name}):
         digest.update(_stamp(name).encode())

@@ -1,0 +1,146 @@
+"""Finds every run of tokens that is said like some catalog entry, with one table look-up a run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints, Longs, frozen
+from ..kernels import kernel, leaf
+from ..text.hashing import Table, find, key_of, make_table, mix
+from ..text.language import Language
+from ..text.spoken import Speech, speak
+from ..text.strings import pack
+from ..text.tokens import Tokens, tokenize
+
+# Columns of a match. FROM and TO are token rows of the batch. ROW is the first of ENTRIES entries that fit.
+FROM, TO, SLOT, BUCKET, FIT, LAYER, ROW, ENTRIES = range(8)
+# Values of FIT: the name or an alias, another wording of one, a likely sound-alike, a doubtful one.
+NAMED, REWORDED, SOUNDS_LIKE, MAY_SOUND_LIKE = range(4)
+MAX_NAME_TOKENS = 32
+_CHUNK = 50_000
+
+
+class Keys(NamedTuple):
+    table: Table  # spoken form -> its first posting
+    postings: Ints  # slot, bucket, fit, row, and whether the next posting has the same form
+    removed: Table  # the (slot, row) pairs that edits took away
+
+
+def spoken_keys(texts: Sequence[str], language: Language) -> Longs:
+    """Return the key of each whole text as it is said; 0 where nothing is."""
+    chunks = [np.zeros(0, np.int64)]
+    for start in range(0, len(texts), _CHUNK):
+        tokens = tokenize(pack(texts[start : start + _CHUNK]), language.characters)
+        chunks.append(_whole_keys(tokens.first, speak(tokens, language)))
+    return np.concatenate(chunks)
+
+
+def build_keys(keys: Longs, postings: Ints) -> Keys:
+    """Index postings (slot, bucket, fit, row), which come in order of slot and then of preference."""
+    order = np.argsort(keys, kind="stable")
+    order = order[keys[order] != 0]
+    keys = keys[order]
+    continued = np.zeros(len(keys), np.int32)
+    continued[:-1] = keys[1:] == keys[:-1]
+    rows = np.column_stack([postings[order], continued]).astype(np.int32, copy=False)
+    return frozen(Keys(make_table(keys), rows, removal_table([])))
+
+
+def removal_table(removed: Sequence[tuple[int, int]]) -> Table:
+    pairs = np.array(removed, np.int64).reshape(-1, 2)
+    return make_table(_removal_keys(pairs))
+
+
+def no_matches() -> Ints:
+    return np.zeros((0, ENTRIES + 1), np.int32)
+
+
+@kernel
+def _removal_keys(pairs: Longs) -> Longs:
+    keys = np.empty(len(pairs), np.int64)
+    for at in range(len(pairs)):
+        keys[at] = mix(pairs[at, 0] + 1, pairs[at, 1])
+    return keys
+
+
+@kernel
+def _whole_keys(first: Longs, speech: Speech) -> Longs:
+    keys = np.empty(len(first) - 1, np.int64)
+    for text in range(len(keys)):
+        keys[text] = key_of(0, speech.letters, speech.starts[first[text]], speech.starts[first[text + 1]])
+    return keys
+
+
+@leaf
+def is_removed(keys: Keys, slot: int, row: int) -> bool:
+    return find(keys.removed, mix(slot + 1, row)) >= 0
+
+
+@kernel
+def postings_of(keys: Keys, key: int, slot: int) -> list[tuple[int, int]]:
+    """Return the (row, fit) of the slot's entries that have this spoken key."""
+    found = []
+    at = find(keys.table, key)
+    while at >= 0:
+        if keys.postings[at, 0] == slot and not is_removed(keys, slot, keys.postings[at, 3]):
+            found.append((keys.postings[at, 3], keys.postings[at, 2]))
+        at = at + 1 if keys.postings[at, 4] else -1
+    return found
+
+
+@kernel
+def find_matches(tokens: Tokens, speech: Speech, keys: Keys, layer: int, others: Ints) -> Ints:
+    """Return a match per run and slot, merged with `others`. Both are in order of FROM."""
+    size = len(others) + 2 * len(tokens.rows) + 1
+    while True:
+        matches = np.empty((size, ENTRIES + 1), np.int32)
+        count = _scan(tokens.first, speech, keys, layer, others, matches)
+        if count >= 0:
+            return matches[:count]
+        size *= 4
+
+
+@leaf
+def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, matches: Ints) -> int:
+    count = other = 0
+    for text in range(len(first) - 1):
+        for start in range(first[text], first[text + 1]):
+            while other < len(others) and others[other, FROM] <= start:
+                if count == len(matches):
+                    return -1
+                for column in range(ENTRIES + 1):
+                    matches[count, column] = others[other, column]
+                count, other = count + 1, other + 1
+            if len(keys.postings) == 0:
+                continue
+            key = 0
+            for end in range(start + 1, min(first[text + 1], start + MAX_NAME_TOKENS) + 1):
+                key = key_of(key, speech.letters, speech.starts[end - 1], speech.starts[end])
+                at, slot = find(keys.table, key), -1
+                while at >= 0:
+                    if not is_removed(keys, keys.postings[at, 0], keys.postings[at, 3]):
+                        if keys.postings[at, 0] != slot:
+                            if count == len(matches):
+                                return -1
+                            slot = keys.postings[at, 0]
+                            matches[count, FROM], matches[count, TO], matches[count, SLOT] = start, end, slot
+                            matches[count, FIT], matches[count, ROW] = keys.postings[at, 2], keys.postings[at, 3]
+                            matches[count, LAYER], matches[count, BUCKET], matches[count, ENTRIES] = layer, 0, 0
+                            count += 1
+                        matches[count - 1, BUCKET] = max(matches[count - 1, BUCKET], keys.postings[at, 1])
+                        matches[count - 1, ENTRIES] += 1
+                    at = at + 1 if keys.postings[at, 4] else -1
+    return count
+
+
+@kernel
+def match_offsets(first: Longs, matches: Ints) -> Longs:
+    """Text i owns matches[offsets[i]:offsets[i + 1]]."""
+    offsets = np.empty(len(first), np.int64)
+    at = 0
+    for text in range(len(first)):
+        while at < len(matches) and matches[at, FROM] < first[text]:
+            at += 1
+        offsets[text] = at
+    return offsets

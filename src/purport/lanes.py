@@ -1,0 +1,83 @@
+"""Sixteen float32 values that a kernel handles as one.
+
+Rows of tag and intent weights are too short for the compiler to vectorize loops over them by itself.
+LLVM maps these operations to whatever registers the processor has.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, register_model
+
+WIDTH = 16
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+
+
+def padded(count: int) -> int:
+    return -(-count // WIDTH) * WIDTH
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: Any) -> None:
+        super().__init__(manager, lanes, _VECTOR)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
+
+
+def _load(_: Any, array: Any, at: Any) -> Any:
+    """Read from a contiguous float32 array, at a flat position."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4, typ=_VECTOR)
+
+    return (_LANES(array, types.intp), emit) if array.dtype == types.float32 else None
+
+
+def _store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+
+    return (types.void(array, types.intp, _LANES), emit) if array.dtype == types.float32 else None
+
+
+def _splat(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), values[0], cgutils.int32_t(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, WIDTH)(None))
+
+    return _LANES(types.float32), emit
+
+
+def _add_product(_: Any, total: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.fmul(values[1], values[2], flags=["contract"])
+        return builder.fadd(values[0], product, flags=["contract"])
+
+    return _LANES(_LANES, _LANES, _LANES), emit
+
+
+def _max_product(_: Any, best: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.fmul(values[1], values[2])
+        return builder.select(builder.fcmp_ordered(">", product, values[0]), product, values[0])
+
+    return _LANES(_LANES, _LANES, _LANES), emit
+
+
+load: Any = intrinsic(_load)
+store: Any = intrinsic(_store)
+splat: Any = intrinsic(_splat)
+add_product: Any = intrinsic(_add_product)
+max_product: Any = intrinsic(_max_product)
