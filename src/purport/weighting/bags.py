@@ -1,0 +1,105 @@
+"""Bags of keyed features, and the cross-entropy score that compares a bag with two lists of them.
+
+The score is equations 2 to 4 of Liu and Sarikaya, who apply it to clicked sites. It suits any counted thing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Doubles, Floats, Longs, frozen, offsets_of
+from ..kernels import kernel
+from ..text.hashing import Table, find, make_table, number_keys
+
+SMOOTHING = 2.0  # counts added to each feature, shared between the two lists in proportion to their totals
+
+
+class Bags(NamedTuple):
+    """Bag i holds keys[starts[i]:starts[i + 1]], each in some amount. A key may repeat."""
+
+    starts: Longs
+    keys: Longs
+    amounts: Floats
+
+    def owners(self) -> Longs:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    def totals(self) -> Doubles:
+        return np.bincount(self.owners(), self.amounts, len(self.starts) - 1).astype(np.float64)
+
+    def take(self, rows: Longs, factors: Floats | None = None) -> "Bags":
+        """Return the bags of these rows, scaled by the factors. Row -1 gives an empty bag."""
+        lengths = np.where(rows < 0, 0, self.starts[rows + 1] - self.starts[rows])
+        starts = offsets_of(lengths)
+        at = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)
+        amounts = self.amounts[at] if factors is None else self.amounts[at] * np.repeat(factors, lengths)
+        return bags_of(starts, self.keys[at], amounts)
+
+    def scaled(self, factors: Doubles) -> "Bags":
+        return bags_of(self.starts, self.keys, self.amounts * np.repeat(factors, np.diff(self.starts)))
+
+
+def bags_of(starts: Longs, keys: Longs, amounts: Floats | Doubles | None = None) -> Bags:
+    amounts = np.ones(len(keys), np.float32) if amounts is None else amounts.astype(np.float32, copy=False)
+    return frozen(Bags(starts, np.ascontiguousarray(keys), amounts))
+
+
+def collect(count: int, owners: Longs, keys: Longs, amounts: Floats | Doubles | None = None) -> Bags:
+    """Put each key in its owner's bag, of `count` bags."""
+    order = np.argsort(owners, kind="stable")
+    starts = offsets_of(np.bincount(owners, minlength=count))
+    return bags_of(starts, keys[order], None if amounts is None else amounts[order])
+
+
+class Lookup(NamedTuple):
+    """A number for each known key; 0 for any other."""
+
+    table: Table
+    values: Floats
+
+    def sums(self, bags: Bags) -> Floats:
+        """Return each bag's sum of value times amount."""
+        return _weigh_bags(bags, self.table, self.values, False)
+
+    def means(self, bags: Bags) -> Floats:
+        """Return each bag's mean value, by amount. An empty bag gets 0: no evidence either way."""
+        return _weigh_bags(bags, self.table, self.values, True)
+
+
+def make_lookup(keys: Longs, values: Floats | Doubles) -> Lookup:
+    return frozen(Lookup(make_table(keys), values.astype(np.float32)))
+
+
+@kernel
+def _weigh_bags(bags: Bags, table: Table, values: Floats, average: bool) -> Floats:
+    scores = np.zeros(len(bags.starts) - 1, np.float32)
+    for bag in range(len(scores)):
+        score = total = 0.0
+        for at in range(bags.starts[bag], bags.starts[bag + 1]):
+            known = find(table, bags.keys[at])
+            total += bags.amounts[at]
+            if known >= 0:
+                score += bags.amounts[at] * values[known]
+        scores[bag] = score / total if average and total > 0 else score
+    return scores
+
+
+def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
+    """Return log P(key | seeds) / P(key | the rest), in nats; and each bag's mean of it, were it left out."""
+    numbers, keys = number_keys(bags.keys)
+    owners = bags.owners()
+    from_seed = is_seed[owners]
+    in_seeds = np.bincount(numbers, bags.amounts * from_seed, len(keys))
+    in_rest = np.bincount(numbers, bags.amounts * ~from_seed, len(keys))
+    if not in_seeds.any() or not in_rest.any():
+        return make_lookup(keys[:0], in_seeds[:0]), np.zeros(len(is_seed), np.float32)
+    share = in_seeds.sum() / (in_seeds.sum() + in_rest.sum())
+
+    def log_ratio(seeds: Doubles, rest: Doubles) -> Doubles:
+        return np.log((seeds / share + SMOOTHING) / (rest / (1 - share) + SMOOTHING))  # type: ignore[no-any-return]
+
+    pairs, _ = number_keys(bags.keys + owners)
+    own = np.bincount(pairs, bags.amounts)[pairs]
+    left_out = log_ratio(in_seeds[numbers] - own * from_seed, in_rest[numbers] - own * ~from_seed)
+    held_out = np.bincount(owners, left_out * bags.amounts, len(is_seed)) / np.maximum(bags.totals(), 1e-9)
+    return make_lookup(keys, log_ratio(in_seeds, in_rest)), held_out.astype(np.float32)

@@ -1,0 +1,75 @@
+"""Weights a name with no graph, log or examples at hand. A model keeps one per slot, for new entries."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from ..arrays import Bytes, Doubles, Floats
+from ..text.hashing import Table
+from ..text.language import Language
+from ..text.strings import pack
+from ..text.tokens import Tokens, tokenize
+from . import names as traits
+from .bags import Bags, Lookup, bags_of
+from .buckets import bucket_of
+
+# What each column of `Profile.signals` tells of.
+SIGNALS = ("rarity", "rarity", "count", "usage", "wording", "wording", "shape")
+
+
+class Profile(NamedTuple):
+    """What was learned of a slot's names."""
+
+    usage: Lookup  # by name: how much it is said outside the slot
+    likeness: tuple[Lookup, ...]  # log ratios of seeds to negatives, for each of `lexical_bags`
+    count_centre: float  # of log counts in the catalog
+    count_spread: float
+
+    def signals(self, tokens: Tokens, counts: Doubles, frequencies: Table) -> Floats:
+        """Return a row of SIGNALS per name. A count of 0 is no count."""
+        keys = traits.name_keys(tokens)
+        bags = lexical_bags(tokens, frequencies)
+        popularity = np.clip((np.log1p(counts) - self.count_centre) / self.count_spread, -3, 3)
+        columns = [
+            *traits.rarities(tokens.first, tokens.rows, frequencies).T,
+            np.where(counts > 0, popularity, 0),
+            self.usage.sums(bags_of(np.arange(len(keys) + 1), keys)),
+            *(ratios.means(bag) for ratios, bag in zip(self.likeness, bags, strict=True)),
+        ]
+        return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def lexical_bags(tokens: Tokens, frequencies: Table) -> list[Bags]:
+    return [traits.word_ngrams(tokens), traits.letter_trigrams(tokens), traits.shapes(tokens, frequencies)]
+
+
+def logistic(scores: Floats | Doubles) -> Floats:
+    return (0.5 + 0.5 * np.tanh(scores / 2)).astype(np.float32)
+
+
+def clean_counts(counts: Sequence[float] | Doubles | None, size: int) -> Doubles:
+    return np.zeros(size) if counts is None else np.nan_to_num(np.asarray(counts, np.float64)).clip(0)
+
+
+class Scorer(Struct, frozen=True):
+    profile: Profile
+    coefficients: Floats  # one per signal, then the bias
+    # Pairs of weights, without and with the evidence, that rank alike in the catalog.
+    plain: Floats
+    informed: Floats
+    edges: Floats
+
+    def score(
+        self, names: Sequence[str], counts: Sequence[float] | None, language: Language
+    ) -> tuple[Floats, Bytes]:
+        """Return each name's weight and bucket."""
+        known = clean_counts(counts, len(names))
+        weights = np.empty(len(names), np.float32)
+        for batch in traits.batches(len(names)):
+            tokens = tokenize(pack(names[batch]), language.characters)
+            signals = self.profile.signals(tokens, known[batch], language.frequencies)
+            plain = logistic(signals @ self.coefficients[:-1] + self.coefficients[-1])
+            weights[batch] = np.interp(plain, self.plain, self.informed)
+        return weights, bucket_of(weights, self.edges)
