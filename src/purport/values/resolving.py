@@ -1,0 +1,56 @@
+"""From a slot's words to its value: tidy them, rewrite them as English with digits, and read that."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+from ..errors import DataError, suggest
+from . import moments, quantities
+from .english import with_digits
+from .translation import translations
+
+_QUANTITIES = {
+    "number": quantities.number,
+    "ordinal": quantities.ordinal,
+    "percentage": quantities.percentage,
+    "temperature": quantities.temperature,
+    "duration": quantities.duration,
+}
+_MOMENTS = {"date": moments.read_date, "time": moments.read_time, "datetime": moments.read_datetime}
+TYPES = (*_QUANTITIES, *_MOMENTS)
+
+_LONGEST = 160  # characters; no value takes more to say
+_VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
+_SIGNS = str.maketrans({"’": "'", "−": "-", "–": "-", "⁄": "/"})
+_WRAPPING = re.compile(r"""^[\s"“„«¿¡(,]+|[\s"”“»)!?,;.。、]+$""")
+
+
+def resolve(type: str, text: str, language: str, now: datetime | None = None) -> int | float | str | None:
+    """Return the value that `text` names, or None if it names none, or more than one.
+
+    A duration is in seconds. Dates and times are ISO 8601, relative to `now`; a `now` that is
+    missing or has no zone is local time.
+    """
+    check_type(type)
+    if len(text) > _LONGEST:
+        return None
+    text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text).replace("º", "°"))
+    text = " ".join(_WRAPPING.sub("", text).lower().translate(_SIGNS).split())
+    if not text.isprintable():
+        return None
+    base, _, region = language.lower().replace("_", "-").partition("-")
+    readings = with_digits(text, type) if base == "en" else translations(text, base, type)
+    if type in _QUANTITIES:
+        values = {_QUANTITIES[type](reading) for reading in readings} - {None}
+        return values.pop() if len(values) == 1 else None
+    setting = moments.Setting(now or datetime.now(), base, region)
+    try:
+        times = {_MOMENTS[type](reading, setting) for reading in readings} - {None}
+    except (ValueError, OverflowError, OSError):  # the 30th of February, or a year off the calendar
+        return None
+    return times.pop() if len(times) == 1 else None
+
+
+def check_type(type: str) -> None:
+    if type not in TYPES:
+        raise DataError(f"Unknown slot type {type!r}. {suggest(type, TYPES)}")
