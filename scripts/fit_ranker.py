@@ -1,0 +1,92 @@
+"""Fit the name ranker's built-in coefficients, and print them for `purport/catalog/ranker.py`.
+
+    python scripts/speak_names.py speech.jsonl
+    python scripts/fit_ranker.py speech.jsonl
+
+Every hypothesis is looked up in catalogs of several sizes, once with the spoken name in them and once without.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from speak_names import CATALOG_SIZE, UTTERANCES, make_names
+
+from purport.catalog.ranker import FEATURES, POPULARITY, WEIGHT, describe_rivalry, find_alikes
+from purport.catalog.ranker_fitting import Hearing, fit_ranker
+from purport.catalog.sound import SoundIndex, build_sounds
+from purport.catalog.sound_match import NEVER
+from purport.catalog.sound_rules import phonetics, say
+from purport.text.language import load_language
+from purport.text.spoken import other_wordings
+
+SIZES = (30, 1000, 10_000, 50_000, CATALOG_SIZE)
+MISSING = 0.25  # the share of requests for a name that the catalog lacks
+ENGLISH = load_language("en")
+
+
+def index_of(names: list[str], first_row: int) -> SoundIndex:
+    forms = [
+        (form, row)
+        for row, name in enumerate(names, first_row)
+        for form in (name, *other_wordings(name, "en"))
+    ]
+    return build_sounds([form for form, _ in forms], np.array([row for _, row in forms], np.int32), ENGLISH)
+
+
+def words_of(text: str) -> list[str]:
+    return say([text], ENGLISH)[0].tobytes().decode().lower().split()
+
+
+def heard_name(text: str, request: str) -> str:
+    """Return what is left of the text without the words closest to the request's own."""
+    words = words_of(text)
+    before, after = ("".join(words_of(part)) for part in request.split("{}"))
+    cuts = range(len(words) + 1)
+    start = min(cuts, key=lambda cut: Levenshtein.distance(before, "".join(words[:cut])))
+    end = min(cuts[::-1], key=lambda cut: Levenshtein.distance(after, "".join(words[cut:])))
+    return " ".join(words[start:end])
+
+
+def look_up(index: SoundIndex, words: str) -> tuple[np.ndarray, np.ndarray]:
+    said, ends = say([words], ENGLISH)
+    edges = np.full((2, len(ends) + 1), NEVER, np.float32)
+    edges[0, 0] = edges[1, -1] = 0
+    spans, features = find_alikes(index, phonetics(), ENGLISH.frequencies, said, 0, len(said) - 1, edges)
+    return spans[:, 0].copy(), features
+
+
+def hearings_of(speech: list[dict]) -> list[Hearing]:
+    hearings = []
+    for kind, names in make_names(CATALOG_SIZE).items():
+        spoken = [(row, index_of([row["name"]], 0)) for row in speech if row["kind"] == kind]
+        for size in SIZES:
+            others = names[UTTERANCES:][:size]
+            index = index_of(others, 1)
+            for row, own in spoken:
+                heard = dict.fromkeys(heard_name(guess["text"], row["request"]) for guess in row["nbest"])
+                for rank, words in enumerate(heard):
+                    without = look_up(index, words)
+                    within = tuple(map(np.concatenate, zip(without, look_up(own, words), strict=True)))
+                    for (rows, features), share in ((without, MISSING), (within, 1 - MISSING)):
+                        describe_rivalry(rows, features, len(others))
+                        hearings.append(Hearing(features, rows == 0, share / len(SIZES) / (1 + rank)))
+    return hearings
+
+
+def main(path: Path) -> None:
+    speech = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    fitted = fit_ranker(hearings_of(speech), np.zeros(len(FEATURES), np.float32), stiffness=0.3)
+    print(
+        {
+            name: round(float(fitted[at]), 3)
+            for at, name in enumerate(FEATURES)
+            if at not in (WEIGHT, POPULARITY)
+        }
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

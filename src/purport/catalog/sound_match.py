@@ -1,0 +1,210 @@
+"""Lines shortlisted names up with the words that were heard, and describes how they differ."""
+
+import numpy as np
+
+from ..arrays import Bytes, Floats, Ints, Longs
+from ..kernels import kernel, leaf
+from ..text.characters import LETTER
+from ..text.hashing import Table, mix
+from ..text.language import zipf
+from .sound import MAX_SOUNDS, SoundIndex, replace_worst
+from .sound_rules import GAP, IN_NUMBER, OPENS_WORD, SOUND_MASK, UNIT, Phonetics, pronounce
+
+MAX_WORDS = 63
+NEVER = 50.0  # the cost of an edge that a name may not have
+FORM, FIRST_WORD, END_WORD = range(3)
+DIFFERENCES = (
+    "sound",  # the cost of turning the name's sounds into those heard
+    "sound share",  # ... per sound of the name
+    "sound in changed words",  # ... per sound of the words that differ
+    "same sound",
+    "spelling",  # the same three for letters
+    "spelling share",
+    "spelling in changed words",
+    "length",  # log of the name's sounds
+    "kept words",  # how rare the words are that both have, in total
+    "lost words",  # ... that only the name has
+    "new words",  # ... that were only heard
+    "rarest lost word",
+    "rarest new word",
+    "word count",  # how far the counts differ
+    "only added",  # every word of the name was heard, and more
+    "only dropped",
+    "same spelling",
+)
+_CLOSEST = 8
+_KEY, _LETTERS, _SHARED = range(3)
+_SOUND = SOUND_MASK | IN_NUMBER
+
+
+@kernel
+def compare(
+    index: SoundIndex,
+    phonetic: Phonetics,
+    frequencies: Table,
+    forms: Ints,
+    said: Bytes,
+    edges: Floats,
+    width: int,
+) -> tuple[Longs, Floats]:
+    """Return the closest forms, each with the run of words in `said` that fits it best, and their DIFFERENCES.
+
+    edges[0, w] is the cost of starting at word w, and edges[1, w] of ending before it.
+    """
+    words = edges.shape[1] - 1
+    heard = np.empty(3 * len(said), np.uint8)
+    letters_at, sounds_at = np.zeros(words + 1, np.int64), np.zeros(words + 1, np.int64)
+    for word in range(words):
+        end = letters_at[word]
+        while said[end] != GAP:
+            end += 1
+        count = pronounce(phonetic.rules, said, letters_at[word], end, heard[sounds_at[word] :])
+        letters_at[word + 1], sounds_at[word + 1] = end + 1, sounds_at[word] + count
+    size = sounds_at[words]
+    opening, gaps = np.full(size + 1, int(NEVER) * UNIT, np.int32), np.zeros(size + 1, np.int32)
+    for word in range(words):
+        opening[sounds_at[word]] = int(edges[0, word] * 100) * (UNIT // 100) + word
+    for at in range(size):
+        gaps[at + 1] = _gap(phonetic.costs, heard, at)
+        opening[at + 1] = min(opening[at + 1], opening[at] + gaps[at + 1])
+
+    sounds, row = np.empty(MAX_SOUNDS, np.uint8), np.empty(max(size, len(said)) + 1, np.int32)
+    fits, closest = np.full(_CLOSEST, -np.inf, np.float32), np.full(_CLOSEST, -1, np.int32)
+    found = np.empty((len(forms), 4), np.int64)
+    for number, form in enumerate(forms):
+        count = pronounce(phonetic.rules, index.said, index.starts[form], index.starts[form + 1], sounds)
+        _align(phonetic.costs, sounds, count, heard, gaps, opening, row)
+        best, last = NEVER, 0
+        for word in range(1, words + 1):
+            cost = row[sounds_at[word]] / UNIT + edges[1, word]
+            if cost < best and row[sounds_at[word]] & MAX_WORDS < word:
+                best, last = cost, word
+        if best < 0.6 * count and 0.25 * count - best > fits[0]:
+            found[number, 0], found[number, 1], found[number, 2] = row[sounds_at[last]], last, count
+            replace_worst(fits, closest, 0.25 * count - best, number)
+
+    spans, differences = np.empty((_CLOSEST, 3), np.int64), np.zeros((_CLOSEST, width), np.float32)
+    ours, theirs = np.empty((MAX_SOUNDS, 3), np.int64), np.empty((words, 3), np.int64)
+    kept = 0
+    for number in closest:
+        if number < 0:
+            continue
+        form, first, last = forms[number], found[number, 0] & MAX_WORDS, found[number, 1]
+        name, span = (
+            index.said[index.starts[form] : index.starts[form + 1]],
+            said[letters_at[first] : letters_at[last]],
+        )
+        if _numbers_differ(name, span):
+            continue
+        cost = max((found[number, 0] >> 6) - int(edges[0, first] * 100), 0) / 100
+        out, count = differences[kept], found[number, 2]
+        letters, changed = _compare_words(frequencies, name, span, ours, theirs, out)
+        spelling = _edit_distance(name, span, row)
+        out[0], out[1], out[2], out[3] = cost, cost / count, min(cost / (0.85 * changed + 1), 1), cost == 0
+        out[4], out[5], out[6] = spelling, spelling / letters, min(spelling / (changed + 1), 1)
+        out[7], out[16] = np.log(count), spelling == 0
+        spans[kept, FORM], spans[kept, FIRST_WORD], spans[kept, END_WORD] = form, first, last
+        kept += 1
+    return spans[:kept], differences[:kept]
+
+
+@leaf
+def _gap(costs: Ints, sounds: Bytes, at: int) -> int:
+    if at and sounds[at] & OPENS_WORD and (sounds[at] ^ sounds[at - 1]) & SOUND_MASK == 0:
+        return UNIT // 10  # one word ends as the next begins
+    return costs[sounds[at] & _SOUND, 2 * IN_NUMBER]  # type: ignore[no-any-return]
+
+
+@leaf
+def _align(
+    costs: Ints, sounds: Bytes, count: int, heard: Bytes, gaps: Ints, opening: Ints, row: Ints
+) -> None:
+    """Leave in row[j] the least cost of hearing all the sounds as a run that ends before heard[j]."""
+    for at in range(len(opening)):
+        row[at] = opening[at]
+    for step in range(count):
+        sound, missed = sounds[step] & _SOUND, _gap(costs, sounds, step)
+        diagonal = row[0]
+        left = row[0] = diagonal + missed
+        for at in range(np.uint64(1), np.uint64(len(opening))):
+            above = row[at]
+            swapped = diagonal + costs[sound, heard[at - np.uint64(1)] & _SOUND]
+            left = row[at] = min(min(swapped, above + missed), left + gaps[at])
+            diagonal = above
+
+
+@leaf
+def _edit_distance(name: Bytes, span: Bytes, row: Ints) -> int:
+    """Count the letters to change, add or drop, whatever their case and the gaps between them."""
+    row[0] = 0
+    for at in range(len(span)):
+        row[at + 1] = row[at] + (span[at] != GAP)
+    for letter in name:
+        if letter != GAP:
+            diagonal = row[0]
+            row[0] += 1
+            for at in range(len(span)):
+                above = row[at + 1]
+                swapped = diagonal + ((letter ^ span[at]) & 31 != 0)
+                row[at + 1] = row[at] if span[at] == GAP else min(swapped, above + 1, row[at] + 1)
+                diagonal = above
+    return row[len(span)]  # type: ignore[no-any-return]
+
+
+@leaf
+def _number_key(said: Bytes) -> int:
+    key = 0
+    for letter in said:
+        if GAP < letter < 97:
+            key = mix(key, letter)
+    return key
+
+
+@leaf
+def _numbers_differ(name: Bytes, span: Bytes) -> bool:
+    """Where only one has a number, the alignment has seen to it that the other has its very sounds."""
+    ours, theirs = _number_key(name), _number_key(span)
+    return ours != 0 and theirs != 0 and ours != theirs
+
+
+@leaf
+def _list_words(said: Bytes, words: Longs) -> int:
+    count, key, letters = 0, LETTER, 0
+    for letter in said:
+        if letter == GAP:
+            words[count, _KEY], words[count, _LETTERS], words[count, _SHARED] = key, letters, 0
+            count, key, letters = count + 1, LETTER, 0
+        else:
+            key, letters = mix(key, letter | 32), letters + 1
+    return count
+
+
+@leaf
+def _compare_words(
+    frequencies: Table, name: Bytes, span: Bytes, ours: Longs, theirs: Longs, out: Floats
+) -> tuple[int, float]:
+    """Fill in the differences between words. Return the name's letters, and the changed words' mean letters."""
+    our_count, their_count = _list_words(name, ours), _list_words(span, theirs)
+    letters = changed = 0
+    for word in range(our_count):
+        for other in range(their_count):
+            if ours[word, _KEY] == theirs[other, _KEY] and not (
+                theirs[other, _SHARED] or ours[word, _SHARED]
+            ):
+                ours[word, _SHARED] = theirs[other, _SHARED] = 1
+        rarity = (80 - zipf(frequencies, ours[word, _KEY])) / 40
+        letters += ours[word, _LETTERS]
+        if ours[word, _SHARED]:
+            out[8] += rarity
+        else:
+            out[9], out[11], changed = out[9] + rarity, max(out[11], rarity), changed + ours[word, _LETTERS]
+    for other in range(their_count):
+        if not theirs[other, _SHARED]:
+            rarity = (80 - zipf(frequencies, theirs[other, _KEY])) / 40
+            out[10], out[12], changed = (
+                out[10] + rarity,
+                max(out[12], rarity),
+                changed + theirs[other, _LETTERS],
+            )
+    out[13], out[14], out[15] = abs(our_count - their_count), out[9] == 0 < out[10], out[10] == 0 < out[9]
+    return max(letters, 1), changed / 2
