@@ -3,7 +3,7 @@
     python scripts/speak_names.py speech.jsonl
     python scripts/fit_ranker.py speech.jsonl
 
-Every hypothesis is looked up in catalogs of several sizes, once with the spoken name in them and once without.
+Every hypothesis is looked up in catalogs of several sizes, with the spoken name in them and without.
 """
 
 import json

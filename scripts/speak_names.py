@@ -22,7 +22,8 @@ REQUESTS = {
     "place": ["navigate to {}", "what is the weather in {}", "book a flight to {} for tomorrow"],
 }
 TITLES = """
-{noun}|{word}|{rare}|The {noun}|The {word}|{adjective} {noun}|{word} {word}|{word} {noun}|The {adjective} {noun}
+{noun}|{word}|{rare}|The {noun}|The {word}|{adjective} {noun}|{word} {word}
+{word} {noun}|The {adjective} {noun}
 {adjective} {word}|The {rare} {noun}|{noun} of the {noun}|The {noun} of {word}|A {noun} in {place}|{verb} Me
 {verb} My {noun}|{verb} the {word}|I {verb} You|Don't {verb} {adverb}|{first}'s {noun}|{noun} and {word}
 You {verb} Me {adverb}|When We {verb}|{adjective} {noun} on the {noun}|{first} and the {word}|It's {adjective}

@@ -66,7 +66,7 @@ def find_alikes(
     end: int,
     edges: Floats,
 ) -> Alikes:
-    """Return the entries that sound like said[start:end], or like a run of words near it that `edges` allows."""
+    """Return the entries that sound like said[start:end], or like a nearby run that `edges` allows."""
     forms = shortlist(index, phonetic, said, start, end, _SHORTLIST)
     spans, features = compare(index, phonetic, frequencies, forms, said, edges, len(FEATURES))
     for at in range(len(spans)):

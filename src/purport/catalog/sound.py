@@ -132,33 +132,35 @@ def _first_from(postings: Shorts, low: int, high: int, form: int) -> int:
 
 @kernel
 def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, end: int, wanted: int) -> Ints:
-    """Return at most `wanted` forms: those that share the largest part of their grams with said[start:end]."""
+    """Return the `wanted` forms that share the largest part of their grams with said[start:end]."""
     letters = min(end - start, MAX_LETTERS)
     sounds, grams = np.empty(MAX_SOUNDS, np.uint8), np.empty(_MAX_GRAMS + 1, np.uint16)
     size = pronounce(phonetic.rules, said, start, start + letters, sounds)
     count = _list_grams(phonetic.families, sounds, size, grams, 0)
     low = index.by_length[max(letters * 6 // 10 - 2, 0)]
     high = index.by_length[min(letters * 14 // 10 + 5, MAX_LETTERS + 1)]
+    postings, starts = index.postings, index.posting_starts
     shared = np.empty(min(len(index.rows), _BLOCK), np.uint8)
     touched = np.empty(len(shared) + 1, np.uint16)
     best, overlaps = np.zeros(wanted, np.int32), np.zeros(wanted, np.float32)  # a heap, the worst first
-    postings = index.postings
     for block in range(low // _BLOCK, (high + _BLOCK - 1) // _BLOCK):
-        first, last = max(low - block * _BLOCK, 0), min(high - block * _BLOCK, _BLOCK)
-        shared[first:last] = 0
-        # A form with fewer grams in common cannot enter the heap, or is not worth comparing.
-        least = max(1 + count // 6, int(overlaps[0] * count / (1 - overlaps[0])) + 1)
-        found = 0
+        first, last = max(low - block * _BLOCK, 0), min(high - block * _BLOCK, len(shared))
+        for cell in range(np.uint64(first), np.uint64(last)):  # a slice would be filled a byte at a time
+            shared[cell] = 0
+        # A form with fewer grams in common is unlikely to enter the heap.
+        least = max(1 + count // 6, int(overlaps[0] * count * 1.6) + 1)
+        found = np.uint64(0)
         for gram in grams[:count]:
-            at, stop = (
-                index.posting_starts[block * _GRAMS + gram],
-                index.posting_starts[block * _GRAMS + gram + 1],
-            )
-            at, stop = _first_from(postings, at, stop, first), _first_from(postings, at, stop, last)
-            for form in postings[at:stop]:
+            at, stop = starts[block * _GRAMS + gram], starts[block * _GRAMS + gram + 1]
+            if first:
+                at = _first_from(postings, at, stop, first)
+            if last < len(shared):
+                stop = _first_from(postings, at, stop, last)
+            for posting in range(np.uint64(at), np.uint64(stop)):
+                form = postings[posting]
                 common = shared[form] + 1
                 shared[form], touched[found] = common, form
-                found += common == least
+                found += np.uint64(common == least)  # a branch here would triple the time
         for form in touched[:found]:
             overlap = shared[form] / np.float32(count + index.gram_counts[block * _BLOCK + form])
             if overlap > overlaps[0]:

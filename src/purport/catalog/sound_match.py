@@ -47,7 +47,7 @@ def compare(
     edges: Floats,
     width: int,
 ) -> tuple[Longs, Floats]:
-    """Return the closest forms, each with the run of words in `said` that fits it best, and their DIFFERENCES.
+    """Return the closest forms, each with the run of words in `said` that fits best, and their DIFFERENCES.
 
     edges[0, w] is the cost of starting at word w, and edges[1, w] of ending before it.
     """
@@ -183,7 +183,7 @@ def _list_words(said: Bytes, words: Longs) -> int:
 def _compare_words(
     frequencies: Table, name: Bytes, span: Bytes, ours: Longs, theirs: Longs, out: Floats
 ) -> tuple[int, float]:
-    """Fill in the differences between words. Return the name's letters, and the changed words' mean letters."""
+    """Fill in the differences between words. Return how many letters the name has, and its changed part."""
     our_count, their_count = _list_words(name, ours), _list_words(span, theirs)
     letters = changed = 0
     for word in range(our_count):

@@ -37,8 +37,8 @@ c=k q=k x=ks y=i z=z a(_)=u i(_)=E o(_)=O u(_)=U y(_)=E <y(_)=I <e(_)=E >e(_)= ^
 ai=A ay=A ei=A ey=A >ey(_)=E ae=A ea=E ee=E ie=E <ie(_)=I <ye(_)=I oa=O oe=O ow=O ou=W oi=OE oy=OE oo=U ue=U
 ui=U ew=U eu=U au=o aw=o uy=I eau=O igh=I eye=I ^you=yU ou(r)=O ou(g)=O oh(_)=O ah=o ia=Eu io=EO
 c(e)=s c(i)=s c(y)=s ck=k ch=C ch(r)=k ch(l)=k cz=C tch=C sch=S sc(e)=s sc(i)=s sh=S ph=f th=T wh=w zh=S kh=k
-g(e)=j >g(i)=j g(y)=j ^g(et)=g gg=g dg=j gh= ^gh=g gn(_)=n ^gn=n ^kn=n ^wr=r ^ps=s ^x=z mb(_)=m ng(_)=n ng(s_)=n
-qu=kw >que(_)=k >gue(_)=g >ti(o)=S >ti(a)=S >ci(a)=S >ci(o)=S >si(o)=S >t(ur)=C alk=ok ^mc=muk
+g(e)=j >g(i)=j g(y)=j ^g(et)=g gg=g dg=j gh= ^gh=g gn(_)=n ^gn=n ^kn=n ^wr=r ^ps=s ^x=z mb(_)=m ng(_)=n
+ng(s_)=n qu=kw >que(_)=k >gue(_)=g >ti(o)=S >ti(a)=S >ci(a)=S >ci(o)=S >si(o)=S >t(ur)=C alk=ok ^mc=muk
 ^the(_)=Tu ^to(_)=tU ^two(_)=tU ^do(_)=dU ^who(_)=hU ^of(_)=uv ^one(_)=wun ^won(_)=wun ^are(_)=or
 ^b(_)=bE ^c(_)=sE ^d(_)=dE ^f(_)=ef ^g(_)=jE ^h(_)=AC ^j(_)=jA ^k(_)=kA ^l(_)=el ^m(_)=em ^n(_)=en ^p(_)=pE
 ^q(_)=kU ^r(_)=or ^s(_)=es ^t(_)=tE ^u(_)=yU ^v(_)=vE ^x(_)=eks ^y(_)=wI ^z(_)=zE
@@ -111,9 +111,9 @@ def _enter(rules: Ints, rule: str) -> None:
 
 
 def say(texts: Iterable[str], language: Language) -> tuple[Bytes, Longs]:
-    """Write the texts as they are said, in Latin letters: a line each, a gap after each word, numbers in capitals.
+    """Write the texts as they are said, in Latin letters, and return the token that ends each word too.
 
-    Also return, for each word, the tokens before its end.
+    Each text is a line, each word has a gap after it, and numbers are in capitals.
     """
     tokens = tokenize(pack(texts), language.characters)
     speech = speak(tokens, language)
@@ -166,7 +166,7 @@ def _raise_numbers(marked: Ints) -> Bytes:
         if letter == 35:
             in_number = True
             continue
-        if letter == GAP or letter == LINE:
+        if letter <= GAP:
             said[size], in_number = letter, False
         elif 97 <= letter <= 122:
             said[size] = letter - 32 * in_number

@@ -1,0 +1,100 @@
+"""Misheard names: what is found end to end, and the index beside a RapidFuzz scan."""
+
+import gzip
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from purport.catalog.ranker import built_in, describe_rivalry, find_alikes
+from purport.catalog.sound import build_sounds
+from purport.catalog.sound_match import NEVER
+from purport.catalog.sound_rules import phonetics, say
+from purport.text.language import load_language
+from purport.text.tokens import folded_words
+
+CATALOGS = {"artist": ["musicoset_artists"], "song": ["billboard_songs"], "movie": ["wikipedia_movies"]}
+WIKIDATA = {"artist": ["wikidata_artists"], "movie": ["wikidata_movies"]}
+OTHERS = [
+    "wikidata_albums",
+    "wikidata_songs",
+    "wikidata_books",
+    "wikidata_tv_shows",
+    "wikidata_games",
+    "geonames_cities",
+]
+
+
+def read_rows(path):
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def catalog_path(data, name):
+    return next((data / "catalogs").glob(f"{name}.*"))
+
+
+def plain(texts):
+    return [" ".join(words) for words in folded_words(texts)]
+
+
+def misheard_names(rows):
+    """Return (heard, right) where the recognizer got the name wrong and the words around it right."""
+    pairs = []
+    for row in rows:
+        (slot,) = row["slots"]
+        parts = [row["text"][: slot["start"]], row["text"][slot["end"] :], row["asr"], slot["value"] or ""]
+        before, after, heard, right = plain(parts)
+        if right and heard.startswith(before) and heard.endswith(after):
+            heard = heard.removeprefix(before).removesuffix(after).strip()
+            if heard and heard != right:
+                pairs.append((heard, right))
+    return pairs
+
+
+def look_ups(data):
+    from purport.data.catalogs import read_catalog
+
+    files = [*OTHERS, *(name for slots in (CATALOGS, WIKIDATA) for names in slots.values() for name in names)]
+    names = [name for file in files for name in read_catalog(catalog_path(data, file)).names]
+    english, folded = (
+        load_language("en"),
+        [name for at in range(0, len(names), 9999) for name in plain(names[at : at + 9999])],
+    )
+    build_sounds(names[:9], np.arange(9), english)
+    started = time.process_time()
+    index = build_sounds(names, np.arange(len(names)), english)
+    built, ranker = time.process_time() - started, built_in()
+
+    def by_index(heard):
+        said, ends = say([heard], english)
+        edges = np.full((2, len(ends) + 1), NEVER, np.float32)
+        edges[0, 0] = edges[1, -1] = 0
+        spans, features = find_alikes(index, phonetics(), english.frequencies, said, 0, len(said) - 1, edges)
+        describe_rivalry(spans[:, 0].copy(), features, len(names))
+        return [folded[row] for row in spans[np.argsort(-features @ ranker)[:5], 0]]
+
+    def by_scan(heard):
+        return [name for name, _, _ in process.extract(heard, folded, scorer=fuzz.ratio, limit=5)]
+
+    pairs = misheard_names(read_rows(data / "spoken_names/dev.jsonl.gz"))
+    print(f"{len(pairs)} misheard names in one catalog of {len(names):,}, indexed in {built:.1f} s.\n")
+    print("| Look-up | Right entry first | In the top five | Mean time |\n|---|---|---|---|")
+    for label, search in (("Purport", by_index), ("RapidFuzz scan", by_scan)):
+        search("warm up")
+        started = time.process_time()
+        found = [(search(heard), right) for heard, right in pairs]
+        each = (time.process_time() - started) / len(pairs)
+        first, five = (np.mean([right in top[:count] for top, right in found]) for count in (1, 5))
+        print(f"| {label} | {first:.1%} | {five:.1%} | {each * 1000:.2f} ms |")
+
+
+def main(data: Path):
+    look_ups(data)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
