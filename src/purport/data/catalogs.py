@@ -1,12 +1,12 @@
 """Reads a catalog: a name on each line, or a table with a name column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from unicodedata import normalize
 
 from ..errors import DataError
 from .files import read_text, suffix_of
-from .records import Catalog, Entry
+from .records import Catalog, Entry, SlotSpec
 from .tables import ITEM_BREAK, TABLES, find_header, read_table
 
 _NAMES = ("entry", "title", "label", "value", "display name", "friendly name", "names", "entity", "text")
@@ -62,6 +62,17 @@ def catalog_of(entries: Iterable[Entry], origin: str) -> Catalog:
         links={key: [entry.links.get(key, "") for entry in rows] for key in keys},
         origin=origin,
     )
+
+
+def add_synonyms(spec: SlotSpec, synonyms: Mapping[str, Iterable[str]], origin: str) -> None:
+    """Give each name its other wordings: on its entry if a catalog has one, else on a new entry."""
+    missing = {name: tuple(words for words in others if words != name) for name, others in synonyms.items()}
+    for catalog in spec.catalogs if missing else ():
+        for row, name in enumerate(catalog.names):
+            if others := missing.pop(name, None):
+                catalog.aliases[row] = tuple(dict.fromkeys(catalog.aliases.get(row, ()) + others))
+    if missing:
+        spec.catalogs.append(catalog_of((Entry(name, aliases=missing[name]) for name in missing), origin))
 
 
 def _filled(catalog: Catalog) -> Catalog:

@@ -65,10 +65,7 @@ def labelled(
     nbest: tuple[Hypothesis, ...] = (),
 ) -> Example:
     """Return an example whose spans are in order, inside the text, apart, and free of outer spaces."""
-    if len(text) > MAX_EXAMPLE:
-        raise DataError(
-            f"{origin}: this example is over the limit of {MAX_EXAMPLE:,} characters. Shorten it."
-        )
+    check_length(text, origin)
     slots = sorted((_trimmed(span, text, origin) for span in spans), key=lambda span: span.start)
     for left, right in pairwise(slots):
         if right.start < left.end:
@@ -78,6 +75,11 @@ def labelled(
             )
     intent, domain = (intent or "").strip() or None, (domain or "").strip() or None
     return Example(text, intent, domain, tuple(slots), fixed, context, nbest, origin)
+
+
+def check_length(text: str, origin: str) -> None:
+    if len(text) > MAX_EXAMPLE:
+        raise DataError(f"{origin}: this is over the limit of {MAX_EXAMPLE:,} characters. Shorten it.")
 
 
 def _trimmed(span: Span, text: str, origin: str) -> Span:

@@ -1,15 +1,18 @@
 """What every reader produces, whatever the format it read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from hassil.expression import Expression
-
 Value = str | int | float | bool
+
+SLOT_TYPES = ("number", "ordinal", "percentage", "temperature", "duration", "date", "time", "datetime")
+
+# The value of a fixed slot that only the caller can fill: the room, in "turn off the lights in here".
+# Acting without it would reach every room.
+FROM_CALLER = "(from the caller)"
 
 
 class Hypothesis(Struct, frozen=True):
@@ -68,23 +71,48 @@ class SlotSpec:
 
     catalogs: list[Catalog] = field(default_factory=list)
     closed: bool = False  # any value outside the catalogs is refused
-    type: str | None = None  # one of purport.values.TYPES
+    type: str | None = None  # one of SLOT_TYPES
     patterns: list[str] = field(default_factory=list)  # regular expressions
+    bounds: tuple[float, float] | None = None  # a number heard outside these is refused
+    scale: float = 1  # multiplies the number heard, as when "down by 20" means -20
+    # The slot's name in results, if not its key. An imported project may resolve one name in several ways,
+    # such as `name` for a device from a closed list and for a timer called anything: each way has a key.
+    reported_as: str | None = None
     # What an imported project called it, for answers in that tool's shape.
     entity: str | None = None
     role: str | None = None
     group: str | None = None
 
 
-@dataclass
-class Template:
+class Blank(Struct, frozen=True):
+    """A template's place for a slot. With no phrases or numbers, it takes any of the slot's values."""
+
+    slot: str | None  # None for words that are said but not returned
+    phrases: tuple[tuple[str, Value], ...] = ()  # words, and what they stand for
+    numbers: tuple[int, int, float] | None = None  # lowest, highest, step
+
+
+class Group(Struct, frozen=True):
+    """Parts of a template: all of them in order, any one, or all in any order."""
+
+    kind: Literal["all", "any", "shuffled"]
+    parts: tuple["Wording", ...]
+    ways: float  # how many wordings there are, a blank counting as one
+    size: int  # how many characters and parts the longest has
+
+
+Wording = str | Blank | Group
+
+
+class Template(Struct, frozen=True):
     """Many wordings of one intent. `purport.training.templates` draws examples from it."""
 
-    expression: "Expression"
+    wording: Wording
     intent: str
     domain: str | None = None
     fixed: tuple[tuple[str, Value], ...] = ()
     context: str = ""
+    skip_words: tuple[str, ...] = ()  # such as "please", which may come before or after
     origin: str = ""
 
 
@@ -110,3 +138,26 @@ class Project:
     evidence: Evidence = field(default_factory=Evidence)
     unused: list[str] = field(default_factory=list)  # a line for each thing in the sources that was left out
     templates: list[Template] = field(default_factory=list)
+
+    def absorb(self, other: "Project") -> None:
+        """Add another source's contents. Where the two differ on a setting, the later one holds."""
+        self.language = other.language or self.language
+        self.examples += other.examples
+        self.templates += other.templates
+        self.negatives += other.negatives
+        self.unused += other.unused
+        for name, spec in other.slots.items():
+            if earlier := self.slots.get(name):
+                spec = _overlaid(earlier, spec)
+            self.slots[name] = spec
+        self.evidence = _overlaid(self.evidence, other.evidence)
+
+
+_Settings = TypeVar("_Settings", SlotSpec, Evidence)
+
+
+def _overlaid(earlier: _Settings, later: _Settings) -> _Settings:
+    unset = vars(type(later)())
+    changes = {key: value for key, value in vars(later).items() if value != unset[key]}
+    joined = {key: getattr(earlier, key) + value for key, value in changes.items() if isinstance(value, list)}
+    return replace(earlier, **changes | joined)

@@ -1,28 +1,173 @@
 """Tells each source's format, and merges what they hold into one project."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import DataError, suggest
+from . import bio, snips
 from .catalogs import read_catalog
+from .example_tables import read_example_table
 from .examples import read_json_lines
-from .records import Example, Project, SlotSpec
+from .files import read_text, suffix_of
+from .folders import DOCUMENTS, PROJECT_FILES, TAGGED, files_in
+from .hassil_sentences import read_hassil
+from .project_file import data_paths, read_project_file
+from .rasa import read_rasa
+from .records import Blank, Catalog, Example, Project, SlotSpec
+from .tables import JSON_LINES
+from .wordings import leaves
+from .yaml_nodes import Node, parse_yaml
+
+_FORMATS = "purport.yml, JSON Lines, CSV, TSV, BIO, or a Rasa, Snips or hassil project"
+_RASA_KEYS = {"nlu", "pipeline", "stories", "entities", "session_config", "forms", "actions"}
+_HASSIL_KEYS = {"lists", "expansion_rules", "skip_words"}
+# A file in a folder is parsed only if it has one of these, since the rest need not even be valid YAML.
+_PROMISING = re.compile(
+    r"""^["']?(nlu|pipeline|intents|entities|utterances|values|lists|expansion_rules|skip_words|language)["']?:"""
+    r"""|^[ -]*(sentences|slot_combinations):|"intents" *:""",
+    re.MULTILINE,
+)
 
 
-def read_project(sources: Sequence[Path], catalogs: Mapping[str, Sequence[Path]] = {}) -> Project:
+def read_project(
+    sources: Sequence[Path], catalogs: Mapping[str, Sequence[Path]] = {}, language: str | None = None
+) -> Project:
     """Read and check everything that training needs. Every slot in use gets an entry in `slots`."""
-    project = Project(examples=[example for path in sources for example in read_examples(path)])
-    for name in dict.fromkeys(span.slot for example in project.examples for span in example.slots):
-        project.slots[name] = SlotSpec()
-    for name, paths in catalogs.items():
-        if name not in project.slots:
-            raise DataError(f"{paths[0]}: no example has the slot {name!r}. {suggest(name, project.slots)}")
-        project.slots[name].catalogs += [read_catalog(path, name) for path in paths]
+    given = {name: [read_catalog(path, name) for path in paths] for name, paths in catalogs.items()}
+    project = _read(sources, given, language, ())
+    project.language = language or project.language
+    where = ", ".join(map(str, sources))
+    if not project.examples and not project.templates:
+        raise DataError(f"{where}: there are no examples here. Give Purport {_FORMATS}.")
+    used = dict.fromkeys(span.slot for example in project.examples for span in example.slots)
+    for template in project.templates:
+        used.update(
+            (part.slot, None) for part in leaves(template.wording) if isinstance(part, Blank) and part.slot
+        )
+    if not used and not project.templates and not any(example.intent for example in project.examples):
+        raise DataError(
+            f"{project.examples[0].origin}: no example has an intent or a slot. Add `intent` or `slots`."
+        )
+    for name in sorted(project.slots.keys() - used.keys()):
+        project.unused.append(f"{where}: the slot {name!r}, which no example or template has.")
+    project.slots = {
+        name: project.slots.get(name) or SlotSpec() for name in {**project.slots, **used} if name in used
+    }
+    _attach(project, given)
     return project
 
 
 def read_examples(path: Path) -> list[Example]:
     """Read the labelled examples of a test or development set, in any format."""
-    if examples := read_json_lines(path):
+    if examples := _read([path], {}, None, ()).examples:
         return examples
-    raise DataError(f"{path}:1: there are no examples here. Add some.")
+    raise DataError(f"{path}: there are no examples here. Give Purport {_FORMATS}.")
+
+
+def _read(
+    sources: Sequence[Path],
+    given: Mapping[str, list[Catalog]],
+    language: str | None,
+    parents: tuple[Path, ...],
+) -> Project:
+    project = Project()
+    documents: dict[str, list[Node]] = {"purport": [], "rasa": [], "hassil": [], "index": []}
+    datasets: list[snips.Dataset] = []
+
+    def read_document(path: Path, named: bool) -> bool:
+        text = read_text(path)
+        if not named and not _PROMISING.search(text) and path.name not in PROJECT_FILES:
+            return False
+        if re.match(r'\s*\{.*"text" *:.*\}\s*\n\s*\{', text[:20_000]):  # JSON Lines, called .json
+            project.examples += read_json_lines(path)
+            return True
+        if text.lstrip().startswith("{") and '"utterances"' in text:
+            datasets.append(snips.from_json(path, text))
+            return True
+        roots = [(_format_of(root), root) for root in parse_yaml(text, path)]
+        for kind, root in roots:
+            if kind == "snips":
+                datasets.append(snips.from_yaml(root))
+            elif kind:
+                documents[kind].append(root)
+            elif named:
+                raise root.error(f"this is no format that Purport knows. Give it {_FORMATS}.")
+            else:
+                project.unused.append(f"{root.origin}: it is in no format that Purport knows.")
+        return any(kind for kind, _ in roots) or not named
+
+    for source in dict.fromkeys(sources):
+        named = not source.is_dir()
+        paths = [source] if named else files_in(source, language, project.unused)
+        before = len(datasets) + sum(map(len, documents.values()))
+        read = {path for path in paths if suffix_of(path) in DOCUMENTS and read_document(path, named)}
+        is_project = len(datasets) + sum(map(len, documents.values())) > before
+        for path in (path for path in paths if path not in read):
+            if is_project or suffix_of(path) in DOCUMENTS:
+                project.unused.append(f"{path}: it is not part of the project's training data.")
+            else:
+                project.examples += _read_example_file(path, project.unused)
+
+    if datasets:
+        project.absorb(snips.read_snips(datasets))
+    if documents["rasa"]:
+        project.absorb(read_rasa(documents["rasa"]))
+    if documents["hassil"]:
+        project.absorb(read_hassil(documents["hassil"], given, next(iter(documents["index"]), None)))
+    for root in documents["purport"]:
+        if root.path.resolve() in parents:
+            raise root.error("this project includes itself under `data`. Name its data files instead.")
+        chain = (*parents, root.path.resolve())
+        data = _read(data_paths(root), given, language or root.optional("language"), chain)
+        project.absorb(read_project_file(root, data, given))
+    return project
+
+
+def _format_of(root: Node) -> str | None:
+    if root.path.name.lower().removesuffix(".gz") in PROJECT_FILES:
+        return "purport"
+    if not isinstance(root.content, dict):
+        return None
+    keys = root.content.keys()
+
+    def holds(parent: Node, key: str) -> bool:
+        children = parent.content.values() if isinstance(parent.content, dict) else parent.items()
+        return any(isinstance(child.content, dict) and key in child.content for child in children)
+
+    if root.get("type").content in ("intent", "entity") or "utterances" in keys:
+        return "snips"
+    if keys & _RASA_KEYS or isinstance(root.get("intents").content, list):
+        return "rasa"
+    if keys & _HASSIL_KEYS or holds(root.get("intents"), "data") or holds(root.get("data"), "sentences"):
+        return "hassil"
+    if holds(root, "slot_combinations"):
+        return "index"
+    return "purport" if keys & {"intents", "examples"} or {"slots", "data"} <= keys else None
+
+
+def _read_example_file(path: Path, unused: list[str]) -> list[Example]:
+    suffix = suffix_of(path)
+    if path.is_dir() or path.name.removesuffix(".gz") == "seq.in":
+        return bio.read_parallel(path if path.is_dir() else path.parent)
+    if suffix not in (*JSON_LINES, ".csv", ".parquet"):
+        text = read_text(path)
+        if suffix in TAGGED or bio.looks_tagged(text):
+            return bio.read_columns(path, text)
+        if not text.lstrip().startswith("{"):
+            return read_example_table(path, unused)
+    return read_example_table(path, unused) if suffix in (".csv", ".parquet") else read_json_lines(path)
+
+
+def _attach(project: Project, given: Mapping[str, list[Catalog]]) -> None:
+    """Give each catalog to the slot of its name, or to every slot of the entity of that name."""
+    taken = {id(catalog) for spec in project.slots.values() for catalog in spec.catalogs}
+    for name, catalogs in given.items():
+        if all(id(catalog) in taken for catalog in catalogs):  # as a hassil list
+            continue
+        keys = [key for key, spec in project.slots.items() if name in (key, spec.entity)]
+        if not keys:
+            raise DataError(f"{catalogs[0].origin}: unknown slot {name!r}. {suggest(name, project.slots)}")
+        for key in keys:
+            project.slots[key] = replace(project.slots[key], catalogs=project.slots[key].catalogs + catalogs)

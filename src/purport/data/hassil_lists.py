@@ -1,0 +1,163 @@
+"""Turns hassil's lists, and the user's own names and areas, into slots and the blanks that fill them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .catalogs import catalog_of
+from .records import Blank, Catalog, Entry, SlotSpec, Value
+from .wordings import Compiler, Reference, spell_out, ways_of
+from .yaml_nodes import Node
+
+MAX_VALUE_WORDINGS = 10_000  # for one value of a list
+
+_STEPS = {"halves": 0.5, "tenths": 0.1}
+
+
+class Condition(NamedTuple):
+    """What a sentence asks of a value's context, such as a device's domain."""
+
+    key: str
+    values: frozenset[str]
+    wanted: bool
+
+
+@dataclass(eq=False)
+class ValueList:
+    """Listed values, a range of numbers, or with neither any words at all."""
+
+    name: str
+    catalogs: list[Catalog] = field(default_factory=list)
+    numeric: bool = False
+    numbers: tuple[int, int, float] | None = None
+    scale: float = 1
+    phrases: list[tuple[str, Value, Mapping[str, str]]] = field(default_factory=list)  # words, value, context
+    context_keys: set[str] = field(default_factory=set)
+    given: bool = False  # by the user, as catalogs
+
+
+def read_list(name: str, node: Node, rules: Mapping[str, Node]) -> ValueList:
+    if "range" in node.fields():
+        span = node.get("range")
+        low, high = (int(span.need(key).number()) for key in ("from", "to"))
+        step, scale = (span.get(key).number() if span.optional(key) else 1 for key in ("step", "multiplier"))
+        if low > high or step <= 0:
+            raise span.error("this range is empty. Make `from` at most `to`, and `step` positive.")
+        numbers = (low, high, _STEPS.get(span.optional("fractions") or "", step))
+        return ValueList(name, numeric=True, numbers=numbers, scale=scale)
+    if node.flag("wildcard"):
+        return ValueList(name)
+
+    def refuse(reference: Reference) -> None:
+        raise reference.node.error("a list's value cannot refer to another list. Write its words out.")
+
+    found, compiler = ValueList(name), Compiler(rules, refuse)
+    for item in node.need("values").items():
+        spelled = item if isinstance(item.content, dict) else Node({"in": item}, item.path, item.line)
+        context = {key: value.text() for key, value in spelled.get("context").fields().items()}
+        template, texts = spelled.need("in"), [spelled.need("in").name()]
+        if re.search(r"[(\[<{|\\]", template.name()):
+            wording = compiler.compile(template) or ""
+            if ways_of(wording) > MAX_VALUE_WORDINGS:
+                raise template.error(f"this value has over {MAX_VALUE_WORDINGS:,} wordings. Simplify it.")
+            texts = list(dict.fromkeys(" ".join(text.split()) for text in spell_out(wording)))
+        out = spelled.get("out")
+        found.phrases += [(text, text if out.is_null else out.value(), context) for text in texts if text]
+        found.context_keys |= context.keys()
+    aliases: dict[str, dict[str, None]] = {}
+    for words, value, _ in found.phrases:
+        aliases.setdefault(str(value).lower() if isinstance(value, bool) else str(value), {})[words] = None
+    entries = [
+        Entry(value, aliases=tuple(w for w in others if w != value)) for value, others in aliases.items()
+    ]
+    found.catalogs = [catalog_of(entries, node.origin)]
+    found.numeric = all(type(value) in (int, float) for _, value, _ in found.phrases)
+    return found
+
+
+def given_list(name: str, catalogs: list[Catalog]) -> ValueList:
+    """Make a list of the user's catalogs, whose other columns are each entry's context."""
+    found = ValueList(name, catalogs, given=True)
+    for catalog in catalogs:
+        columns = {key.replace(" ", "_"): cells for key, cells in catalog.links.items()}
+        if "domain" not in columns and all(re.fullmatch(r"[a-z_]+\.\w+", id_) for id_ in catalog.ids or [""]):
+            columns["domain"] = [id_.partition(".")[0] for id_ in catalog.ids or ()]  # as in light.porch
+        found.context_keys |= columns.keys()
+        for row, value in enumerate(catalog.names):
+            context = {key: cells[row] for key, cells in columns.items()}
+            found.phrases += [(words, value, context) for words in (value, *catalog.aliases.get(row, ()))]
+    return found
+
+
+class Slots:
+    """Gives each pairing of a list and a slot a key. Lists that resolve words alike share one."""
+
+    def __init__(self) -> None:
+        self.specs: dict[str, SlotSpec] = {}
+        self._keys: dict[tuple[str, ValueList], str] = {}
+        self._sharing: dict[str, list[ValueList]] = {}
+        self._blanks: dict[tuple[str | None, ValueList, tuple[Condition, ...]], Blank | None] = {}
+
+    def blank(self, slot: str | None, values: ValueList, conditions: tuple[Condition, ...]) -> Blank | None:
+        """Return a blank for the values that meet the conditions, or None if none does."""
+        conditions = tuple(condition for condition in conditions if condition.key in values.context_keys)
+        if (slot, values, conditions) not in self._blanks:
+            phrases = tuple(
+                (words, value)
+                for words, value, context in values.phrases
+                if all(
+                    key not in context or (context[key].lower() in some) == wanted
+                    for key, some, wanted in conditions
+                )
+            )
+            alive = phrases or not values.catalogs
+            blank = Blank(slot and self._key(slot, values), phrases, values.numbers) if alive else None
+            self._blanks[slot, values, conditions] = blank
+        return self._blanks[slot, values, conditions]
+
+    def _key(self, slot: str, values: ValueList) -> str:
+        if (slot, values) not in self._keys:
+            own = [key for key, spec in self.specs.items() if (spec.reported_as or key) == slot]
+            key = next(
+                (key for key in own if all(_alike(values, other) for other in self._sharing[key])), None
+            )
+            if key is None:
+                key = f"{slot}:{values.name}" if own else slot
+                key += f":{len(own)}" if key in self.specs else ""
+            self._keys[slot, values] = key
+            self._sharing.setdefault(key, []).append(values)
+            self.specs[key] = _spec(self._sharing[key], None if key == slot else slot)
+        return self._keys[slot, values]
+
+
+def _alike(one: ValueList, other: ValueList) -> bool:
+    def kind(values: ValueList) -> tuple[object, ...]:
+        return values.numeric, values.scale, values.given, values.numeric or bool(values.catalogs)
+
+    def meanings(values: ValueList) -> dict[str, Value]:
+        return {str(said).lower(): value for words, value, _ in values.phrases for said in (value, words)}
+
+    if kind(one) != kind(other) or one.given:
+        return False
+    known = meanings(one)
+    return all(known.get(words, value) == value for words, value in meanings(other).items())
+
+
+def _spec(lists: list[ValueList], reported_as: str | None) -> SlotSpec:
+    ranges = [values.numbers for values in lists if values.numbers]
+    catalogs = [catalog for values in lists for catalog in values.catalogs]
+    if len(catalogs) > 1 and not lists[0].given:  # one entry for each value, or it would be ambiguous
+        aliases: dict[str, tuple[str, ...]] = {}
+        for catalog in catalogs:
+            for row, name in enumerate(catalog.names):
+                aliases[name] = tuple(dict.fromkeys(aliases.get(name, ()) + catalog.aliases.get(row, ())))
+        catalogs = [catalog_of((Entry(name, aliases=aliases[name]) for name in aliases), catalogs[0].origin)]
+    return SlotSpec(
+        catalogs,
+        closed=bool(catalogs) and not ranges,
+        type="number" if lists[0].numeric else None,
+        bounds=(min(low for low, _, _ in ranges), max(high for _, high, _ in ranges)) if ranges else None,
+        scale=lists[0].scale,
+        reported_as=reported_as,
+    )

@@ -1,0 +1,199 @@
+"""Reads purport.yml."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from unicodedata import normalize
+
+from ..errors import DataError, suggest
+from .catalogs import add_synonyms, catalog_of, read_catalog
+from .examples import labelled
+from .markup import parse_markup
+from .records import SLOT_TYPES, Blank, Catalog, Entry, Evidence, Example, Project, SlotSpec, Template, Value
+from .wordings import Compiler, Reference
+from .yaml_nodes import Node
+
+_KEYS = ("language", "slots", "rules", "intents", "examples", "negatives", "data", "evidence")
+_SLOT_KEYS = ("catalog", "catalogs", "values", "closed", "type", "pattern", "patterns")
+_INTENT_KEYS = ("domain", "context", "fixed", "examples", "templates")
+
+
+def data_paths(root: Node) -> list[Path]:
+    """Return the other sources that a project includes."""
+    root.fields(_KEYS)
+    return [_path(node) for node in root.get("data").items()]
+
+
+def read_project_file(root: Node, project: Project, given: Collection[str]) -> Project:
+    """Add a project to the data that it includes. `given` names the slots with catalogs from elsewhere."""
+    declared = root.get("slots").fields()
+    known = {*declared, *given, *project.slots, *(s.slot for e in project.examples for s in e.slots)}
+    catalogs: dict[Path, Catalog] = {}
+    project.absorb(
+        Project(
+            language=root.optional("language"),
+            slots={name: _slot(name, node, catalogs) for name, node in declared.items()},
+            negatives=[node.name() for node in _entries(root.get("negatives"))],
+            evidence=_evidence(root.get("evidence")),
+        )
+    )
+    intents = {name: _as_intent(name, node) for name, node in root.get("intents").fields().items()}
+    examples = [_example(node, None, Node({}, root.path, 1)) for node in _entries(root.get("examples"))]
+    for name, intent in intents.items():
+        examples += [_example(node, name, intent) for node in _entries(intent.get("examples"))]
+    if not declared:  # with no declarations to check against, labels define the slots
+        known |= {span.slot for example in examples for span in example.slots}
+
+    def check(slot: str, origin: str) -> None:
+        if slot not in known:
+            advice = suggest(slot, known) + " " if known else ""
+            raise DataError(f"{origin}: unknown slot {slot!r}. {advice}A new slot is declared under `slots`.")
+
+    def fill(reference: Reference) -> Blank:
+        name, slot, numbers, node = reference
+        if slot is None or (name != slot and not numbers):
+            check(name, node.origin)
+        if slot and numbers:
+            spec = project.slots.setdefault(slot, SlotSpec())
+            spec.type = spec.type or "number"
+        elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
+            project.slots.setdefault(slot, project.slots.setdefault(name, SlotSpec()))
+        elif slot:
+            check(slot, node.origin)
+        known.update([slot] if slot else [])
+        return Blank(slot, numbers=numbers)
+
+    compiler = Compiler(root.get("rules").fields(), fill)
+    for name, intent in intents.items():
+        for node in _entries(intent.get("templates")):
+            text, context, fixed = _unpack(node, intent)
+            wording = compiler.compile(text) or ""
+            domain = intent.optional("domain")
+            project.templates.append(Template(wording, name, domain, fixed, context, origin=text.origin))
+
+    synonyms: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for example in examples:
+        for span in example.slots:
+            check(span.slot, example.origin)
+            if span.value is not None:
+                synonyms[span.slot].setdefault(str(span.value), []).append(
+                    example.text[span.start : span.end]
+                )
+    for slot, wordings in synonyms.items():
+        spec = project.slots.setdefault(slot, SlotSpec())
+        if spec.type in (None, "number"):  # "tomorrow" must not be tied to one date
+            add_synonyms(spec, wordings, str(root.path))
+    for name, node in declared.items():
+        if project.slots[name].closed and not project.slots[name].catalogs and name not in given:
+            raise node.error(
+                f"the slot {name!r} is closed but has no values. Give it `values` or a `catalog`."
+            )
+    project.examples += examples
+    return project
+
+
+def check_pattern(node: Node) -> str:
+    """Return a regular expression that compiles."""
+    try:
+        re.compile(node.name())
+    except (re.error, RecursionError, OverflowError) as error:
+        raise node.error(
+            f"the regular expression {node.text()[:80]!r} is wrong: {error}. Correct it."
+        ) from error
+    return node.name()
+
+
+def _as_intent(name: str, node: Node) -> Node:
+    if not isinstance(node.content, dict):  # a bare list of examples
+        node = Node({"examples": node}, node.path, node.line)
+    node.fields(_INTENT_KEYS)
+    if not name:
+        raise node.error("this intent has no name. Give it one.")
+    return node
+
+
+def _entries(node: Node) -> list[Node]:
+    """Return a list's items, or the lines of a block of text, which needs no quotes."""
+    if node.style == "|":
+        return [Node(line.text().removeprefix("- "), line.path, line.line, "'") for line in node.lines()]
+    return [item for item in node.items() if item.content != ""]
+
+
+def _unpack(node: Node, intent: Node) -> tuple[Node, str, tuple[tuple[str, Value], ...]]:
+    """Return the text, context and fixed slots of an example or template, which may inherit the last two."""
+    settings = intent.fields()
+    if isinstance(node.content, dict) and "text" in node.content:
+        settings = settings | node.fields(("text", "context", "fixed"))
+        node = node.get("text")
+    merged = Node(settings, node.path, node.line)
+    context = merged.get("context")
+    parts = context.fields().values() if isinstance(context.content, dict) else context.items()
+    fixed = sorted((slot, value.value()) for slot, value in merged.get("fixed").fields().items())
+    return node, " ".join(part.text() for part in parts), tuple(fixed)
+
+
+def _example(node: Node, name: str | None, intent: Node) -> Example:
+    node, context, fixed = _unpack(node, intent)
+    text, spans, _, surplus = parse_markup(node.name(), node.origin)
+    if surplus or re.search(r"\{[\w:.]+\}|\] \(\w+\)", text):
+        raise node.error(
+            "an example marks each slot once, as [words](slot) with no space between the brackets. "
+            "A line with {slot} belongs under `templates`."
+        )
+    domain = intent.optional("domain")
+    return labelled(text, spans, node.origin, intent=name, domain=domain, fixed=fixed, context=context)
+
+
+def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
+    node.fields(_SLOT_KEYS)
+    spec = SlotSpec(closed=node.flag("closed"), type=node.optional("type"))
+    if spec.type is not None and spec.type not in SLOT_TYPES:
+        raise node.get("type").error(f"unknown type {spec.type!r}. {suggest(spec.type, SLOT_TYPES)}")
+    spec.patterns = [check_pattern(item) for key in ("pattern", "patterns") for item in node.get(key).items()]
+    if values := node.get("values").items():
+        spec.catalogs.append(catalog_of(map(_entry, values), node.origin))
+    for path in (_path(item) for key in ("catalog", "catalogs") for item in node.get(key).items()):
+        if path not in catalogs:
+            catalogs[path] = read_catalog(path, name)
+        spec.catalogs.append(catalogs[path])
+    return spec
+
+
+def _entry(node: Node) -> Entry:
+    if not isinstance(node.content, dict):  # a name, or a list of a name and its aliases
+        name, *aliases = (item.name() for item in node.items() or [node])
+        return Entry(name, aliases=tuple(aliases))
+    if "name" not in node.content:
+        raise node.error(
+            "a value is a name, or has `name` and any of `id`, `aliases` and `count`. Quote a colon."
+        )
+    own = ("name", "id", "aliases", "count")
+    return Entry(
+        node.get("name").name(),
+        node.optional("id"),
+        tuple(alias.name() for alias in node.get("aliases").items()),
+        None if node.get("count").is_null else abs(node.get("count").number()),
+        {key.lower(): value.text() for key, value in node.content.items() if key not in own},
+    )
+
+
+def _evidence(node: Node) -> Evidence:
+    node.fields(("graphs", "clicks", "background", "sparql", "search"))
+    return Evidence(
+        [_path(item) for item in node.get("graphs").items()],
+        [_path(item) for item in node.get("clicks").items()],
+        None if node.get("background").is_null else _path(node.get("background")),
+        node.optional("sparql"),
+        node.optional("search"),
+    )
+
+
+def _path(node: Node) -> Path:
+    written = node.name().replace("\\", "/")
+    for form in (written, normalize("NFD", written)):  # reading the YAML composed its accents
+        path = node.path.parent / os.path.expanduser(form)  # noqa: PTH111
+        if os.path.exists(path):  # noqa: PTH110 (these two never raise on an odd name)
+            return path
+    raise node.error(f"there is no file {written!r}. Give its path from the folder of {node.path.name}.")

@@ -1,0 +1,201 @@
+"""Draws labelled examples from templates, by a random walk under a cap."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import log2
+from random import Random
+from typing import NamedTuple
+
+from ..data.records import Blank, Example, Group, Project, SlotSpec, Span, Template, Value, Wording
+from ..data.wordings import leaves, ways_of
+from ..text.language import base_code
+from ..text.numbers import cardinal
+
+MAX_PER_TEMPLATE = 200
+MAX_SAMPLES = 30_000  # in all, though every template gives at least one
+
+_UNLISTED_SHARE = 0.1  # of catalog slots get made-up words, so that an unknown name is still seen as a name
+_SKIP_WORD_SHARE = 0.15
+_FUNCTION_WORDS = 100  # a language's commonest words
+_UNSPACED = ("zh", "ja", "th")
+
+
+class _Filler(NamedTuple):
+    words: str
+    value: Value | None = None
+    unlisted: bool = False
+
+
+def sample_templates(project: Project, *, seed: int = 0) -> list[Example]:
+    """Return examples with slot spans: more from a template with more wordings, and no two the same."""
+    if not project.templates:
+        return []
+    sampler = _Sampler(project, Random(seed))
+    wanted = list(map(_share_of, project.templates))
+    shrink = min(1, MAX_SAMPLES / sum(wanted))
+    return [
+        example
+        for template, count in zip(project.templates, wanted, strict=True)
+        for example in sampler.sample(template, max(1, int(count * shrink)))
+    ]
+
+
+def _share_of(template: Template) -> int:
+    blanks = sum(isinstance(part, Blank) for part in leaves(template.wording))
+    return min(MAX_PER_TEMPLATE, round(4 + 4 * log2(ways_of(template.wording)) + 12 * min(blanks, 3)))
+
+
+class _Sampler:
+    def __init__(self, project: Project, rng: Random) -> None:
+        self._project, self._rng = project, rng
+        self._language = base_code(project.language or "en")
+        self._decks: dict[object, list[int]] = {}
+        self._labelled: dict[str, list[_Filler]] = defaultdict(list)
+        self._carriers: dict[str | None, set[str]] = defaultdict(set)  # an intent's words outside slots
+        for example in project.examples:
+            done = 0
+            for span in example.slots:
+                words = example.text[span.start : span.end]
+                self._labelled[span.slot].append(_Filler(words, span.value, span.unlisted))
+                self._carriers[example.intent].update(_words(example.text[done : span.start]))
+                done = span.end
+            self._carriers[example.intent].update(_words(example.text[done:]))
+        for template in project.templates:
+            texts = [part for part in leaves(template.wording) if isinstance(part, str)]
+            self._carriers[template.intent].update(_words(" ".join(texts)))
+
+    def sample(self, template: Template, count: int) -> Iterator[Example]:
+        seen = {""}
+        for attempt in range(2 * count + 4):
+            # Each walk has its own taste for optional parts, or a template with many would never be short.
+            brevity = (1.0, 0.0)[attempt] if attempt < 2 else self._rng.uniform(0.2, 0.8)
+            parts = list(self._walk(template.wording, brevity))
+            if template.skip_words and attempt > 1 and self._rng.random() < _SKIP_WORD_SHARE:
+                parts.insert(self._rng.choice((0, len(parts))), f" {self._rng.choice(template.skip_words)} ")
+            text, spans = self._render(parts, template)
+            if text not in seen:
+                seen.add(text)
+                intent, domain, fixed = template.intent, template.domain, template.fixed
+                yield Example(text, intent, domain, spans, fixed, template.context, origin=template.origin)
+                if len(seen) > count:
+                    return
+
+    def _walk(self, wording: Wording, brevity: float) -> Iterator[str | Blank]:
+        if not isinstance(wording, Group):
+            yield wording
+            return
+        parts: Sequence[Wording] = wording.parts
+        if wording.kind == "any":
+            optional = parts[-1] == ""
+            if optional and self._rng.random() < brevity:
+                return
+            parts = [parts[self._deal(id(wording), len(parts) - optional)]]
+        elif wording.kind == "shuffled":
+            parts = self._rng.sample(parts, len(parts))
+        for part in parts:
+            yield from self._walk(part, brevity)
+
+    def _deal(self, deck: object, size: int) -> int:
+        """Return a random index. Each comes up once before any comes twice, so that few draws cover all."""
+        if size > 1000:
+            return self._rng.randrange(size)
+        if not self._decks.get(deck):
+            self._decks[deck] = self._rng.sample(range(size), size)
+        return self._decks[deck].pop()
+
+    def _render(self, parts: list[str | Blank], template: Template) -> tuple[str, tuple[Span, ...]]:
+        text, spans = "", []
+        anchored = any(isinstance(part, str) and len(part.strip()) > 1 for part in parts)
+        for part in parts:
+            if isinstance(part, str):
+                words = re.sub(r"\s+", " ", part)
+                text += words.lstrip() if text[-1:] in ("", " ") else words
+                continue
+            words, value, unlisted = self._fill(part, template, anchored)
+            if part.slot:
+                spans.append(Span(part.slot, len(text), len(text) + len(words), value, unlisted))
+            text += words
+        return text.rstrip(), tuple(spans)
+
+    def _fill(self, blank: Blank, template: Template, anchored: bool) -> _Filler:
+        rng, spec = self._rng, self._project.slots.get(blank.slot or "") or SlotSpec()
+        if blank.numbers:
+            return self._number(*blank.numbers, spec.scale)
+        if spec.catalogs and not spec.type and anchored and rng.random() < _UNLISTED_SHARE:
+            return _Filler(self._made_up(rng.choice((1, 1, 2))), unlisted=True)
+        if blank.phrases:
+            deck = (id(blank), template.intent, template.fixed)
+            return _Filler(*blank.phrases[self._deal(deck, len(blank.phrases))])
+        labelled = self._labelled[blank.slot or ""]
+        if labelled and rng.random() < (
+            0.9 if spec.patterns else 0.15 if spec.catalogs or spec.type else 0.5
+        ):
+            return rng.choice(labelled)
+        if spec.catalogs and not (spec.type and rng.random() < 0.8):
+            return self._entry(spec, template.intent)
+        if spec.type:
+            from ..values import sample_phrase
+
+            return _Filler(sample_phrase(spec.type, self._language, rng))
+        if spec.patterns:
+            return _Filler(rng.choice(labelled).words if labelled else str(rng.randrange(10**5)))
+        return _Filler(self._made_up(rng.choice((1, 1, 1, 2, 2, 2, 3, 3, 4, 5))))
+
+    def _number(self, low: int, high: int, step: float, scale: float) -> _Filler:
+        if step < 1 and self._rng.random() < 0.7:
+            step = 1
+        # Small numbers are said far more often than large ones.
+        number = round(low + step * int(self._rng.random() ** 2 * ((high - low) // step + 1)), 6)
+        number = int(number) if number == int(number) else number
+        spelled = isinstance(number, int) and self._rng.random() < 0.35 and cardinal(number, self._language)
+        return _Filler(spelled.replace("-", " ") if spelled else str(number), number * scale)
+
+    def _entry(self, spec: SlotSpec, intent: str) -> _Filler:
+        """Draw from the slot's catalogs, passing over junk such as "some music" in a list of songs."""
+        for _ in range(10):
+            catalog = self._rng.choices(spec.catalogs, [len(each.names) ** 0.5 for each in spec.catalogs])[0]
+            row = self._deal((id(catalog), intent), len(catalog.names))
+            words = self._rng.choice((catalog.names[row], *catalog.aliases.get(row, ())))
+            is_junk = all(
+                word in self._carriers[intent] or word in self._filler_words for word in _words(words)
+            )
+            if len(words) < 100 and (spec.closed or not is_junk):
+                return _Filler(words, catalog.names[row])
+        return _Filler(self._made_up(2), unlisted=True)
+
+    def _made_up(self, length: int) -> str:
+        """Return words to stand for a name or for free text: mostly rare ones, with common ones inside."""
+        rng, words = self._rng, self._vocabulary
+        common = min(_FUNCTION_WORDS, len(words) // 2)
+        chosen = [
+            words[int(common * rng.random() ** 2)]
+            if at < length - 1 and length > 2 and rng.random() < 0.3
+            else words[common + int((len(words) - common) * rng.random() ** 2)]
+            for at in range(length)
+        ]
+        return ("" if self._language in _UNSPACED else " ").join(chosen)
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        """Return the language's words, commonest first, without the project's own rarer ones."""
+        import wordfreq
+
+        files = wordfreq.available_languages("small")
+        bands = wordfreq.read_cBpack(files.get(self._language, files["en"]))
+        words = [word for band in bands for word in band if word.isalpha()][:20_000]
+        own = set().union(*self._carriers.values())
+        return words[:_FUNCTION_WORDS] + [word for word in words[_FUNCTION_WORDS:] if word not in own]
+
+    @cached_property
+    def _filler_words(self) -> set[str]:
+        shared = Counter(word for words in self._carriers.values() for word in words)
+        return {
+            *self._vocabulary[:_FUNCTION_WORDS],
+            *(word for word, intents in shared.items() if intents > 2),
+        }
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
