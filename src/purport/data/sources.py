@@ -78,12 +78,16 @@ def _read(
 
     def read_document(path: Path, named: bool) -> bool:
         text = read_text(path)
-        if not named and not _PROMISING.search(text) and path.name not in PROJECT_FILES:
-            return False
-        if re.match(r'\s*\{.*"text" *:.*\}\s*\n\s*\{', text[:20_000]):  # JSON Lines, called .json
+
+        first = text[:20_000].lstrip().partition("\n")[0].rstrip()
+        if (
+            first[:2] + first[-1:] in ('{"}', "{ }") and '"text"' in first and '"utterances"' not in first
+        ):  # JSON Lines
             project.examples += read_json_lines(path)
             return True
-        if text.lstrip().startswith("{") and '"utterances"' in text:
+        if not named and not _PROMISING.search(text) and path.name not in PROJECT_FILES:
+            return False
+        if first.startswith("{") and '"utterances"' in text:
             datasets.append(snips.from_json(path, text))
             return True
         roots = [(_format_of(root), root) for root in parse_yaml(text, path)]

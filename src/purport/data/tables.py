@@ -109,12 +109,21 @@ def read_table(path: Path, headings: Headings, required: Sequence[str], *, bare:
 
 def find_header(lines: Iterable[str], headings: Headings, required: Sequence[str]) -> Header | None:
     """Find the line that names the columns, below any title, and the separator that it uses."""
-    found = []
-    for number, line in enumerate(islice(lines, HEADER_LINES), 1):
+    top, found = list(islice(lines, 2 * HEADER_LINES)), []
+    for number, line in enumerate(top[:HEADER_LINES], 1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
             names = _name_columns(cells, headings)
-            if set(required) <= set(names) and not any(name.isdecimal() for name in names[:2]):
+            if not set(required) <= set(names) or any(name.isdecimal() for name in names[:2]):
+                continue
+            # "Title, Rank and Number" in a list of names is no header: the rows below it have no columns.
+            below = [separator in row for row in top[number:] if row.strip()]
+            if (
+                number == 1
+                or len(names) == 1
+                or 2 * sum(below) > len(below)
+                or len(set(names) & set(headings)) > 1
+            ):
                 found.append(Header(number, separator, names))
     return max(found, key=lambda header: (sum(map(bool, header.names)) > 1, -header.line), default=None)
 
@@ -182,6 +191,8 @@ def _read_separated(path: Path, headings: Headings, required: Sequence[str], bar
         raise DataError(f"{path}:{header.line}: two columns are called {twice.pop()!r}. Rename one.")
 
     width = len(header.names)
+    if width == 1 and header.line > 1 and lines[0].strip():
+        log.warning("%s: taking line %d as the header, and what is above it as a title.", path, header.line)
     all_quoted = header.line > 0 and '"' in lines[header.line - 1]
     tabbed = header.separator == "\t" if width > 1 else suffix_of(path) != ".csv"
     quoted = '"' in text and (not tabbed or all_quoted or _tabs_are_quoted(text))

@@ -158,12 +158,17 @@ class _Sampler:
             catalog = self._rng.choices(spec.catalogs, [len(each.names) ** 0.5 for each in spec.catalogs])[0]
             row = self._deal((id(catalog), intent), len(catalog.names))
             words = self._rng.choice((catalog.names[row], *catalog.aliases.get(row, ())))
-            is_junk = all(
-                word in self._carriers[intent] or word in self._filler_words for word in _words(words)
-            )
-            if len(words) < 100 and (spec.closed or not is_junk):
+            if len(words) < 100 and (spec.closed or not self._is_junk(words, intent)):
                 return _Filler(words, catalog.names[row])
         return _Filler(self._made_up(2), unlisted=True)
+
+    def _is_junk(self, name: str, intent: str) -> bool:
+        """Tell whether a name is only what the project says around its slots, and function words."""
+        words = _words(name)
+        own = [
+            word for word in words if word not in self._carriers[intent] and word not in self._shared_words
+        ]
+        return not own or (len(own) < len(words) and set(own) <= set(self._vocabulary[:_FUNCTION_WORDS]))
 
     def _made_up(self, length: int) -> str:
         """Return words to stand for a name or for free text: mostly rare ones, with common ones inside."""
@@ -189,12 +194,9 @@ class _Sampler:
         return words[:_FUNCTION_WORDS] + [word for word in words[_FUNCTION_WORDS:] if word not in own]
 
     @cached_property
-    def _filler_words(self) -> set[str]:
-        shared = Counter(word for words in self._carriers.values() for word in words)
-        return {
-            *self._vocabulary[:_FUNCTION_WORDS],
-            *(word for word, intents in shared.items() if intents > 2),
-        }
+    def _shared_words(self) -> set[str]:
+        counts = Counter(word for words in self._carriers.values() for word in words)
+        return {word for word, intents in counts.items() if intents > 2}
 
 
 def _words(text: str) -> list[str]:
