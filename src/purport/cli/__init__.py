@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..errors import PurportError
+from .weigh import weigh
 
 
 class _Commands(click.Group):
@@ -27,3 +28,6 @@ def main(quiet: bool) -> None:
     log = logging.getLogger("purport")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.WARNING if quiet else logging.INFO)
+
+
+main.add_command(weigh)

@@ -1,11 +1,15 @@
 """`purport weigh`, and the evidence options that it shares with `train`."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from ..weighting.table import Summary
 
 _PATH = click.Path(path_type=Path)
 _EVIDENCE_OPTIONS = [
@@ -39,3 +43,47 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_EVIDENCE_OPTIONS):
         option(with_evidence)
     return with_evidence
+
+
+@click.command()
+@click.argument("catalog", type=_PATH)
+@click.option("--seeds", required=True, type=_PATH, help="Names known to be right, or labelled examples.")
+@click.option("--slot", help="The slot whose values are the seeds, in labelled examples.")
+@click.option("-o", "--output", required=True, type=_PATH, help="The table to write, as .tsv or .csv.")
+@evidence_options
+@click.option("--buckets", type=click.IntRange(1, 255), default=5, show_default=True)
+@click.option("--language", metavar="CODE", default="en", show_default=True)
+@click.option("--encoder", metavar="NAME_OR_DIR", help="Re-rank graph search with this pretrained encoder.")
+def weigh(
+    catalog: Path, seeds: Path, output: Path, weighting: Any, encoder: str | None, **options: Any
+) -> None:
+    """Write every entry of CATALOG with its weight, bucket and main reason."""
+    import msgspec
+
+    from ..weighting.table import weigh_file
+
+    if encoder:
+        from ..encoder import load_encoder
+
+        options["encoder"] = load_encoder(encoder)
+    summary = weigh_file(catalog, seeds, output, method=weighting, **options)
+    if sys.stdout.isatty():
+        _show(summary)
+    else:
+        click.echo(msgspec.json.encode(summary))
+
+
+def _show(summary: "Summary") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    buckets = Table("bucket", "weights", Column("entries", justify="right"), "", box=None)
+    for bucket in reversed(summary.buckets):
+        weights = f"{bucket.lowest:.2f} to {bucket.highest:.2f}" if bucket.entries else ""
+        bar = "#" * -(-40 * bucket.entries // summary.entries)
+        buckets.add_row(str(bucket.bucket), weights, f"{bucket.entries:,}", bar)
+    junk = Table("likeliest junk", "weight", "reason", box=None)
+    for entry in summary.likeliest_junk:
+        name = "".join(letter if letter.isprintable() else " " for letter in entry.name[:60])
+        junk.add_row(name, f"{entry.weight:.2f}", entry.reason)
+    Console(markup=False, emoji=False).print(buckets, "", junk if junk.rows else "No entry looks like junk.")

@@ -3,11 +3,13 @@
 The score is equations 2 to 4 of Liu and Sarikaya, who apply it to clicked sites. It suits any counted thing.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from xxhash import xxh3_64_digest
 
-from ..arrays import Bools, Doubles, Floats, Longs, frozen, offsets_of
+from ..arrays import Bools, Doubles, Floats, Ints, Longs, frozen, offsets_of
 from ..kernels import kernel
 from ..text.hashing import Table, find, make_table, number_keys
 
@@ -44,11 +46,24 @@ def bags_of(starts: Longs, keys: Longs, amounts: Floats | Doubles | None = None)
     return frozen(Bags(starts, np.ascontiguousarray(keys), amounts))
 
 
-def collect(count: int, owners: Longs, keys: Longs, amounts: Floats | Doubles | None = None) -> Bags:
+def collect(count: int, owners: Ints | Longs, keys: Longs, amounts: Floats | Doubles | None = None) -> Bags:
     """Put each key in its owner's bag, of `count` bags."""
     order = np.argsort(owners, kind="stable")
     starts = offsets_of(np.bincount(owners, minlength=count))
     return bags_of(starts, keys[order], None if amounts is None else amounts[order])
+
+
+def joined(parts: Sequence[Bags]) -> Bags:
+    """Pour each row's bags together."""
+    if len(parts) == 1:
+        return parts[0]
+    columns = zip(*((part.owners(), part.keys, part.amounts) for part in parts), strict=True)
+    return collect(len(parts[0].starts) - 1, *map(np.concatenate, columns))
+
+
+def label_keys(labels: Sequence[str]) -> Longs:
+    """Return a key for each string exactly as it is, such as a type's or a site's."""
+    return np.frombuffer(b"".join(map(xxh3_64_digest, map(str.encode, labels))), np.int64)
 
 
 class Lookup(NamedTuple):
@@ -89,8 +104,8 @@ def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
     numbers, keys = number_keys(bags.keys)
     owners = bags.owners()
     from_seed = is_seed[owners]
-    in_seeds = np.bincount(numbers, bags.amounts * from_seed, len(keys))
-    in_rest = np.bincount(numbers, bags.amounts * ~from_seed, len(keys))
+    in_seeds: Any = np.bincount(numbers, bags.amounts * from_seed, len(keys))
+    in_rest: Any = np.bincount(numbers, bags.amounts * ~from_seed, len(keys))
     if not in_seeds.any() or not in_rest.any():
         return make_lookup(keys[:0], in_seeds[:0]), np.zeros(len(is_seed), np.float32)
     share = in_seeds.sum() / (in_seeds.sum() + in_rest.sum())
@@ -99,7 +114,7 @@ def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
         return np.log((seeds / share + SMOOTHING) / (rest / (1 - share) + SMOOTHING))  # type: ignore[no-any-return]
 
     pairs, _ = number_keys(bags.keys + owners)
-    own = np.bincount(pairs, bags.amounts)[pairs]
+    own: Any = np.bincount(pairs, bags.amounts)[pairs]
     left_out = log_ratio(in_seeds[numbers] - own * from_seed, in_rest[numbers] - own * ~from_seed)
     held_out = np.bincount(owners, left_out * bags.amounts, len(is_seed)) / np.maximum(bags.totals(), 1e-9)
     return make_lookup(keys, log_ratio(in_seeds, in_rest)), held_out.astype(np.float32)

@@ -115,7 +115,7 @@ def _letter_trigrams(tokens: Tokens) -> tuple[Longs, Longs]:
 @leaf
 def _continues(rows: Longs, token: int) -> bool:
     """Say whether the token and the one before it are characters of one run in an unspaced script."""
-    return rows[token, KIND] == UNSPACED and rows[token - 1, KIND] == UNSPACED and not rows[token, SPACED]  # type: ignore[no-any-return]
+    return rows[token, KIND] == UNSPACED and rows[token - 1, KIND] == UNSPACED and not rows[token, SPACED]
 
 
 @kernel

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..arrays import Bools, Longs
 from ..data.records import Example
-from ..text.hashing import number_keys
+from ..text.hashing import find_all, make_table, number_keys
 from ..text.tokens import START, STOP, tokens_of
 from .bags import Lookup, make_lookup
 from .names import keys_of, span_keys
 
 NEGATIVES_PER_SEED = 10
-_FEWEST_NEGATIVES = 200
+_FEWEST_NEGATIVES = 100  # from each source, for `auto`
 _MOST_SEEDS = 10_000
 _LONGEST_PHRASE = 4  # in tokens
 
@@ -25,85 +25,129 @@ class Names(NamedTuple):
     def take(self, rows: Longs) -> "Names":
         return Names([self.texts[row] for row in rows.tolist()], self.keys[rows])
 
-    def without(self, *others: Longs) -> "Names":
-        return self.take(np.flatnonzero(~np.isin(self.keys, np.concatenate(others))))
-
-    def draw(self, count: int, random: np.random.Generator) -> "Names":
-        return self.take(random.permutation(len(self.keys))[:count])
-
-
-def distinct(texts: Sequence[str]) -> Names:
-    """Keep the first spelling of each name that has a word in it."""
-    keys, rows = np.unique(keys_of(texts), return_index=True)
-    return Names([texts[row] for row in rows[keys != 0].tolist()], keys[keys != 0])
-
 
 class Samples(NamedTuple):
     names: Names
     is_seed: Bools
 
 
-def label(seeds: Names, negatives: Sequence[Names]) -> Samples:
-    parts = [seeds, *negatives]
-    keys = np.concatenate([part.keys for part in parts])
-    rows = np.sort(np.unique(keys, return_index=True)[1])
-    names = Names([text for part in parts for text in part.texts], keys).take(rows)
-    return Samples(names, rows < len(seeds.keys))
-
-
-def negatives_for(seeds: Names) -> int:
-    return max(NEGATIVES_PER_SEED * len(seeds.keys), _FEWEST_NEGATIVES)
+def distinct(texts: Sequence[str]) -> Names:
+    """Keep the first spelling of each name that has a word in it. They come in the order of their keys."""
+    keys, rows = np.unique(keys_of(texts), return_index=True)
+    return Names([texts[row] for row in rows[keys != 0].tolist()], keys[keys != 0])
 
 
 class Phrases:
-    """Every short run of words in the examples, and every slot value, with how often each is said."""
+    """Every slot value in the examples, and every short run of their words."""
 
     def __init__(self, examples: Sequence[Example], negatives: Sequence[str]) -> None:
         self._texts = [example.text for example in examples] + list(negatives)
         self._values: dict[str, list[str]] = {}
-        first, rows, _ = tokens_of(self._texts)
-        owners = np.repeat(np.arange(len(self._texts)), np.diff(first))
-        fillers = []  # a template's were drawn from the catalog, and tell nothing about it
+        # Where each slot's values are. A template's were drawn from the catalog, and tell nothing about it.
+        spans: dict[str | None, list[tuple[int, int]]] = {}
         for number, example in enumerate(examples):
             for span in example.slots:
-                if example.origin.endswith(" (template)"):
-                    fillers.append(((number << 32) + span.start, (number << 32) + span.end))
-                else:
-                    self._values.setdefault(span.slot, []).append(example.text[span.start : span.end])
-        bounds = np.searchsorted((owners << 32) + rows[:, START], np.array(fillers, np.int64).reshape(-1, 2))
-        opened, closed = (np.bincount(side, minlength=len(rows) + 1) for side in bounds.T)
-        filled_before = np.concatenate([[0], np.cumsum(np.cumsum(opened - closed) > 0)])
+                slot = None if example.origin.endswith(" (template)") else span.slot
+                spans.setdefault(slot, []).append(((number << 32) + span.start, (number << 32) + span.end))
+                if slot is not None:
+                    self._values.setdefault(slot, []).append(example.text[span.start : span.end])
 
-        starts = np.repeat(np.arange(len(rows)), _LONGEST_PHRASE)
-        ends = starts + np.tile(np.arange(1, _LONGEST_PHRASE + 1), len(rows))
-        usable = ends <= first[owners[starts] + 1]
-        usable[usable] = filled_before[ends[usable]] == filled_before[starts[usable]]
-        starts, ends = starts[usable], ends[usable]
-        numbers, self.keys = number_keys(span_keys(rows, starts, ends))
-        self._counts = np.bincount(numbers, minlength=len(self.keys))
-        self._places = np.empty((len(self.keys), 3), np.int64)
-        self._places[numbers] = np.column_stack([owners[starts], rows[starts, START], rows[ends - 1, STOP]])
+        first, rows, _ = tokens_of(self._texts)
+        owners = np.repeat(np.arange(len(self._texts)), np.diff(first))
+        self._spans = {
+            slot: np.searchsorted((owners << 32) + rows[:, START], at) for slot, at in spans.items()
+        }
+        self._tokens = np.column_stack([owners, rows[:, START], rows[:, STOP]])
+        self._starts = np.repeat(np.arange(len(rows)), _LONGEST_PHRASE)
+        self._ends = self._starts + np.tile(np.arange(1, _LONGEST_PHRASE + 1), len(rows))
+        self._keep(self._ends <= first[owners[self._starts] + 1])
+        self._keep(self._clear_of(None))
+        self._numbers, self.keys = number_keys(span_keys(rows, self._starts, self._ends))
+        self._one_use = np.empty(len(self.keys), np.int64)
+        self._one_use[self._numbers] = np.arange(len(self._numbers))
 
-    def seeds(self, slot: str, random: np.random.Generator) -> Names:
-        return distinct(self._values.get(slot, [])).draw(_MOST_SEEDS, random)
+    def values(self, slot: str | None = None) -> Names:
+        """Return the values of one slot, or of all."""
+        return distinct(
+            [text for name, texts in self._values.items() if slot in (name, None) for text in texts]
+        )
 
-    def other_values(self, slot: str) -> Names:
-        return distinct([text for other, texts in self._values.items() if other != slot for text in texts])
+    def uses_outside(self, slot: str) -> Longs:
+        """Return how often each phrase is said with none of its words in the slot."""
+        return np.bincount(self._numbers[self._clear_of(slot)], minlength=len(self.keys))
 
-    def draw(self, allowed: Bools, count: int, random: np.random.Generator) -> Names:
-        rows = random.permutation(np.flatnonzero(allowed))[:count]
-        texts = [self._texts[text][start:end] for text, start, end in self._places[rows].tolist()]
-        return Names(texts, self.keys[rows])
+    def take(self, phrases: Longs) -> Names:
+        uses = self._one_use[phrases]
+        places = np.column_stack(
+            [self._tokens[self._starts[uses], :2], self._tokens[self._ends[uses] - 1, 2]]
+        )
+        return Names(
+            [self._texts[text][start:end] for text, start, end in places.tolist()], self.keys[phrases]
+        )
 
     def usage(self, slot: str) -> Lookup:
-        """Return how much each phrase is said outside the slot, against how much inside.
+        """Return how much each phrase is said outside the slot, against how much as its value.
 
         One use of each kind is left out, so that a phrase in an example looks as it would in a new request.
         """
-        values = np.sort(keys_of(self._values.get(slot, [])))
-        repeated = self._counts > 1
-        keys = self.keys[repeated]
+        outside = self.uses_outside(slot) - 1
+        keys, values = self.keys[outside > 0], np.sort(keys_of(self._values.get(slot, [])))
         inside = np.searchsorted(values, keys, side="right") - np.searchsorted(values, keys)
-        outside = self._counts[repeated] - inside
-        usage = np.log1p(np.maximum(outside - 1, 0) / np.maximum(inside, 1))
-        return make_lookup(keys[usage > 0], usage[usage > 0])
+        return make_lookup(keys, np.log1p(outside[outside > 0] / np.maximum(inside, 1)))
+
+    def _keep(self, uses: Bools) -> None:
+        self._starts, self._ends = self._starts[uses], self._ends[uses]
+
+    def _clear_of(self, slot: str | None) -> Bools:
+        if slot not in self._spans:
+            return np.ones(len(self._starts), bool)
+        opened, closed = (np.bincount(side, minlength=len(self._tokens) + 1) for side in self._spans[slot].T)
+        covered_before = np.concatenate([[0], np.cumsum(np.cumsum(opened - closed) > 0)])
+        return covered_before[self._ends] == covered_before[self._starts]  # type: ignore[no-any-return]
+
+
+def draw_samples(
+    slot: str, entries: Longs, phrases: Phrases, background: Names, mixed: bool, language: str, seed: int
+) -> Samples:
+    """Return the slot's seeds, and ten negatives for each.
+
+    The paper's negatives are background queries that are not in the catalog. `mixed` ones are also phrases
+    from the examples, above all the entries that were said outside the slot.
+    """
+    random, catalog = np.random.default_rng(seed), make_table(entries)
+    seeds = phrases.values(slot)
+    is_value = make_table(seeds.keys)
+    seeds = seeds.take(random.permutation(len(seeds.keys))[:_MOST_SEEDS])
+    said = phrases.uses_outside(slot) > 0
+
+    def draw(pool: Names | Phrases, count: int, listed: bool = False) -> Names:
+        allowed = ((find_all(catalog, pool.keys) >= 0) == listed) & (find_all(is_value, pool.keys) < 0)
+        return pool.take(
+            random.permutation(np.flatnonzero(allowed & said if pool is phrases else allowed))[:count]
+        )
+
+    count = NEGATIVES_PER_SEED * len(seeds.keys)
+    if mixed:
+        count = max(count // 3, _FEWEST_NEGATIVES) if count else 0
+        parts = [draw(phrases, count, listed=True), draw(phrases, count), draw(background, count)]
+    else:
+        parts = [draw(background if background.texts else phrases, count)]
+    if sum(len(part.keys) for part in parts) < min(len(seeds.keys), count):
+        parts.append(draw(_everyday_phrases(language, 2 * count, random), count))
+    keys = np.concatenate([part.keys for part in (seeds, *parts)])
+    rows = np.sort(np.unique(keys, return_index=True)[1])
+    names = Names([text for part in (seeds, *parts) for text in part.texts], keys).take(rows)
+    return Samples(names, rows < len(seeds.keys))
+
+
+def _everyday_phrases(language: str, count: int, random: np.random.Generator) -> Names:
+    """String frequent words together, for want of anything that people said."""
+    import wordfreq
+
+    if language not in wordfreq.available_languages("small"):
+        return distinct([])
+    words = wordfreq.top_n_list(language, 10_000, "small")
+    ranks = (len(words) ** random.random((count, 3))).astype(int) - 1  # by Zipf's law
+    return distinct(
+        [" ".join(words[rank] for rank in row[: 1 + at % 3]) for at, row in enumerate(ranks.tolist())]
+    )

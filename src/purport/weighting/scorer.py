@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from ..arrays import Bytes, Doubles, Floats
+from ..arrays import Bytes, Doubles, Floats, frozen
 from ..text.hashing import Table
 from ..text.language import Language
 from ..text.strings import pack
 from ..text.tokens import Tokens, tokenize
 from . import names as traits
-from .bags import Bags, Lookup, bags_of
+from .bags import Bags, Lookup, bags_of, make_lookup
 from .buckets import bucket_of
 
 # What each column of `Profile.signals` tells of.
@@ -62,7 +62,7 @@ class Scorer(Struct, frozen=True):
     edges: Floats
 
     def score(
-        self, names: Sequence[str], counts: Sequence[float] | None, language: Language
+        self, names: Sequence[str], counts: Sequence[float] | Doubles | None, language: Language
     ) -> tuple[Floats, Bytes]:
         """Return each name's weight and bucket."""
         known = clean_counts(counts, len(names))
@@ -73,3 +73,22 @@ class Scorer(Struct, frozen=True):
             plain = logistic(signals @ self.coefficients[:-1] + self.coefficients[-1])
             weights[batch] = np.interp(plain, self.plain, self.informed)
         return weights, bucket_of(weights, self.edges)
+
+    def matched_to(
+        self, weights: Floats, names: Sequence[str], counts: Doubles, language: Language
+    ) -> "Scorer":
+        """Return a scorer that spreads these names' weights as `weights` are spread."""
+        steps = np.linspace(0, 1, 101)
+        plain, informed = (
+            np.quantile(w, steps).astype(np.float32)
+            for w in (self.score(names, counts, language)[0], weights)
+        )
+        return structs.replace(self, plain=frozen(plain), informed=frozen(informed))
+
+
+def uniform_scorer(buckets: int) -> Scorer:
+    """Return a scorer that gives every name weight 1, in the top bucket."""
+    nothing, ones = make_lookup(np.zeros(0, np.int64), np.zeros(0)), np.ones(len(SIGNALS) + 1, np.float32)
+    return Scorer(
+        Profile(nothing, (nothing,) * 3, 0, 1), ones, ones[:1], ones[:1], np.zeros(buckets - 1, np.float32)
+    )

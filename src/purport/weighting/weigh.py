@@ -1,28 +1,41 @@
-"""Weights every entry of every catalog."""
+"""Weights every entry of every catalog: draws samples, gathers evidence, fits a method, and buckets."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Doubles, Floats, frozen
+from ..arrays import Bytes, Doubles, Floats, Longs, frozen
+from ..data.click_totals import sum_clicks
+from ..data.queries import read_queries
 from ..data.records import Catalog, Evidence, Example
+from ..errors import DataError, suggest
 from ..text.hashing import find_all, make_table
-from ..text.language import load_language
+from ..text.language import Language, base_code, load_language
 from ..text.tokens import tokens_of
-from .bags import fit_log_ratios
+from .auto import fit_auto, learn_profile, regress
+from .bags import Lookup
 from .buckets import bucket_of, fit_edges
-from .names import batches, keys_of
-from .samples import Phrases, label, negatives_for
-from .scorer import Profile, Scorer, clean_counts, lexical_bags, logistic
+from .classifier import Batch, Classifier
+from .evidence import Sources, keep_clicks
+from .names import BATCH, batches, keys_of
+from .paper import fit_click_score, fit_svm
+from .samples import Names, Phrases, Samples, distinct, draw_samples
+from .scorer import Scorer, clean_counts, logistic, uniform_scorer
+
+log = logging.getLogger(__name__)
 
 Method = Literal["auto", "none", "clicks", "paper"]
-_PRIOR = np.array([2.0, 0.5, 0.3, -1.0, 0.5, 0.5, 0.5, 1.0])
 
 
 class Weights(NamedTuple):
+    """A value per row of a catalog, and the means to weight later rows."""
+
     weight: Floats
     bucket: Bytes  # 0 is the likeliest junk
+    reason: Bytes  # places in REASONS
     scorer: Scorer
 
 
@@ -36,50 +49,112 @@ def weigh_catalogs(
     negatives: Sequence[str] = (),
     buckets: int = 5,
     seed: int = 0,
+    encoder: Any = None,
 ) -> dict[str, Weights]:
-    """Return the weights of each slot's catalog."""
-    if not catalogs:
-        return {}
-    frequencies = load_language(language).frequencies
-    phrases = Phrases(examples, negatives)
-    weighed = {}
-    for slot, catalog in catalogs.items():
-        random = np.random.default_rng(seed)
-        keys, counts = keys_of(catalog.names), clean_counts(catalog.counts, len(catalog.names))
-        table = make_table(keys)
-        seeds = phrases.seeds(slot, random)
-        listed = find_all(table, phrases.keys) >= 0
-        drawn = [phrases.draw(allowed, negatives_for(seeds) // 2, random) for allowed in (listed, ~listed)]
-        samples = label(seeds, drawn)
-        tokens = tokens_of(samples.names.texts)
-        fits = [fit_log_ratios(bags, samples.is_seed) for bags in lexical_bags(tokens, frequencies)]
-        logs = np.log1p(counts[counts > 0]) if counts.any() else np.zeros(1)
-        likeness = tuple(ratios for ratios, _ in fits)
-        profile = Profile(phrases.usage(slot), likeness, float(logs.mean()), float(logs.std()) + 0.1)
-        known = profile.signals(
-            tokens, np.append(counts, 0)[find_all(table, samples.names.keys)], frequencies
+    """Return the weights of each slot's catalog. An encoder re-ranks graph search."""
+    _check(method, evidence, buckets)
+    if method == "none" or not catalogs:
+        return {slot: _uniform(len(catalog.names), buckets) for slot, catalog in catalogs.items()}
+    code, phrases = base_code(language), Phrases(examples, negatives)
+    keys = {slot: keys_of(catalog.names) for slot, catalog in catalogs.items()}
+    background, clicks = distinct(read_queries(evidence.background) if evidence.background else []), None
+    if evidence.clicks:
+        wanted = np.concatenate([*keys.values(), phrases.keys, phrases.values().keys, background.keys])
+        clicks, logged = keep_clicks(sum_clicks(evidence.clicks, getattr(evidence, "spark", None)), wanted)
+        # The click score compares the seeds with queries that the log has clicks for.
+        background = _background_with_log(background, logged, clicks.table)
+    samples = {
+        slot: draw_samples(slot, keys[slot], phrases, background, method == "auto", code, seed)
+        for slot in catalogs
+    }
+    if method == "clicks":
+        evidence = Evidence(search=evidence.search)
+    names = chain(
+        *(catalog.names for catalog in catalogs.values()), *(s.names.texts for s in samples.values())
+    )
+    sources = Sources(evidence, names, clicks, code, encoder and encoder.sentence_vectors)
+    weigher = _Weigher(method, sources, load_language(language), buckets)
+    return {
+        slot: weigher.weigh(slot, catalog, keys[slot], samples[slot], phrases.usage(slot))
+        for slot, catalog in catalogs.items()
+    }
+
+
+def _check(method: str, evidence: Evidence, buckets: int) -> None:
+    if method not in get_args(Method):
+        raise DataError(f"There is no weighting method {method!r}. {suggest(method, get_args(Method))}")
+    if method == "clicks" and not (evidence.clicks or evidence.search):
+        raise DataError("Weighting by clicks needs some. Give --clicks or --search, or use --weighting auto.")
+    if not 1 <= buckets <= 255:
+        raise DataError(f"There cannot be {buckets} buckets. Choose from 1 to 255.")
+
+
+def _background_with_log(background: Names, logged: Names, clicked: Longs) -> Names:
+    covered = np.flatnonzero(find_all(clicked, background.keys) >= 0)
+    if 2 * len(covered) > len(background.keys):
+        return background
+    return distinct(background.texts[: max(len(logged.texts), 1000)] + logged.texts)
+
+
+def _uniform(size: int, buckets: int) -> Weights:
+    top = np.full(size, buckets - 1, np.uint8)
+    return frozen(Weights(np.ones(size, np.float32), top, np.zeros_like(top), uniform_scorer(buckets)))
+
+
+class _Weigher(NamedTuple):
+    method: Method
+    sources: Sources
+    language: Language
+    buckets: int
+
+    def weigh(self, slot: str, catalog: Catalog, keys: Longs, samples: Samples, usage: Lookup) -> Weights:
+        seeds, frequencies = int(samples.is_seed.sum()), self.language.frequencies
+        if self.method != "auto" and min(seeds, len(samples.is_seed) - seeds) < 2:
+            log.warning(
+                "Slot %r has too few seeds or negatives for %r weighting, and gets none.", slot, self.method
+            )
+            return _uniform(len(keys), self.buckets)
+        if len(keys) > BATCH:
+            log.info("Weighting %s entries of %s, from %s seeds", f"{len(keys):,}", slot, f"{seeds:,}")
+        counts = clean_counts(catalog.counts, len(keys))
+        known = self._describe(
+            samples.names.texts, np.append(counts, 0)[find_all(make_table(keys), samples.names.keys)]
         )
-        known[:, -len(fits) :] = np.stack([held_out for _, held_out in fits], axis=1)
-        coefficients = _fit(known, samples.is_seed).astype(np.float32)
-        sample_of = find_all(make_table(samples.names.keys), keys)
-        weight = np.ones(len(keys), np.float32)
-        for batch in batches(len(keys)) if method != "none" else ():
-            signals = profile.signals(tokens_of(catalog.names[batch]), counts[batch], frequencies)
-            signals[sample_of[batch] >= 0] = known[sample_of[batch][sample_of[batch] >= 0]]
-            weight[batch] = logistic(signals @ coefficients[:-1] + coefficients[-1])
-        edges = fit_edges(weight, buckets, 0, 1)
-        plain = np.array([0, 1], np.float32)
-        scorer = Scorer(profile, coefficients, plain, plain if method != "none" else plain**0, edges)
-        weighed[slot] = frozen(Weights(weight, bucket_of(weight, edges), scorer))
-    return weighed
+        profile, signals = learn_profile(known, samples.is_seed, usage, counts, frequencies)
+        if self.method == "auto":
+            classifier = fit_auto(known, samples.is_seed, profile, signals, frequencies)
+        else:
+            classifier = (fit_svm if self.method == "paper" else fit_click_score)(known, samples.is_seed)
+        weight, reason = self._apply(
+            classifier, catalog.names, counts, find_all(make_table(samples.names.keys), keys)
+        )
 
+        # Only `auto` gives weights that mean the same in every catalog.
+        span = (0, 1) if self.method == "auto" or not len(keys) else (weight.min(), weight.max())
+        ends = frozen(np.array([0, 1], np.float32))
+        scorer = Scorer(
+            profile, regress(signals, samples.is_seed), ends, ends, fit_edges(weight, self.buckets, *span)
+        )
+        if len(keys) and (self.sources or self.method != "auto"):
+            spread = slice(None, None, len(keys) // BATCH + 1)
+            scorer = scorer.matched_to(weight[spread], catalog.names[spread], counts[spread], self.language)
+        return frozen(Weights(weight, bucket_of(weight, scorer.edges), reason, scorer))
 
-def _fit(signals: Floats, is_seed: Bools) -> Doubles:
-    rows = np.column_stack([signals, np.ones(len(signals))])
-    shares = np.where(is_seed, 1, is_seed.sum() / max((~is_seed).sum(), 1))
-    coefficients = _PRIOR.copy()
-    for _ in range(30):
-        chances = logistic(rows @ coefficients)
-        gradient = rows.T @ (shares * (chances - is_seed)) + 4 * (coefficients - _PRIOR)
-        coefficients -= np.linalg.solve(rows.T * shares @ rows / 4 + 4 * np.eye(len(_PRIOR)), gradient)
-    return coefficients
+    def _describe(self, names: Sequence[str], counts: Doubles) -> Batch:
+        tokens = tokens_of(names)
+        return Batch(tokens, counts, self.sources.find(names, tokens))
+
+    def _apply(
+        self, classifier: Classifier, names: list[str], counts: Doubles, samples: Any
+    ) -> tuple[Floats, Bytes]:
+        """Score the entries. One that is among the samples is scored as an unseen one would be."""
+        weight, reason = np.empty(len(names), np.float32), np.empty(len(names), np.uint8)
+        for batch in batches(len(names)):
+            terms = classifier.terms(self._describe(names[batch], counts[batch]))
+            seen = samples[batch] >= 0
+            terms[seen] = classifier.held_out[samples[batch][seen]]
+            weight[batch], reason[batch] = (
+                logistic(terms.sum(axis=1) + classifier.bias),
+                classifier.main_reasons(terms),
+            )
+        return weight, reason

@@ -1,0 +1,196 @@
+"""A knowledge graph indexed by name: its search, and the type scores of Liu and Sarikaya's equation 1."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from platformdirs import user_cache_path
+from xxhash import xxh3_64_hexdigest
+
+from .. import storage
+from ..arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..data.graphs import Entity, read_graph
+from ..errors import DataError, ModelError
+from ..kernels import kernel
+from ..text.characters import character_table
+from ..text.hashing import number_keys
+from ..text.strings import END, Strings, pack
+from ..text.tokens import Tokens, tokenize, tokens_of
+from .bags import Bags, bags_of, collect, label_keys
+from .names import BATCH, name_keys, words
+from .near_names import Hits, NameIndex, find_near, index_names
+
+log = logging.getLogger(__name__)
+
+RESULTS = 10  # entities per search
+_DESCRIPTION = 200  # characters of a description that are kept
+_KIND = "graph index"
+
+Embed = Callable[[list[str]], Floats]  # texts -> unit vectors
+
+
+class Graph(NamedTuple):
+    spellings: NameIndex
+    names: Strings
+    bearer_starts: (
+        Longs  # name n is borne by bearers[bearer_starts[n]:bearer_starts[n + 1]], the most popular first
+    )
+    bearers: Ints
+    types: Bags  # by entity, adding up to 1
+    descriptions: Bags  # likewise, of words
+    popularity: Floats
+
+    def search(self, names: Sequence[str], tokens: Tokens, embed: Embed | None = None) -> Hits:
+        """Return the best entities for each name, by label, alias and near spelling."""
+        hits = find_near(self.spellings, tokens, 2 * RESULTS if embed else RESULTS)
+        if embed:
+            hits = self._rerank(names, hits, embed)
+        return _entities_of(hits, self.bearer_starts, self.bearers)
+
+    def _rerank(self, names: Sequence[str], hits: Hits, embed: Embed) -> Hits:
+        """Make the similarity of a near spelling the mean of its trigram cosine and the encoder's."""
+        queries, places = np.nonzero((hits.found >= 0) & (hits.similarities < 1))
+        if len(queries):
+            asked, asked_at = np.unique(queries, return_inverse=True)
+            found, found_at = np.unique(hits.found[queries, places], return_inverse=True)
+            vectors = embed(
+                [names[row].lower() for row in asked] + [self.names.get(row).lower() for row in found]
+            )
+            cosines = np.einsum("ij,ij->i", vectors[asked_at], vectors[len(asked) + found_at]).clip(0, 1)
+            hits.similarities[queries, places] = (hits.similarities[queries, places] + cosines) / 2
+        order = np.argsort(-hits.similarities, axis=1, kind="stable")
+        return Hits(np.take_along_axis(hits.found, order, 1), np.take_along_axis(hits.similarities, order, 1))
+
+
+def summed(bags: Bags, hits: Hits) -> Bags:
+    """Return each search's sum of its entities' bags, by similarity. Of types, that is equation 1."""
+    counted = (hits.found >= 0) & (hits.similarities > 0)
+    each = bags.take(hits.found[counted].astype(np.int64), hits.similarities[counted])
+    return bags_of(each.starts[offsets_of(counted.sum(axis=1))], each.keys, each.amounts)
+
+
+@kernel
+def _entities_of(names: Hits, starts: Longs, bearers: Ints) -> Hits:
+    found = np.full((len(names.found), RESULTS), -1, np.int32)
+    similarities = np.zeros(found.shape, np.float32)
+    for query in range(len(found)):
+        count = 0
+        for place in range(names.found.shape[1]):
+            name = names.found[query, place]
+            if name < 0:
+                break
+            for at in range(starts[name], min(starts[name + 1], starts[name] + RESULTS)):
+                new = count < RESULTS
+                for earlier in range(count):
+                    new &= found[query, earlier] != bearers[at]
+                if new:
+                    found[query, count], similarities[query, count] = (
+                        bearers[at],
+                        names.similarities[query, place],
+                    )
+                    count += 1
+    return Hits(found, similarities)
+
+
+def build_graph(entities: Iterable[Entity]) -> Graph:
+    parts: defaultdict[str, list[Any]] = defaultdict(list)
+    stream, count = iter(entities), 0
+    while (batch := list(islice(stream, BATCH))) or not parts:
+        for name, column in _columns(batch).items():
+            parts[name].append(column)
+        count += len(batch)
+        if count and count % (50 * BATCH) == 0:
+            log.info("Indexed %s rows of the graph", f"{count:,}")
+
+    def whole(name: str) -> Any:
+        return np.concatenate(parts.pop(name))
+
+    owners, ids = number_keys(whole("ids"))
+    popularity = np.zeros(len(ids), np.float32)
+    np.maximum.at(popularity, owners, whole("popularity"))
+
+    def shares(name: str) -> Bags:
+        holders, keys = np.repeat(owners, whole(f"{name} each")), whole(name)
+        once = _firsts(keys + holders)
+        bags = collect(len(ids), holders[once], keys[once])
+        return bags.scaled(1 / np.maximum(np.diff(bags.starts), 1))
+
+    types, descriptions = shares("types"), shares("words")
+    bearers, keys, text = np.repeat(owners, whole("names each")), whole("names"), whole("text")
+    numbers, distinct = number_keys(keys)
+    lengths, first = np.diff(np.flatnonzero(text == END), prepend=-1), _firsts(keys)
+    names = frozen(Strings(text[np.repeat(first, lengths)], offsets_of(lengths[first])))
+    once = _firsts(keys + bearers) & (keys != 0)
+    numbers, bearers = numbers[once], bearers[once]
+    bearers = bearers[np.lexsort((-popularity[bearers], numbers))]
+    starts = offsets_of(np.bincount(numbers, minlength=len(distinct)))
+    return frozen(
+        Graph(index_names(names, distinct), names, starts, bearers, types, descriptions, popularity)
+    )
+
+
+def _columns(batch: list[Entity]) -> dict[str, Any]:
+    text = pack(name for entity in batch for name in entity.names)
+    described = words(tokens_of(entity.description[:_DESCRIPTION] for entity in batch))
+    return {
+        "ids": label_keys([entity.id for entity in batch]),
+        "popularity": np.array([entity.popularity for entity in batch], np.float32),
+        "text": text,
+        "names": name_keys(tokenize(text, character_table())),
+        "names each": np.array([len(entity.names) for entity in batch], np.int32),
+        "types": label_keys([name for entity in batch for name in entity.types]),
+        "types each": np.array([len(entity.types) for entity in batch], np.int32),
+        "words": described.keys,
+        "words each": np.diff(described.starts),
+    }
+
+
+def _firsts(keys: Longs) -> Any:
+    """Mark each key's first appearance."""
+    return np.diff(np.maximum.accumulate(number_keys(keys)[0]), prepend=-1) > 0
+
+
+class _Saved(Struct):
+    stamp: str
+    warnings: list[str]
+    graph: Graph
+
+
+def load_graph(paths: Sequence[Path], language: str) -> Graph:
+    """Return the index of the files. It is kept in the user's cache folder until one of them changes."""
+    for path in paths:
+        if not path.is_file():
+            raise DataError(f"{path}: there is no such file. Check the graph's path.")
+    files = {path.resolve(): path for path in paths}
+    folder = user_cache_path("purport") / "graphs" / xxh3_64_hexdigest(repr((list(files), language)).encode())
+    states = [(state.st_size, state.st_mtime_ns, state.st_ctime_ns) for state in map(Path.stat, files)]
+    stamp, saved = repr((version("purport"), states)), None
+    with suppress(ModelError):
+        saved = storage.load(folder, _KIND, _Saved)
+    if saved is None or saved.stamp != stamp:
+        warnings: list[str] = []
+        saved = _Saved(stamp, warnings, build_graph(_read_all(files.values(), language, warnings)))
+        if not len(saved.graph.bearers):
+            raise DataError(
+                f"{paths[0]}: no entity has a label in {language!r}. Check the graph, or --language."
+            )
+        try:
+            storage.save(folder, _KIND, saved)
+        except ModelError as error:
+            log.warning("The graph's index is not kept for next time. %s", error)
+    for warning in saved.warnings:
+        log.warning(warning)
+    return saved.graph
+
+
+def _read_all(paths: Iterable[Path], language: str, warnings: list[str]) -> Iterator[Entity]:
+    for path in paths:
+        log.info("Indexing %s", path)
+        yield from read_graph(path, language, warnings)

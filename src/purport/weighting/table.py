@@ -1,0 +1,104 @@
+"""Weights one catalog file on its own, and writes the result as a table."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from ..data.catalogs import read_catalog
+from ..data.files import suffix_of
+from ..data.records import Evidence, Example, Span
+from ..data.sources import read_examples
+from ..data.tables import write_table
+from ..errors import DataError, suggest
+from .classifier import REASONS
+from .weigh import Method, weigh_catalogs
+
+_JUNK_SHOWN = 15
+
+
+class Weighed(Struct):
+    name: str
+    weight: float
+    bucket: int
+    reason: str
+
+
+class Bucket(Struct):
+    bucket: int
+    entries: int
+    lowest: float | None
+    highest: float | None
+
+
+class Summary(Struct):
+    entries: int
+    buckets: list[Bucket]
+    likeliest_junk: list[Weighed]
+
+
+def weigh_file(
+    catalog: Path,
+    seeds: Path,
+    output: Path,
+    *,
+    slot: str | None = None,
+    evidence: Evidence,
+    method: Method = "auto",
+    language: str = "en",
+    buckets: int = 5,
+    encoder: Any = None,
+) -> Summary:
+    """Write every entry with its weight, bucket and main reason.
+
+    `seeds` lists names known to be right or, with `slot`, holds examples in which that slot is labelled.
+    """
+    _check_output(output, [catalog, seeds, *evidence.graphs, *evidence.clicks, evidence.background])
+    entries = read_catalog(catalog, slot or "")
+    slot, examples = _read_seeds(seeds, slot)
+    weights, bucket, reason, _ = weigh_catalogs(
+        {slot: entries},
+        examples,
+        evidence=evidence,
+        method=method,
+        language=language,
+        buckets=buckets,
+        encoder=encoder,
+    )[slot]
+    shown = weights.astype(float).round(4)
+    columns = entries.names, shown.tolist(), bucket.tolist(), [REASONS[code] for code in reason.tolist()]
+    write_table(output, Weighed.__struct_fields__, zip(*columns, strict=True))
+
+    groups = [shown[bucket == number] for number in range(buckets)]
+    ranges = [(float(group.min()), float(group.max())) if len(group) else (None, None) for group in groups]
+    lowest = [row for row in np.argsort(weights, kind="stable")[:_JUNK_SHOWN].tolist() if weights[row] < 0.5]
+    return Summary(
+        len(weights),
+        [Bucket(number, len(group), *ranges[number]) for number, group in enumerate(groups)],
+        [Weighed(*(column[row] for column in columns)) for row in lowest],
+    )
+
+
+def _check_output(output: Path, inputs: list[Path | None]) -> None:
+    """Fail before the work, not after it."""
+    if output.is_dir() or not output.absolute().parent.is_dir():
+        raise DataError(f"{output}: cannot write a file here. Name one in a folder that exists.")
+    if output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs):
+        raise DataError(f"{output} is one of the inputs, and would be lost. Write to another file.")
+
+
+def _read_seeds(path: Path, slot: str | None) -> tuple[str, list[Example]]:
+    if slot is None and not path.is_dir() and suffix_of(path) not in (".yml", ".yaml", ".json"):
+        listed = read_catalog(path)
+        if not {"slots", "intent"} & set(listed.links):
+            return "seed", [Example(name, slots=(Span("seed", 0, len(name)),)) for name in listed.names]
+    examples = read_examples(path)
+    slots = {span.slot for example in examples for span in example.slots}
+    if slot is None and len(slots) == 1:
+        return slots.pop(), examples
+    if slot is None or slot not in slots:
+        raise DataError(
+            f"{path} holds labelled examples: name one of its slots with --slot. {suggest(slot or '', slots)}"
+        )
+    return slot, examples
