@@ -1,0 +1,7 @@
+"""Metrics, cross-validation and reports."""
+
+from .metrics import Evaluation, score
+from .report import write_report
+from .trials import Trial, cross_validate, evaluate, run_trial
+
+__all__ = ["Evaluation", "Trial", "cross_validate", "evaluate", "run_trial", "score", "write_report"]

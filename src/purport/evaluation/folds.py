@@ -1,0 +1,67 @@
+"""Splits a project for cross-validation."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from ..data.records import Example, Project
+from ..errors import DataError
+from ..training.templates import sample_templates
+
+_log = logging.getLogger(__name__)
+_NEVER = -1
+
+
+def split(project: Project, folds: int) -> Iterator[tuple[Project, list[Example]]]:
+    """Yield a project to train on and the examples held out of it, for each fold that has any.
+
+    Each intent is dealt evenly over the folds. Examples with the same words stay together: apart, the test
+    would measure memory. Templates are held out, whole, only if the project has no examples.
+    """
+    if folds < 2:
+        raise DataError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    positives = project.examples or sample_templates(project)
+    rows = [*positives, *map(Example, project.negatives)]
+    fold_of = _deal(rows, folds, {template.intent for template in project.templates if project.examples})
+    if not (used := sorted(set(fold_of) - {_NEVER})):
+        raise DataError("There are too few examples to hold any out. Give each intent two or more.")
+    count = len(positives)
+    for fold in used:
+        kept = [index for index, other in enumerate(fold_of) if other != fold]
+        examples = [rows[index] for index in kept if index < count]
+        negatives = [rows[index].text for index in kept if index >= count]
+        held_out = [row for row, other in zip(rows, fold_of, strict=True) if other == fold]
+        if project.examples:
+            yield replace(project, examples=examples, negatives=negatives), held_out
+        else:
+            origins = {example.origin for example in held_out}
+            templates = [template for template in project.templates if template.origin not in origins]
+            yield replace(project, templates=templates, negatives=negatives), held_out
+
+
+def _deal(rows: list[Example], folds: int, templated: set[str]) -> list[int]:
+    """Return each row's fold. No intent is left with nothing to train on."""
+    by_intent: dict[str | None, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    group_of_words: dict[tuple[str | None, str, str], str] = {}
+    for index, row in enumerate(rows):
+        words = "".join(filter(str.isalnum, row.text.casefold()))
+        group = group_of_words.setdefault((row.intent, row.context, words), row.origin or words)
+        by_intent[row.intent][group].append(index)
+
+    fold_of, sizes, untested = [_NEVER] * len(rows), [0] * folds, []
+    rng = Random(0)
+    for intent, groups in by_intent.items():
+        if len(groups) == 1 and intent not in templated:
+            untested += [intent] if intent else []
+            continue
+        emptiest_first = sorted(range(folds), key=sizes.__getitem__)
+        for turn, members in enumerate(rng.sample(list(groups.values()), len(groups))):
+            fold = emptiest_first[turn % folds]
+            sizes[fold] += len(members)
+            for index in members:
+                fold_of[index] = fold
+    if untested:
+        _log.warning("Not tested, as each has one example or template only: %s", ", ".join(untested))
+    return fold_of
