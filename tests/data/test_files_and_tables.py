@@ -62,7 +62,8 @@ def test_missing_and_truncated_files_are_named(tmp_path):
         ("a.txt", CLEAN.replace(",", "\t").encode("utf-16")),
         ("a.csv", "My songs,,,,\n\n" + CLEAN.replace("1234", '"1,234"').replace("Rain", ",,,,\nRain")),
         ("a.csv", CLEAN.replace(",", ", ").replace("|", "; ")),
-        ("a.csv", normalize("NFD", CLEAN)),
+        ("a.csv", normalize("NFD", CLEAN).replace(" ", "\xa0")),
+        ("a.csv", CLEAN + "Total,,,1241,"),
         (
             "a.csv",
             "Plays,Artist,TITLE,Alias,ID,\n1234,Zoë,Café Noir,Noir|The Café,s1,\n7,Mossy Gate,Rain,,s2",
@@ -97,6 +98,7 @@ def test_parquet(tmp_path):
 def test_awkward_names_are_kept_exactly(tmp_path):
     paths = [
         saved(tmp_path, "list.txt", "\n".join(AWKWARD)),
+        saved(tmp_path, "list.json", json.dumps(AWKWARD)),
         saved(tmp_path, "plain.tsv", "name\tcount\n" + "".join(f"{name}\t1\n" for name in AWKWARD)),
         saved(tmp_path, "bare.tsv", "".join(f"{name}\t1\n" for name in AWKWARD)),
         saved(tmp_path, "rows.jsonl", "\n".join(json.dumps({"name": name}) for name in AWKWARD)),

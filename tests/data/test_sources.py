@@ -38,6 +38,7 @@ MARKED = "play [norah vale](artist) in the [study](room)"
     [
         {"a.jsonl": json.dumps({"text": PLAY[1], "intent": "play", "slots": SPANS, "id": 3})},
         {"a.json": json.dumps({"text": PLAY[1], "intent": "play", "slots": SPANS})},
+        {"a.json": json.dumps([{"text": PLAY[1], "intent": "play", "slots": SPANS}], indent=2)},
         {"a.csv": f"My examples\n\nIntent;Utterance\nplay;{MARKED}"},
         {"a.tsv": f"text\tlabel\n{MARKED}\tplay"},
         {"a.bio": "# intent: play\n" + "\n".join(f"{word} {tag}" for word, tag in TAGGED)},

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from unicodedata import normalize
 
 from ..errors import DataError
-from .files import read_text, suffix_of
+from .files import read_text, suffix_of, tidy
 from .records import Catalog, Entry, SlotSpec
 from .tables import ITEM_BREAK, TABLES, find_header, read_table
 
@@ -22,16 +21,20 @@ def read_catalog(path: Path, slot: str = "") -> Catalog:
     stem = path.name.partition(".")[0]
     own = [word for base in (slot, stem.removesuffix("s")) if base for word in (base, f"{base} name")]
     headings = {"name": (*_NAMES, *own), **_HEADINGS}
-    if suffix_of(path) in (".json", ".xls", ".xlsx", ".ods", ".yml", ".yaml"):
+    if suffix_of(path) in (".xls", ".xlsx", ".ods", ".yml", ".yaml"):
         raise DataError(f"{path}: a catalog is a list of names or a table. Save it as CSV or JSON Lines.")
     if suffix_of(path) not in TABLES:
-        lines = normalize("NFC", read_text(path)).split("\n")
+        lines = tidy(read_text(path)).split("\n")
         header = find_header(lines, headings, ["name"])
         # Spreadsheets save tab-separated tables as .txt too.
         if not header or len(header.names) == 1 or (header.separator != "\t" and header.line > 1):
             return _filled(Catalog(list(filter(None, map(str.strip, lines))), origin=str(path)))
 
     table = read_table(path, headings, ["name"], bare=["name", "count"])
+    if "count" in table.columns and table.columns["name"][-1:] in (["Total"], ["TOTAL"], ["Grand Total"]):
+        *counts, last = table.counts("count")
+        if len(counts) > 1 and last == sum(counts):  # a spreadsheet's closing row
+            table.columns = {name: cells[:-1] for name, cells in table.columns.items()}
     columns = dict(table.columns)
     names = columns.pop("name")
     if "" in names:

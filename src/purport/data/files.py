@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from ..errors import DataError
 
@@ -29,12 +30,19 @@ def read_text(path: Path) -> str:
     with _opened(path) as file:
         size = path.stat().st_size
         limit = min(MAX_TEXT, MAX_LINE + MAX_INFLATION * size)
-        data = file.read(limit + 1) if size <= limit else None
-    if data is None or len(data) > limit:
+        data = bytearray()
+        while max(size, len(data)) <= limit and (block := file.read(_HEAD)):
+            data += block
+    if max(size, len(data)) > limit:
         raise DataError(
             f"{path}: this holds more than the limit of {limit >> 20} MB. Unpack it, or split it."
         )
-    return str(_decode(data, path)).replace("\r\n", "\n").replace("\r", "\n")
+    return str(_decode(bytes(data), path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidy(text: str) -> str:
+    """Remove differences that nobody can see. This moves offsets, so it is not for text that has spans."""
+    return normalize("NFC", text).replace("\xa0", " ").replace("\0", " ")
 
 
 def read_lines(path: Path) -> Iterator[str]:

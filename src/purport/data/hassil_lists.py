@@ -37,7 +37,7 @@ class ValueList:
     given: bool = False  # by the user, as catalogs
 
 
-def read_list(name: str, node: Node, rules: Mapping[str, Node]) -> ValueList:
+def read_list(name: str, node: Node, rules: Mapping[str, Node], unused: list[str]) -> ValueList:
     if "range" in node.fields():
         span = node.get("range")
         low, high = (int(span.need(key).number()) for key in ("from", "to"))
@@ -63,6 +63,9 @@ def read_list(name: str, node: Node, rules: Mapping[str, Node]) -> ValueList:
                 raise template.error(f"this value has over {MAX_VALUE_WORDINGS:,} wordings. Simplify it.")
             texts = list(dict.fromkeys(" ".join(text.split()) for text in spell_out(wording)))
         out = spelled.get("out")
+        if isinstance(out.content, list) and out.content:
+            out, *further = out.content
+            unused += [f"{other.origin}: a further `out` value, as a slot has one." for other in further]
         found.phrases += [(text, text if out.is_null else out.value(), context) for text in texts if text]
         found.context_keys |= context.keys()
     aliases: dict[str, dict[str, None]] = {}

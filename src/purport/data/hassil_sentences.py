@@ -122,7 +122,7 @@ class _Reader:
             if reference.numbers:
                 self._lists[key] = ValueList(name, numeric=True, numbers=reference.numbers)
             elif name in lists:
-                self._lists[key] = read_list(name, lists[name], rules)
+                self._lists[key] = read_list(name, lists[name], rules, self._project.unused)
             elif name in _HOME_LISTS:
                 advice = f"Any words fill it, until you pass --catalog {name}=FILE."
                 self._leave_out(f"the list {name!r} has no values. {advice}", reference.node)

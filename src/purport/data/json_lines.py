@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -12,17 +12,21 @@ from .files import read_text
 T = TypeVar("T")
 
 
-def decode_lines(path: Path, shape: type[T]) -> tuple[list[T], list[int]]:
-    """Return a record for each line that is not blank, and the number of its line."""
+def decode_lines(path: Path, shape: Any) -> tuple[list[Any], list[int]]:
+    """Return a record for each line that is not blank, and its number. One JSON array of them will do too."""
+    text = read_text(path)
+    if re.match(r"\s*\[", text):
+        items = decode_json(path, text, list[shape])
+        return items, list(range(1, len(items) + 1))
     decode = msgspec.json.Decoder(shape, strict=False).decode
     rows, numbers = [], []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if line and not line.isspace():
             try:
                 rows.append(decode(line))
             except (msgspec.DecodeError, RecursionError) as error:
                 raise DataError(
-                    f"{path}:{number}: {error}. Write one such JSON object on each line."
+                    f"{path}:{number}: {error}. Each line is one JSON object: correct this one."
                 ) from error
             numbers.append(number)
     return rows, numbers

@@ -125,6 +125,7 @@ class Evidence:
     background: Path | None = None
     sparql: str | None = None  # an endpoint's URL
     search: str | None = None  # a SearXNG instance's URL
+    spark: str | None = None  # a Spark master, to aggregate the click logs on
 
 
 @dataclass

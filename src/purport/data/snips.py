@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from msgspec import Struct, field
 
 from ..errors import DataError
 from .catalogs import catalog_of
 from .examples import check_length, labelled
+from .files import tidy
 from .json_lines import decode_json
 from .records import SLOT_TYPES, Blank, Entry, Project, SlotSpec, Span, Template, Wording
 from .wordings import join
@@ -59,7 +59,7 @@ class Dataset(NamedTuple):
 
 
 def from_json(path: Path, text: str) -> Dataset:
-    root = decode_json(path, normalize("NFC", text), _Json)
+    root = decode_json(path, tidy(text), _Json)
     utterances = [
         (name, utterance.data, f"{path}:{name}[{number}]")
         for name, intent in root.intents.items()
@@ -71,7 +71,7 @@ def from_json(path: Path, text: str) -> Dataset:
 
 
 def from_yaml(document: Node) -> Dataset:
-    kind, name = document.need("type").text(), document.need("name").name()
+    kind, name = document.need("type").text().lower(), document.need("name").name()
     if kind == "entity":
         rows = [[item.name() for item in node.items() or [node]] for node in document.get("values").items()]
         entity = _Entity(

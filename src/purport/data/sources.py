@@ -1,9 +1,12 @@
 """Tells each source's format, and merges what they hold into one project."""
 
+import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
+from unicodedata import normalize
 
 from ..errors import DataError, suggest
 from . import bio, snips
@@ -20,9 +23,12 @@ from .tables import JSON_LINES
 from .wordings import leaves
 from .yaml_nodes import Node, parse_yaml
 
-_FORMATS = "purport.yml, JSON Lines, CSV, TSV, BIO, or a Rasa, Snips or hassil project"
+log = logging.getLogger(__name__)
+
+_FORMATS = "a purport.yml, JSON Lines, CSV, TSV, BIO, or a Rasa, Snips or hassil project"
 _RASA_KEYS = {"nlu", "pipeline", "stories", "entities", "session_config", "forms", "actions"}
 _HASSIL_KEYS = {"lists", "expansion_rules", "skip_words"}
+_JSON_ROWS = re.compile(r'(\[\s*\{[^{}]*|\{.*)"text" *:')  # examples, in a file called .json
 # A file in a folder is parsed only if it has one of these, since the rest need not even be valid YAML.
 _PROMISING = re.compile(
     r"""^["']?(nlu|pipeline|intents|entities|utterances|values|lists|expansion_rules|skip_words|language)["']?:"""
@@ -37,10 +43,10 @@ def read_project(
     """Read and check everything that training needs. Every slot in use gets an entry in `slots`."""
     given = {name: [read_catalog(path, name) for path in paths] for name, paths in catalogs.items()}
     project = _read(sources, given, language, ())
-    project.language = language or project.language
+    project.language = (language or project.language or "").strip().lower() or None
     where = ", ".join(map(str, sources))
     if not project.examples and not project.templates:
-        raise DataError(f"{where}: there are no examples here. Give Purport {_FORMATS}.")
+        raise DataError(f"{where}: there are no examples here. Pass {_FORMATS}.")
     used = dict.fromkeys(span.slot for example in project.examples for span in example.slots)
     for template in project.templates:
         used.update(
@@ -56,6 +62,8 @@ def read_project(
         name: project.slots.get(name) or SlotSpec() for name in {**project.slots, **used} if name in used
     }
     _attach(project, given)
+    _warn_of_respellings("slots", used)
+    _warn_of_respellings("intents", dict.fromkeys(e.intent for e in project.examples if e.intent))
     return project
 
 
@@ -63,7 +71,7 @@ def read_examples(path: Path) -> list[Example]:
     """Read the labelled examples of a test or development set, in any format."""
     if examples := _read([path], {}, None, ()).examples:
         return examples
-    raise DataError(f"{path}: there are no examples here. Give Purport {_FORMATS}.")
+    raise DataError(f"{path}: there are no examples here. Pass {_FORMATS}.")
 
 
 def _read(
@@ -72,50 +80,12 @@ def _read(
     language: str | None,
     parents: tuple[Path, ...],
 ) -> Project:
-    project = Project()
-    documents: dict[str, list[Node]] = {"purport": [], "rasa": [], "hassil": [], "index": []}
-    datasets: list[snips.Dataset] = []
-
-    def read_document(path: Path, named: bool) -> bool:
-        text = read_text(path)
-
-        first = text[:20_000].lstrip().partition("\n")[0].rstrip()
-        if (
-            first[:2] + first[-1:] in ('{"}', "{ }") and '"text"' in first and '"utterances"' not in first
-        ):  # JSON Lines
-            project.examples += read_json_lines(path)
-            return True
-        if not named and not _PROMISING.search(text) and path.name not in PROJECT_FILES:
-            return False
-        if first.startswith("{") and '"utterances"' in text:
-            datasets.append(snips.from_json(path, text))
-            return True
-        roots = [(_format_of(root), root) for root in parse_yaml(text, path)]
-        for kind, root in roots:
-            if kind == "snips":
-                datasets.append(snips.from_yaml(root))
-            elif kind:
-                documents[kind].append(root)
-            elif named:
-                raise root.error(f"this is no format that Purport knows. Give it {_FORMATS}.")
-            else:
-                project.unused.append(f"{root.origin}: it is in no format that Purport knows.")
-        return any(kind for kind, _ in roots) or not named
-
+    found = _Found()
     for source in dict.fromkeys(sources):
-        named = not source.is_dir()
-        paths = [source] if named else files_in(source, language, project.unused)
-        before = len(datasets) + sum(map(len, documents.values()))
-        read = {path for path in paths if suffix_of(path) in DOCUMENTS and read_document(path, named)}
-        is_project = len(datasets) + sum(map(len, documents.values())) > before
-        for path in (path for path in paths if path not in read):
-            if is_project or suffix_of(path) in DOCUMENTS:
-                project.unused.append(f"{path}: it is not part of the project's training data.")
-            else:
-                project.examples += _read_example_file(path, project.unused)
-
-    if datasets:
-        project.absorb(snips.read_snips(datasets))
+        found.add(source, language)
+    project, documents = found.project, found.documents
+    if found.datasets:
+        project.absorb(snips.read_snips(found.datasets))
     if documents["rasa"]:
         project.absorb(read_rasa(documents["rasa"]))
     if documents["hassil"]:
@@ -127,6 +97,50 @@ def _read(
         data = _read(data_paths(root), given, language or root.optional("language"), chain)
         project.absorb(read_project_file(root, data, given))
     return project
+
+
+class _Found:
+    """Sorts files by format, since the files of one format refer to each other and are read together."""
+
+    def __init__(self) -> None:
+        self.project = Project()
+        self.documents: dict[str, list[Node]] = {"purport": [], "rasa": [], "hassil": [], "index": []}
+        self.datasets: list[snips.Dataset] = []
+
+    def add(self, source: Path, language: str | None) -> None:
+        named, unused = not source.is_dir(), self.project.unused
+        paths = [source] if named else files_in(source, language, unused)
+        kinds = {
+            path: self._sort(path, named) if suffix_of(path) in DOCUMENTS else "examples" for path in paths
+        }
+        for path, kind in kinds.items():
+            # Beside a project's own files, a table is more likely a catalog or a report than examples.
+            if kind == "examples" and "project" not in kinds.values():
+                self.project.examples += _read_example_file(path, unused)
+            elif kind != "project":
+                unused.append(f"{path}: it is not part of the project's training data.")
+
+    def _sort(self, path: Path, named: bool) -> Literal["project", "examples", "other"]:
+        text = read_text(path)
+        opening = text[:20_000].lstrip()
+        if opening.startswith("{") and '"utterances"' in text:
+            self.datasets.append(snips.from_json(path, text))
+            return "project"
+        if _JSON_ROWS.match(opening):
+            return "examples"
+        if not named and not _PROMISING.search(text) and path.name not in PROJECT_FILES:
+            return "other"
+        roots = [(_format_of(root), root) for root in parse_yaml(text, path)]
+        for kind, root in roots:
+            if kind == "snips":
+                self.datasets.append(snips.from_yaml(root))
+            elif kind:
+                self.documents[kind].append(root)
+            elif named:
+                raise root.error(f"this is no format that Purport knows. Pass {_FORMATS}.")
+            elif len(roots) > 1:
+                self.project.unused.append(f"{root.origin}: a document in no format that Purport knows.")
+        return "project" if any(kind for kind, _ in roots) else "other"
 
 
 def _format_of(root: Node) -> str | None:
@@ -155,7 +169,7 @@ def _read_example_file(path: Path, unused: list[str]) -> list[Example]:
     suffix = suffix_of(path)
     if path.is_dir() or path.name.removesuffix(".gz") == "seq.in":
         return bio.read_parallel(path if path.is_dir() else path.parent)
-    if suffix not in (*JSON_LINES, ".csv", ".parquet"):
+    if suffix not in (*JSON_LINES, *DOCUMENTS, ".csv", ".parquet"):
         text = read_text(path)
         if suffix in TAGGED or bio.looks_tagged(text):
             return bio.read_columns(path, text)
@@ -175,3 +189,12 @@ def _attach(project: Project, given: Mapping[str, list[Catalog]]) -> None:
             raise DataError(f"{catalogs[0].origin}: unknown slot {name!r}. {suggest(name, project.slots)}")
         for key in keys:
             project.slots[key] = replace(project.slots[key], catalogs=project.slots[key].catalogs + catalogs)
+
+
+def _warn_of_respellings(kind: str, names: Iterable[str]) -> None:
+    first: dict[str, str] = {}
+    for name in names:
+        if (other := first.setdefault(normalize("NFKC", name).lower().rstrip("."), name)) != name:
+            log.warning(
+                "%r and %r are taken as two %s. If they are one, spell them alike.", other, name, kind
+            )

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 from ..errors import DataError, require
 from ..storage import replacing
-from .files import read_text, suffix_of
+from .files import read_text, suffix_of, tidy
 from .json_lines import decode_lines
 
 log = logging.getLogger(__name__)
@@ -23,7 +22,7 @@ Headings = Mapping[str, Sequence[str]]  # each column that the caller knows, and
 
 SEPARATORS = "\t,;|"
 JSON_LINES = (".jsonl", ".ndjson")
-TABLES = (".csv", ".tsv", ".tab", ".parquet", *JSON_LINES)
+TABLES = (".json", ".csv", ".tsv", ".tab", ".parquet", *JSON_LINES)
 HEADER_LINES = 30  # how far down a header may be
 ITEM_BREAK = "\x1f"  # joins the items of a JSON or Parquet list in one cell
 
@@ -34,7 +33,7 @@ _NOT_TEXT = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = r'"(?:[^"]++|"")*+"'
-_NO_COUNT = {"", "-", "n/a", "na", "nan", "null", "none"}
+_NO_COUNT = {"", "-", "n/a", "na", "nan", "null", "none", "#n/a", "#div/0!"}
 
 
 class Header(NamedTuple):
@@ -97,9 +96,9 @@ def read_table(path: Path, headings: Headings, required: Sequence[str], *, bare:
     `bare` names the columns of a table with no header: one of text, then any that hold counts.
     """
     suffix = suffix_of(path)
-    if suffix not in (".parquet", *JSON_LINES):
+    if suffix not in (".parquet", ".json", *JSON_LINES):
         return _read_separated(path, headings, required, bare)
-    columns, lines = _read_parquet(path) if suffix == ".parquet" else _read_objects(path)
+    columns, lines = _read_parquet(path) if suffix == ".parquet" else _read_objects(path, required[0])
     names = _name_columns(columns, headings)
     if lines and not set(required) <= set(names):
         raise _no_header(path, headings, required, ", ".join(columns))
@@ -180,7 +179,7 @@ def _no_header(path: Path, headings: Headings, required: Sequence[str], seen: st
 
 
 def _read_separated(path: Path, headings: Headings, required: Sequence[str], bare: Sequence[str]) -> Table:
-    text = normalize("NFC", read_text(path))
+    text = tidy(read_text(path))
     lines = text.split("\n")
     header = find_header(lines, headings, required)
     if header is None or (len(header.names) == 1 and not _is_title(lines[: header.line - 1])):
@@ -260,8 +259,9 @@ def _split_rows(lines: list[str], header: Header, quoted: bool) -> Iterator[tupl
         at += used
 
 
-def _read_objects(path: Path) -> tuple[dict[str, list[Any]], Sequence[int]]:
-    rows, lines = decode_lines(path, dict[str, Any])
+def _read_objects(path: Path, main: str) -> tuple[dict[str, list[Any]], Sequence[int]]:
+    found, lines = decode_lines(path, dict[str, Any] | str)
+    rows = [{main: row} if isinstance(row, str) else row for row in found]
     keys = dict.fromkeys(key for row in rows for key in row)
     if len(keys) > 1000:
         raise DataError(f"{path}: the rows have over 1,000 different keys. Give every row the same ones.")
@@ -282,7 +282,7 @@ def _read_parquet(path: Path) -> tuple[dict[str, list[Any]], Sequence[int]]:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return normalize("NFC", value.strip())
+        return tidy(value).strip()
     if isinstance(value, list):
         return "".join(_as_text(item) + ITEM_BREAK for item in value if not isinstance(item, list))
     return "" if value is None else str(value)

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from ..errors import DataError, suggest
+from .files import tidy
 from .records import Value
 
 MAX_DEPTH = 64
@@ -101,7 +101,7 @@ def parse_yaml(text: str, path: Path) -> list[Node]:
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        documents = _compose(yaml.parse(normalize("NFC", text), loader), path)
+        documents = _compose(yaml.parse(tidy(text), loader), path)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise DataError(
