@@ -21,6 +21,10 @@ class ModelError(PurportError):
 class RequestError(PurportError):
     """A request is malformed or past a limit."""
 
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field  # the argument at fault, where one is
+
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the nearest known name, or lists some."""

@@ -64,7 +64,10 @@ def _stamp(module_name: str) -> str:
     used = {
         value.__module__
         for value in vars(module).values()
-        if hasattr(value, "py_func") or hasattr(value, "_fields") or hasattr(value, "_defn") or value is kernel
+        if hasattr(value, "py_func")
+        or hasattr(value, "_fields")
+        or hasattr(value, "_defn")
+        or value is kernel
     }
     for name in sorted(used - {module_name}):
         digest.update(_stamp(name).encode())

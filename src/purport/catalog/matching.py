@@ -25,6 +25,7 @@ class Keys(NamedTuple):
     table: Table  # spoken form -> its first posting
     postings: Ints  # slot, bucket, fit, row, and whether the next posting has the same form
     removed: Table  # the (slot, row) pairs that edits took away
+    cleared: Longs  # the slots that edits emptied
 
 
 def spoken_keys(texts: Sequence[str], language: Language) -> Longs:
@@ -44,12 +45,15 @@ def build_keys(keys: Longs, postings: Ints) -> Keys:
     continued = np.zeros(len(keys), np.int32)
     continued[:-1] = keys[1:] == keys[:-1]
     rows = np.column_stack([postings[order], continued]).astype(np.int32, copy=False)
-    return frozen(Keys(make_table(keys), rows, removal_table([])))
+    return frozen(Keys(make_table(keys), rows, make_table(keys[:0]), np.zeros(0, np.int64)))
 
 
-def removal_table(removed: Sequence[tuple[int, int]]) -> Table:
-    pairs = np.array(removed, np.int64).reshape(-1, 2)
-    return make_table(_removal_keys(pairs))
+def with_removals(keys: Keys, removed: Sequence[tuple[int, int]]) -> Keys:
+    return keys._replace(removed=make_table(_removal_keys(np.array(removed, np.int64).reshape(-1, 2))))
+
+
+def without_slots(keys: Keys, *slots: int) -> Keys:
+    return keys._replace(cleared=frozen(np.union1d(keys.cleared, slots)))
 
 
 def no_matches() -> Ints:
@@ -74,6 +78,9 @@ def _whole_keys(first: Longs, speech: Speech) -> Longs:
 
 @leaf
 def is_removed(keys: Keys, slot: int, row: int) -> bool:
+    for cleared in keys.cleared:
+        if cleared == slot:
+            return True
     return find(keys.removed, mix(slot + 1, row)) >= 0
 
 
@@ -125,8 +132,15 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
                                 return -1
                             slot = keys.postings[at, 0]
                             matches[count, FROM], matches[count, TO], matches[count, SLOT] = start, end, slot
-                            matches[count, FIT], matches[count, ROW] = keys.postings[at, 2], keys.postings[at, 3]
-                            matches[count, LAYER], matches[count, BUCKET], matches[count, ENTRIES] = layer, 0, 0
+                            matches[count, FIT], matches[count, ROW] = (
+                                keys.postings[at, 2],
+                                keys.postings[at, 3],
+                            )
+                            matches[count, LAYER], matches[count, BUCKET], matches[count, ENTRIES] = (
+                                layer,
+                                0,
+                                0,
+                            )
                             count += 1
                         matches[count - 1, BUCKET] = max(matches[count - 1, BUCKET], keys.postings[at, 1])
                         matches[count - 1, ENTRIES] += 1

@@ -7,6 +7,9 @@ from typing import Any
 import click
 
 from ..errors import PurportError
+from .catalog import catalog
+from .parse import parse
+from .train import init, train
 from .weigh import weigh
 
 
@@ -31,3 +34,7 @@ def main(quiet: bool) -> None:
 
 
 main.add_command(weigh)
+main.add_command(catalog)
+main.add_command(init)
+main.add_command(parse)
+main.add_command(train)

@@ -41,7 +41,7 @@ class Refusal(Struct, frozen=True, gc=False):
     message: str
 
 
-class Result(Struct, frozen=True, gc=False):
+class Result(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     domain: str | None
     intent: str | None
@@ -49,6 +49,7 @@ class Result(Struct, frozen=True, gc=False):
     refusal: Refusal | None
     slots: list[Slot]
     ranking: list[RankedIntent]
+    needs: tuple[str, ...] = ()  # slots that only the caller can fill: the area, for "the lights in here"
 
     def to_json(self) -> str:
         """Return the line that `purport parse` prints."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs, frozen, offsets_of
+from ..arrays import Doubles, Ints, Longs, frozen, offsets_of
 from ..kernels import leaf
 from . import numbers
 from .characters import character_table
@@ -13,12 +13,36 @@ from .hashing import Table, find, make_table
 from .tokens import WORD, Tokens, folded_words, tokens_of
 
 _AND = {
-    **{"en": "and", "de": "und", "fr": "et", "es": "y", "it": "e", "pt": "e", "nl": "en", "pl": "i"},
-    **{"sv": "och", "da": "og", "nb": "og", "fi": "ja", "cs": "a", "tr": "ve", "ru": "и", "zh": "和"},
+    "en": "and",
+    "de": "und",
+    "fr": "et",
+    "es": "y",
+    "it": "e",
+    "pt": "e",
+    "nl": "en",
+    "pl": "i",
+    "sv": "och",
+    "da": "og",
+    "nb": "og",
+    "fi": "ja",
+    "cs": "a",
+    "tr": "ve",
+    "ru": "и",
+    "zh": "和",
 }
 _ENGLISH_SHORT_FORMS = {
-    **{"+": "plus", "%": "percent", "dr": "doctor", "mr": "mister", "jr": "junior", "sr": "senior"},
-    **{"vs": "versus", "vol": "volume", "pt": "part", "mt": "mount", "ok": "okay", "bros": "brothers"},
+    "+": "plus",
+    "%": "percent",
+    "dr": "doctor",
+    "mr": "mister",
+    "jr": "junior",
+    "sr": "senior",
+    "vs": "versus",
+    "vol": "volume",
+    "pt": "part",
+    "mt": "mount",
+    "ok": "okay",
+    "bros": "brothers",
 }
 _SPELLED = (*range(131), *range(1900, 2041), *range(200, 10_000, 100), *range(10_000, 100_001, 10_000), 10**6)
 
@@ -71,12 +95,19 @@ def _joined_keys(tokens: Tokens) -> Longs:
     return np.where(np.diff(tokens.first) == 1, first, first ^ last)
 
 
-def _frequencies(code: str) -> Table:
+@cache
+def common_words(code: str) -> tuple[list[str], Doubles]:
+    """Return the language's words down to one in a million, commonest first, with their Zipf frequencies."""
     import wordfreq
 
     files = wordfreq.available_languages("small")
-    bands = wordfreq.read_cBpack(files[code]) if code in files else []
-    tokens = tokens_of(word for band in bands for word in band)
+    bands = wordfreq.read_cBpack(files[base_code(code)]) if base_code(code) in files else []
     # Band i holds the words that make up 10 ** (-i / 100) of all text.
-    tenths = np.repeat((900 - np.arange(len(bands))) // 10, [len(band) for band in bands])
+    zipfs = np.repeat((900 - np.arange(len(bands))) / 100, [len(band) for band in bands])
+    return [word for band in bands for word in band], zipfs
+
+
+def _frequencies(code: str) -> Table:
+    words, zipfs = common_words(code)
+    tokens, tenths = tokens_of(words), (zipfs * 10 + 1e-6).astype(np.int32)
     return make_table(tokens.rows[:, WORD], np.repeat(tenths, np.diff(tokens.first)))

@@ -17,8 +17,13 @@ from .strings import pack
 from .tokens import END_LETTER, FIRST_LETTER, KIND, SPACED, WORD, Tokens, tokenize
 
 ARTICLES = {
-    **{"en": ("the",), "de": ("der", "die", "das"), "fr": ("le", "la", "les"), "nl": ("de", "het")},
-    **{"es": ("el", "la", "los", "las"), "it": ("il", "lo", "la", "gli", "le"), "pt": ("o", "a", "os", "as")},
+    "en": ("the",),
+    "de": ("der", "die", "das"),
+    "fr": ("le", "la", "les"),
+    "nl": ("de", "het"),
+    "es": ("el", "la", "los", "las"),
+    "it": ("il", "lo", "la", "gli", "le"),
+    "pt": ("o", "a", "os", "as"),
 }
 _TAIL = re.compile(
     r"(?i)\s*[(\[][^(\[]*[)\]]\s*$|\s(?:feat\.?|ft\.|featuring)\s.*"

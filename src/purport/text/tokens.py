@@ -44,11 +44,16 @@ def tokens_of(texts: Iterable[str]) -> Tokens:
     return tokenize(pack(texts), character_table())
 
 
+def folded_tokens(tokens: Tokens) -> list[str]:
+    """Return every token of the batch, without case and accents."""
+    letters = tokens.letters.tobytes().decode("utf-32-le")
+    return [letters[start:end] for start, end in tokens.rows[:, FIRST_LETTER : END_LETTER + 1].tolist()]
+
+
 def folded_words(texts: Iterable[str]) -> list[list[str]]:
     """Return each text's tokens, without case and accents."""
     tokens = tokens_of(texts)
-    letters = tokens.letters.tobytes().decode("utf-32-le")
-    words = [letters[start:end] for start, end in tokens.rows[:, FIRST_LETTER : END_LETTER + 1].tolist()]
+    words = folded_tokens(tokens)
     return [words[start:end] for start, end in pairwise(tokens.first.tolist())]
 
 

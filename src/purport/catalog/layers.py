@@ -1,0 +1,101 @@
+"""The catalogs as a request sees them: the model's index, with the indexes of later edits over it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ..arrays import Ints
+from ..text.language import Language
+from ..text.spoken import Speech
+from ..text.tokens import Tokens
+from .entries import Entries
+from .index import Index
+from .matching import Keys, find_matches, postings_of, with_removals, without_slots
+from .sound import shortlist
+from .sound_rules import phonetics, say
+
+
+class Place(NamedTuple):
+    layer: int
+    row: int
+
+
+@dataclass(frozen=True)
+class Layer:
+    index: Index  # its shelves are those still in force
+    removed: frozenset[tuple[int, int]] = frozenset()  # (slot, row)
+
+    def without_rows(self, rows: set[tuple[int, int]]) -> "Layer":
+        removed = self.removed | rows
+        return Layer(Index(with_removals(self.index.keys, [*removed]), self.index.shelves), removed)
+
+    def without_slot(self, slot: int) -> "Layer":
+        shelves = {other: shelf for other, shelf in self.index.shelves.items() if other != slot}
+        return replace(self, index=Index(without_slots(self.index.keys, slot), shelves))
+
+    def live_rows(self, slot: int) -> Iterator[int]:
+        shelf = self.index.shelves.get(slot)
+        return (row for row in range(len(shelf.entries) if shelf else 0) if (slot, row) not in self.removed)
+
+    def __len__(self) -> int:
+        return len(self.index.keys.postings)
+
+    def size(self, slot: int) -> int:
+        shelf = self.index.shelves.get(slot)
+        return len(shelf.entries) - sum(other == slot for other, _ in self.removed) if shelf else 0
+
+
+class Catalogs:
+    """Never changes: an edit makes a new one, so a parse in another thread sees all of it or none."""
+
+    def __init__(self, layers: tuple[Layer, ...]) -> None:
+        self.layers = layers
+        self.base: Keys = layers[0].index.keys
+        self.slots = frozenset(slot for layer in layers for slot in layer.index.shelves)
+
+    def entries(self, slot: int, layer: int) -> Entries:
+        return self.layers[layer].index.shelves[slot].entries
+
+    def look_up(self, slot: int, key: int) -> list[tuple[Place, int]]:
+        """Return the place and fit of each of the slot's entries that has this spoken key."""
+        return [
+            (Place(number, row), fit)
+            for number, layer in enumerate(self.layers)
+            if slot in layer.index.shelves
+            for row, fit in postings_of(layer.index.keys, key, slot)
+        ]
+
+    def size(self, slot: int) -> int:
+        return sum(layer.size(slot) for layer in self.layers)
+
+    def with_ids(self, slot: int, ids: set[str]) -> set[Place]:
+        """Return the places of the entries that were given one of these ids."""
+        shelves = [(number, layer.index.shelves.get(slot)) for number, layer in enumerate(self.layers)]
+        return {
+            Place(number, row)
+            for number, shelf in shelves
+            if shelf
+            for row in shelf.entries.rows_with_ids(ids)
+            if (slot, row) not in self.layers[number].removed
+        }
+
+    def sound_alikes(self, slot: int, text: str, language: Language, limit: int) -> list[Place]:
+        """Return the entries that share most of their sounds with the text, the closest spelling first."""
+        from rapidfuzz import fuzz
+
+        said, places = say([text], language)[0], {}
+        for number, layer in enumerate(self.layers):
+            if (shelf := layer.index.shelves.get(slot)) and len(said) > 2:
+                forms = shortlist(shelf.sounds, phonetics(), said, 0, len(said) - 1, max(limit, 50))
+                for row in shelf.sounds.rows[forms].tolist():
+                    if (slot, row) not in layer.removed:
+                        places[Place(number, row)] = fuzz.ratio(
+                            text.lower(), shelf.entries.names.get(row).lower()
+                        )
+        return sorted(places, key=lambda place: -places[place])[:limit]
+
+    def edited_matches(self, tokens: Tokens, speech: Speech, matches: Ints) -> Ints:
+        """Add the matches in every layer but the base, which the decoder searches itself."""
+        for number, layer in enumerate(self.layers[1:], 1):
+            matches = find_matches(tokens, speech, layer.index.keys, number, matches)
+        return matches

@@ -1,0 +1,64 @@
+"""`purport init` and `purport train`."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .weigh import evidence_options
+
+if TYPE_CHECKING:
+    from ..data.records import Evidence
+
+PATH = click.Path(path_type=Path)
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def init(folder: Path) -> None:
+    """Write an example media assistant into DIR, to train or to start from."""
+    from ..example import write_example
+
+    write_example(folder)
+    log.info("Wrote %s. Next: purport train %s -o model", folder / "purport.yml", folder)
+
+
+def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[Path]]:
+    catalogs: dict[str, list[Path]] = {}
+    for pair in pairs:
+        slot, _equals, file = pair.partition("=")
+        if not (slot and file):
+            raise click.BadParameter(f"{pair!r} should be SLOT=FILE, such as artist=artists.csv.")
+        catalogs.setdefault(slot, []).append(Path(file).expanduser())
+    return catalogs
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", metavar="MODEL", required=True, type=PATH, help="The model folder to write.")
+@click.option("--dev", metavar="FILE", type=PATH, help="Labelled requests to calibrate on. Never trained on.")
+@click.option("--language", metavar="CODE", help="The language, if the project does not say.  [default: en]")
+@click.option(
+    "--catalog", "catalogs", metavar="SLOT=FILE", multiple=True, callback=_by_slot, help="A slot's catalog."
+)
+@evidence_options
+@click.option(
+    "--intents",
+    type=click.Choice(["auto", "svm", "lsa"]),
+    default="auto",
+    show_default=True,
+    help="How to tell intents apart.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="For sampling and shuffling."
+)
+def train(sources: tuple[Path, ...], output: Path, evidence: "Evidence", **options: Any) -> None:
+    """Train a model on project folders or data files, in any supported format."""
+    from .. import storage, training
+    from ..engine.model import KIND
+
+    storage.check_target(output, KIND)
+    training.train(*sources, **vars(evidence), **options).save(output)
+    log.info("Saved %s.", output)

@@ -1,0 +1,281 @@
+"""The kernel that takes a batch from bytes to intents and tagged spans, and its two-array answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
+from ..catalog.matching import (
+    ENTRIES,
+    FIT,
+    FROM,
+    LAYER,
+    ROW,
+    SLOT,
+    TO,
+    Keys,
+    find_matches,
+    match_offsets,
+    no_matches,
+)
+from ..catalog.utterances import Utterances
+from ..intents.classifier import Classifier, score_classes
+from ..intents.features import intent_features, vectorize
+from ..kernels import kernel, leaf
+from ..slots.crf import make_lattice
+from ..slots.tagger import Tagger, tag
+from ..text.hashing import Table, find
+from ..text.language import Language
+from ..text.spoken import speak
+from ..text.tokens import START, STOP, WORD, Tokens, tokenize
+
+RANKED = 3  # intents in a ranking, which are also the most that get their slots tagged
+# What the words outside every slot include, as bits. They are also the values of `Core.words`.
+STRANGE, NEGATOR = 1, 2
+# Columns of Decoded.texts, which end with RANKED intents, and of Decoded.text_scores, with their probabilities.
+CLASS, SPANS, FLAGS, RANKING = range(4)
+SCOPE, TAGGING, PROBABILITIES = range(3)
+_CLOSE = 3.0  # a class this near the best, in nats, gets its slots tagged too
+
+
+class Tuning(NamedTuple):
+    """What is fitted on held-out examples."""
+
+    sharpness: float  # nats per unit of classifier score
+    tagging_weight: float  # of the log probability of a class's best tagging
+    match_weight: float  # of each tagged slot that a catalog or the training values confirm
+    slot_slope: float  # these two map the tagger's log odds for a span to calibrated ones
+    slot_shift: float
+
+
+class Core(NamedTuple):
+    language: Language
+    seen_values: Keys
+    classifier: Classifier
+    tagger: Tagger
+    class_intents: Ints  # a class is an intent with the slot values that its wording implies
+    words: Table  # the words that training saw outside slots, and negators
+    tuning: Tuning
+
+
+class Hints(NamedTuple):
+    """What a caller adds to a batch. Any of them may be empty."""
+
+    contexts: Bytes  # packed, one per text
+    matches: Ints  # in order of FROM
+    allowed: Bools  # by class
+    class_scores: Floats  # (texts, classes)
+    tag_scores: Floats  # (tokens, tags)
+
+
+NO_HINTS = Hints(
+    frozen(np.zeros(0, np.uint8)),
+    no_matches(),
+    np.zeros(0, np.bool_),
+    np.zeros((0, 0), np.float32),
+    np.zeros((0, 0), np.float32),
+)
+
+
+class Decoded(NamedTuple):
+    texts: Longs
+    text_scores: Doubles
+    spans: Longs  # slot, start, end in code points; then the layer, row, fit and number of its exact matches
+    span_scores: Doubles  # a probability per span
+
+
+@kernel
+def hear(
+    language: Language, seen_values: Keys, keys: Keys, data: Bytes, contexts: Bytes, extra: Ints
+) -> Utterances:
+    """Tokenize packed texts and match them against the catalogs and the values seen in training."""
+    tokens = tokenize(data, language.characters)
+    speech = speak(tokens, language)
+    base = np.int64(0)
+    matches = find_matches(tokens, speech, keys, base, find_matches(tokens, speech, seen_values, base, extra))
+    return Utterances(
+        tokens, tokenize(contexts, language.characters), matches, match_offsets(tokens.first, matches)
+    )
+
+
+@kernel
+def decode(core: Core, keys: Keys, data: Bytes, hints: Hints) -> tuple[Longs, Doubles, Longs, Doubles]:
+    """Return the fields of `Decoded`, as a plain tuple, which is quicker to hand to Python."""
+    heard = hear(core.language, core.seen_values, keys, data, hints.contexts, hints.matches)
+    vectors = vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary)
+    count, classes, tuning = len(heard.tokens.first) - 1, core.classifier.classes, core.tuning
+    longest = most_tags = 1
+    for text in range(count):
+        longest = max(longest, heard.tokens.first[text + 1] - heard.tokens.first[text])
+    for tag_set in range(classes):
+        most_tags = max(most_tags, core.tagger.tag_starts[tag_set + 1] - core.tagger.tag_starts[tag_set])
+    lattice = make_lattice(longest, most_tags, core.tagger.weights.width)
+    scores = np.empty(core.classifier.weights.width, np.float32)
+    odds = np.empty((2, classes), np.float64)
+    tagged = np.empty((RANKED, longest, 4), np.float32)
+    tried, outcomes = np.empty((RANKED, 2), np.int64), np.empty((RANKED, 2), np.float64)
+    texts, text_scores = (
+        np.empty((count, RANKING + RANKED), np.int64),
+        np.empty((count, PROBABILITIES + RANKED), np.float64),
+    )
+    spans, span_scores = (
+        np.empty((len(heard.tokens.rows), 7), np.int64),
+        np.empty(len(heard.tokens.rows), np.float64),
+    )
+
+    size = 0
+    for text in range(count):
+        score_classes(core.classifier, vectors, text, scores)
+        text_scores[text, SCOPE] = _log_odds(scores, hints, text, tuning.sharpness, odds[0])
+        rivals = _close_classes(odds[0], tried)
+        for rival in range(rivals):
+            found, outcomes[rival, 0] = tag(
+                core.tagger,
+                core.language,
+                heard,
+                text,
+                tried[rival, 0],
+                hints.tag_scores,
+                lattice,
+                tagged[rival],
+            )
+            tried[rival, 1] = found
+            confirmed = _confirmed(heard, text, tagged[rival, :found]) if rivals > 1 else 0.0
+            outcomes[rival, 1] = tuning.tagging_weight * outcomes[rival, 0] + tuning.match_weight * confirmed
+        best = _rank(core.class_intents, odds, tried[:rivals], outcomes, texts[text], text_scores[text])
+        found = tried[best, 1]
+        texts[text, CLASS], texts[text, SPANS], text_scores[text, TAGGING] = (
+            tried[best, 0],
+            found,
+            outcomes[best, 0],
+        )
+        texts[text, FLAGS] = _flags(heard.tokens, text, core.words, tagged[best, :found])
+        _write_spans(heard, text, tagged[best, :found], tuning, spans[size:], span_scores[size:])
+        size += found
+    return texts, text_scores, spans[:size], span_scores[:size]
+
+
+@leaf
+def _log_odds(scores: Floats, hints: Hints, text: int, sharpness: float, odds: Doubles) -> float:
+    """Fill `odds`, with the best class at 0. Return how firmly the request is in scope."""
+    best = best_allowed = -np.inf
+    for at in range(len(odds)):
+        odds[at] = scores[at] + (hints.class_scores[text, at] if len(hints.class_scores) else 0)
+        best = max(best, odds[at])
+        if len(hints.allowed) and not hints.allowed[at]:
+            odds[at] = -np.inf
+        best_allowed = max(best_allowed, odds[at])
+    for at in range(len(odds)):
+        odds[at] = (odds[at] - best_allowed) * sharpness
+    # A request that plainly asks for an excluded intent is not a request for the next best.
+    return best_allowed - (best - best_allowed) / 2
+
+
+@leaf
+def _close_classes(odds: Doubles, tried: Longs) -> int:
+    for count in range(RANKED):
+        best = -1
+        for at in range(len(odds)):
+            if odds[at] >= -_CLOSE and (best < 0 or odds[at] > odds[best]):
+                taken = False
+                for earlier in range(count):
+                    taken |= tried[earlier, 0] == at
+                best = best if taken else at
+        tried[count, 0] = max(best, 0)
+        if best < 0:
+            return max(count, 1)
+    return RANKED
+
+
+@leaf
+def _confirmed(heard: Utterances, text: int, tagged: Floats) -> float:
+    first, total = heard.tokens.first[text], 0.0
+    for span in range(len(tagged)):
+        for match in range(heard.first_match[text], heard.first_match[text + 1]):
+            start, end, slot = (
+                heard.matches[match, FROM],
+                heard.matches[match, TO],
+                heard.matches[match, SLOT],
+            )
+            if (max(slot, -1 - slot), start - first, end - first) == (
+                tagged[span, 0],
+                tagged[span, 1],
+                tagged[span, 2],
+            ):
+                total += tagged[span, 3]
+                break
+    return total
+
+
+@leaf
+def _rank(
+    class_intents: Ints, odds: Doubles, tried: Longs, outcomes: Doubles, row: Longs, scores: Doubles
+) -> int:
+    """Weigh in the slot evidence, write the ranking, and return which of `tried` won."""
+    by_class, by_intent = odds[0], odds[1]
+    weakest = np.inf
+    for rival in range(len(tried)):
+        weakest = min(weakest, outcomes[rival, 1])
+    for rival in range(len(tried)):
+        by_class[tried[rival, 0]] += min(outcomes[rival, 1] - weakest, 50.0)
+    total = 0.0
+    for at in range(len(by_class)):
+        by_intent[at] = -1
+    for at in range(len(by_class)):
+        if by_class[at] > -np.inf:
+            by_class[at] = np.exp(by_class[at])
+            by_intent[class_intents[at]] = max(by_intent[class_intents[at]], 0) + by_class[at]
+            total += by_class[at]
+    best = 0
+    for rival in range(1, len(tried)):
+        this, that = tried[rival, 0], tried[best, 0]
+        if (by_intent[class_intents[this]], by_class[this]) > (
+            by_intent[class_intents[that]],
+            by_class[that],
+        ):
+            best = rival
+    intent = class_intents[tried[best, 0]]
+    for place in range(RANKED):
+        row[RANKING + place] = intent if by_intent[intent] >= 0 else -1
+        scores[PROBABILITIES + place], by_intent[intent] = by_intent[intent] / total, -1
+        for at in range(len(by_intent)):
+            intent = at if by_intent[at] > by_intent[intent] else intent
+    return best
+
+
+@leaf
+def _flags(tokens: Tokens, text: int, words: Table, tagged: Floats) -> int:
+    flags = span = 0
+    for token in range(tokens.first[text + 1] - tokens.first[text]):
+        span += span < len(tagged) and token >= tagged[span, 2]
+        if span == len(tagged) or token < tagged[span, 1]:
+            known = find(words, tokens.rows[tokens.first[text] + token, WORD])
+            flags |= STRANGE if known < 0 else known
+    return flags
+
+
+@leaf
+def _write_spans(
+    heard: Utterances, text: int, tagged: Floats, tuning: Tuning, spans: Longs, scores: Doubles
+) -> None:
+    first, matches = heard.tokens.first[text], heard.matches
+    for span in range(len(tagged)):
+        slot, start, end = int(tagged[span, 0]), first + int(tagged[span, 1]), first + int(tagged[span, 2])
+        spans[span, 0], spans[span, 1], spans[span, 2] = (
+            slot,
+            heard.tokens.rows[start, START],
+            heard.tokens.rows[end - 1, STOP],
+        )
+        spans[span, 3] = spans[span, 4] = spans[span, 5] = -1
+        spans[span, 6] = 0
+        for match in range(heard.first_match[text], heard.first_match[text + 1]):
+            if matches[match, SLOT] == slot and matches[match, FROM] == start and matches[match, TO] == end:
+                spans[span, 3], spans[span, 4], spans[span, 5] = (
+                    matches[match, LAYER],
+                    matches[match, ROW],
+                    matches[match, FIT],
+                )
+                spans[span, 6] += matches[match, ENTRIES]
+        probability = min(max(np.float64(tagged[span, 3]), 1e-6), 1 - 1e-6)
+        log_odds = tuning.slot_slope * np.log(probability / (1 - probability)) + tuning.slot_shift
+        scores[span] = 1 / (1 + np.exp(-log_odds))

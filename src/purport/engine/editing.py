@@ -1,0 +1,145 @@
+"""Lays edits over a model's catalogs, without touching its mapped index."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
+from msgspec import ValidationError, convert
+
+from ..arrays import Bytes, Floats
+from ..catalog.entries import merge_catalogs
+from ..catalog.index import Index, build_index
+from ..catalog.journal import Edit
+from ..catalog.layers import Catalogs, Layer, Place
+from ..catalog.matching import spoken_keys
+from ..data.catalogs import catalog_of
+from ..data.records import Catalog, Entry
+from ..errors import RequestError
+from ..text.language import base_code
+from .limits import MAX_CHARACTERS
+from .model import Model
+
+EntryLike = Entry | str | Mapping[str, object]
+_TOP_BUCKET = 4
+
+
+def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
+    if isinstance(given, str | Entry | Mapping):
+        raise RequestError("Entries must come as a list, even one alone.", "entries")
+    try:
+        entries = [Entry(item.strip()) if isinstance(item, str) else convert(item, Entry) for item in given]
+        for entry in entries:
+            texts = (entry.name, entry.id or "", *entry.aliases, *entry.links, *entry.links.values())
+            if not entry.name.strip() or max(len(text.encode()) for text in texts) > 4 * MAX_CHARACTERS:
+                raise ValueError(f"{entry.name[:40]!r} has an empty name or an overlong field")
+    except (ValidationError, ValueError, TypeError, AttributeError) as error:
+        raise RequestError(f"An entry is a name, or a record with one: {error}.", "entries") from error
+    return entries
+
+
+class Editor:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
+
+    def apply(self, catalogs: Catalogs, edits: Sequence[Edit]) -> Catalogs:
+        """Return the catalogs after the edits. Applying an edit twice is the same as applying it once."""
+        by_slot = sorted(edits, key=lambda edit: edit.slot)
+        for (key, action), run in groupby(by_slot, lambda edit: (edit.slot, edit.action)):
+            if (slot := self.slot_numbers.get(key)) is None:
+                logging.getLogger(__name__).warning(
+                    "Edits to %r wait unused: the model has no such slot.", key
+                )
+                continue
+            batches = [edit.entries for edit in run]
+            if action == "replace":
+                entries = batches[-1]
+                catalogs = Catalogs(tuple(layer.without_slot(slot) for layer in catalogs.layers))
+            else:
+                entries = [entry for batch in batches for entry in batch]
+                catalogs = self._without(
+                    catalogs, slot, self.find(catalogs, slot, entries, loosely=action == "remove")
+                )
+            if action != "remove" and entries:
+                newest = {entry.id or (entry.name, *sorted(entry.links.items())): entry for entry in entries}
+                catalogs = self._merged(self.overlaid(catalogs, {slot: [*newest.values()]}))
+        return catalogs
+
+    def overlaid(self, catalogs: Catalogs, entries: Mapping[int, list[Entry]]) -> Catalogs:
+        return Catalogs((*catalogs.layers, Layer(self._index(entries))))
+
+    def find(self, catalogs: Catalogs, slot: int, entries: list[Entry], *, loosely: bool) -> set[Place]:
+        """Return the places of the entries with the same id or, given none, the same name and links.
+
+        `loosely`, a name needs no links and may be in another letter case, if nothing has it exactly.
+        """
+        places = catalogs.with_ids(slot, {entry.id for entry in entries if entry.id})
+        keys = spoken_keys([entry.name for entry in entries], self._model.core.language)
+        for entry, key in zip(entries, keys.tolist(), strict=True):
+            alike = {place: catalogs.entries(slot, place.layer) for place, _ in catalogs.look_up(slot, key)}
+            known = {place: shelf.entry(place.row) for place, shelf in alike.items()}
+            if entry.id:  # it may be one that we made up
+                places |= {p for p, other in known.items() if alike[p].id_of(p.row, other.name) == entry.id}
+            elif loosely:
+                fitting = {
+                    p: other.name for p, other in known.items() if entry.links.items() <= other.links.items()
+                }
+                exact = {place for place, name in fitting.items() if name == entry.name}
+                places |= exact or {
+                    p for p, name in fitting.items() if name.casefold() == entry.name.casefold()
+                }
+            else:
+                places |= {
+                    p
+                    for p, other in known.items()
+                    if (other.name, other.id, other.links) == (entry.name, None, entry.links)
+                }
+        return places
+
+    def fold(self, catalogs: Catalogs) -> Index:
+        """Return one index with what all the layers hold."""
+        return self._combine(catalogs.layers)
+
+    def _without(self, catalogs: Catalogs, slot: int, places: set[Place]) -> Catalogs:
+        layers = list(catalogs.layers)
+        for number in {place.layer for place in places}:
+            layers[number] = layers[number].without_rows({(slot, p.row) for p in places if p.layer == number})
+        return Catalogs(tuple(layers))
+
+    def _merged(self, catalogs: Catalogs) -> Catalogs:
+        """Keep each edit layer under half the size of the one below, so that there are never many."""
+        base, *layers = catalogs.layers
+        while len(layers) > 1 and 2 * len(layers[-1]) >= len(layers[-2]):
+            layers[-2:] = [Layer(self._combine(layers[-2:]))]
+        return Catalogs((base, *layers))
+
+    def _combine(self, layers: Sequence[Layer]) -> Index:
+        def gather(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
+            parts = [
+                (layer.index.shelves[slot].entries, [*layer.live_rows(slot)])
+                for layer in layers
+                if slot in layer.index.shelves
+            ]
+            catalog = catalog_of((entries.entry(row) for entries, rows in parts for row in rows), "")
+            weights = np.concatenate([entries.weights[rows] for entries, rows in parts])
+            return slot, catalog, weights, np.concatenate([entries.buckets[rows] for entries, rows in parts])
+
+        slots = sorted({slot for layer in layers for slot in layer.index.shelves})
+        return build_index(map(gather, slots), self._model.core.language, base_code(self._model.language))
+
+    def _index(self, entries: Mapping[int, list[Entry]]) -> Index:
+        def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
+            catalog, scorer = merge_catalogs([catalog_of(entries[slot], "")]), self._model.slots[slot].scorer
+            if scorer:
+                return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._model.core.language)
+            return (
+                slot,
+                catalog,
+                np.ones(len(catalog.names), np.float32),
+                np.full(len(catalog.names), _TOP_BUCKET, np.uint8),
+            )
+
+        return build_index(
+            map(weigh, sorted(entries)), self._model.core.language, base_code(self._model.language)
+        )

@@ -1,0 +1,247 @@
+"""A trained model, ready to parse."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from secrets import token_hex
+from threading import RLock
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from .. import storage
+from ..catalog.journal import JOURNAL, Action, Edit, append_edits, read_edits
+from ..catalog.layers import Catalogs, Layer
+from ..errors import RequestError, suggest
+from ..kernels import cores
+from .decoder import NO_HINTS
+from .editing import Editor, EntryLike, as_entries
+from .explaining import explain, search
+from .limits import MAX_REQUEST_ENTRIES
+from .model import KIND, Model
+from .parser import Parser
+from .request import Request
+from .results import Candidate, Explanation, Result
+
+ExtraEntries = Mapping[str, Iterable[EntryLike]]
+_BATCH = 256  # small enough to stay in the processor's cache
+_FOLD_FROM = 20_000  # edited entries; below this, replaying them on load is quick
+
+
+class SlotInfo(NamedTuple):
+    name: str
+    closed: bool
+    type: str | None
+    entity: str | None
+    role: str | None
+    group: str | None
+    entries: int
+
+
+class Engine:
+    """Parses requests and keeps the catalogs current. Threads may share one."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.language = model, model.language
+        self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
+        self.folder: Path | None = None
+        self._parser, self._editor = Parser(model), Editor(model)
+        self._lock = RLock()
+        self._unsaved: list[Edit] = []
+        self._journal_end = 0
+        self._use(Catalogs((Layer(model.index),)))
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the model, with its edits. Edits that the folder already holds are kept, and apply."""
+        folder = Path(folder).absolute()
+        storage.check_target(folder, KIND)
+        with self._lock, storage.locked(folder):
+            theirs, end = read_edits(folder)
+            known = {edit.id for edit in theirs}
+            ours = [*(read_edits(self.folder)[0] if self.folder else ()), *self._unsaved]
+            ours = [edit for edit in ours if edit.id not in known]
+            edits, model = [*theirs, *ours], self.model
+            ids = [edit.id for edit in edits]
+            pending = edits[ids.index(model.last_edit) + 1 :] if model.last_edit in ids else edits
+            catalogs = self._editor.apply(Catalogs((Layer(model.index),)), pending)
+            if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
+                model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
+            storage.save(folder, KIND, model)
+            self._journal_end = append_edits(folder, ours, end)
+            self.folder, self._unsaved = folder, []
+            self._use(catalogs)
+
+    def parse(
+        self,
+        text: str,
+        *,
+        context: str = "",
+        refuse: bool = True,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """Return what the text means.
+
+        `context` is the previous intent or prompt, as the training rows gave it. `intents` limits the choice.
+        `entries` adds to the catalogs for this request alone. Dates and times are relative to `now`.
+        """
+        request = self._request(refuse, intents, entries, now)
+        return self._parser.parse((text,), (context,) if context else None, request)[0]
+
+    def parse_many(
+        self,
+        texts: Iterable[str],
+        *,
+        contexts: Iterable[str] | None = None,
+        refuse: bool = True,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> list[Result]:
+        """Return what `parse` would for each text, using every core."""
+        if isinstance(texts, str):
+            raise RequestError("parse_many takes a list of texts. For one, call parse.")
+        request, batch = self._request(refuse, intents, entries, now), list(texts)
+        given = None if contexts is None else list(contexts)
+        if given is not None and len(given) != len(batch):
+            raise RequestError(
+                f"There are {len(batch)} texts but {len(given)} contexts. Give one for each.", "contexts"
+            )
+
+        def parse(start: int) -> list[Result]:
+            return self._parser.parse(
+                batch[start : start + _BATCH], given and given[start : start + _BATCH], request
+            )
+
+        starts = range(0, len(batch), _BATCH)
+        if len(starts) < 2 or cores() < 2:
+            return [result for start in starts for result in parse(start)]
+        with ThreadPoolExecutor(cores()) as pool:
+            return [result for results in pool.map(parse, starts) for result in results]
+
+    def explain(
+        self,
+        text: str,
+        *,
+        context: str = "",
+        refuse: bool = True,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> Explanation:
+        """Parse, and say why the result came out as it did."""
+        return explain(self._parser, text, context, self._request(refuse, intents, entries, now))
+
+    @property
+    def slots(self) -> dict[str, SlotInfo]:
+        return {
+            slot.key: SlotInfo(
+                slot.name,
+                slot.closed,
+                slot.type,
+                slot.entity,
+                slot.role,
+                slot.group,
+                self._catalogs.size(number),
+            )
+            for number, slot in enumerate(self.model.slots)
+        }
+
+    def search(self, slot: str, text: str, limit: int = 10) -> list[Candidate]:
+        """Return the entries of the slot's catalog that are said, or sound, like the text."""
+        return search(self._parser, self._catalogs, self._slot_number(slot), text, limit)
+
+    def add_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
+        """Add entries; one with a known id takes that entry's place. With `save`, on disk before returning."""
+        return self._edit("add", slot, entries, save)
+
+    def remove_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
+        """Remove entries, by id where one is given and else by name. Return how many went."""
+        return self._edit("remove", slot, entries, save)
+
+    def replace_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
+        """Make these entries the slot's whole catalog."""
+        return self._edit("replace", slot, entries, save)
+
+    def refresh(self) -> bool:
+        """Take in the edits that others saved to this engine's folder. Return whether there were any."""
+        with self._lock:
+            if not self.folder or not (self.folder / JOURNAL).exists():
+                return False
+            edits, end = read_edits(self.folder, offset=self._journal_end, after=self.model.last_edit)
+            if edits:
+                self._use(self._editor.apply(self._catalogs, [*edits, *self._unsaved]))
+            self._journal_end = end
+            return bool(edits)
+
+    def without_catalog(self, slot: str) -> "Engine":
+        """Return an engine for which the slot's catalog is empty, to measure what it contributes."""
+        other, number = Engine(self.model), self._slot_number(slot)
+        other._use(Catalogs(tuple(layer.without_slot(number) for layer in self._catalogs.layers)))
+        return other
+
+    def _edit(self, action: Action, slot: str, entries: Iterable[EntryLike], save: bool) -> int:
+        number, edit = self._slot_number(slot), Edit(token_hex(12), action, slot, as_entries(entries))
+        if save and self.folder is None:
+            raise RequestError("This engine has no folder to save an edit in. Call save(folder) first.")
+        with self._lock, storage.locked(self.folder) if save and self.folder else nullcontext():
+            if save:
+                self.refresh()
+            before, after = self._catalogs, self._editor.apply(self._catalogs, [edit])
+            if save and self.folder:
+                self._journal_end = append_edits(self.folder, [*self._unsaved, edit], self._journal_end)
+            self._unsaved = [] if save else [*self._unsaved, edit]
+            self._use(after)
+        return before.size(number) - after.size(number) if action == "remove" else len(edit.entries)
+
+    def _use(self, catalogs: Catalogs) -> None:
+        self._catalogs, self._usual = catalogs, Request(catalogs, NO_HINTS.allowed, True, None)
+
+    def _slot_number(self, slot: str) -> int:
+        if slot not in self._editor.slot_numbers:
+            raise RequestError(
+                f"The model has no slot {slot!r}. {suggest(slot, self._editor.slot_numbers)}", "slot"
+            )
+        return self._editor.slot_numbers[slot]
+
+    def _request(
+        self, refuse: bool, intents: Iterable[str] | None, entries: ExtraEntries | None, now: datetime | None
+    ) -> Request:
+        if refuse and intents is None and entries is None and now is None:
+            return self._usual
+        catalogs, allowed = self._catalogs, NO_HINTS.allowed
+        if intents is not None:
+            chosen = {intents} if isinstance(intents, str) else set(intents)
+            for name in chosen - self.intents.keys():
+                raise RequestError(
+                    f"The model has no intent {name!r}. {suggest(str(name), self.intents)}", "intents"
+                )
+            if not chosen:
+                raise RequestError(
+                    "The list of allowed intents is empty. Name one, or leave the list out.", "intents"
+                )
+            allowed = np.array([known.intent in chosen for known in self.model.classes])
+        if entries:
+            extra = {self._slot_number(slot): as_entries(given) for slot, given in entries.items()}
+            if sum(map(len, extra.values())) > MAX_REQUEST_ENTRIES:
+                raise RequestError(
+                    f"A request may carry {MAX_REQUEST_ENTRIES:,} entries. Add more to the catalog.",
+                    "entries",
+                )
+            catalogs = self._editor.overlaid(
+                catalogs, {slot: found for slot, found in extra.items() if found}
+            )
+        return Request(catalogs, allowed, refuse, now)
+
+
+def load(folder: str | PathLike[str]) -> Engine:
+    """Open a model folder, with the catalog edits saved in it."""
+    engine = Engine(storage.load(Path(folder), KIND, Model))
+    engine.folder = Path(folder).absolute()
+    engine.refresh()
+    return engine

@@ -1,0 +1,87 @@
+"""Decides when to refuse a request that was understood too poorly to act on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..data.records import Span
+from ..text.characters import DIGIT, LETTER, SYMBOL
+from ..text.hashing import find_all
+from ..text.language import base_code
+from ..text.strings import pack
+from ..text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
+from .decoder import NEGATOR, STRANGE
+from .model import Model
+from .negation import negated_words
+from .results import RankedIntent, Refusal, Slot
+
+SLOT_MARK = "_"  # stands for a slot's words; it is never a token
+NEAR_TIE = 0.85  # the runner-up's share of the best intent's probability
+_FUNCTION_WORD = 60  # a word this frequent, in tenths of Zipf, names no target
+
+OUT_OF_SCOPE = Refusal("out_of_scope", "This is unlike any request that the model knows.")
+
+
+def ambiguous_intent(ranking: Sequence[RankedIntent]) -> Refusal:
+    return Refusal("ambiguous", f"This could mean {ranking[0].intent} or {ranking[1].intent}.")
+
+
+def mask_slots(words: list[str], rows: Sequence[Sequence[int]], slots: Sequence[Slot | Span]) -> list[str]:
+    """Return the words with SLOT_MARK for each one inside a slot."""
+    return [
+        SLOT_MARK if any(slot.start < row[STOP] and row[START] < slot.end for slot in slots) else word
+        for word, row in zip(words, rows, strict=True)
+    ]
+
+
+class Guards:
+    """Checks the words that no slot accounts for."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._code = model, base_code(model.language)
+        tagger = model.core.tagger
+        self._cues: list[dict[str, str]] = []
+        for tags in np.split(tagger.tags, tagger.tag_starts[1:-1]):
+            slots = [model.slots[tag // 2] for tag in tags[1::2].tolist()]
+            self._cues.append({cue: slot.name for slot in reversed(slots) for cue in slot.cues})
+        # By class, the decoder's flags that call for a check.
+        self.flags = [
+            (STRANGE if cues else 0) | (0 if "" in known.negations or known.intent is None else NEGATOR)
+            for known, cues in zip(model.classes, self._cues, strict=True)
+        ]
+
+    def check(self, text: str, number: int, slots: list[Slot]) -> Refusal | None:
+        core = self._model.core
+        tokens = tokenize(pack([text]), core.language.characters)
+        rows = tokens.rows.tolist()
+        words = mask_slots(folded_tokens(tokens), rows, slots)
+        familiar = self._model.classes[number].negations
+        if self.flags[number] & NEGATOR and set(negated_words(words, self._code)).difference(familiar):
+            return Refusal("negated", "This says what not to do.")
+        if not self._cues[number]:
+            return None
+
+        keys = tokens.rows[:, WORD].copy()
+        tables = core.words, core.language.frequencies, core.language.number_words
+        known, frequencies, numbers = (find_all(table, keys).tolist() for table in tables)
+        closed = {slot.name for slot in self._model.slots if slot.closed}
+        strange = [word != SLOT_MARK and flag < 0 for word, flag in zip(words, known, strict=True)]
+        for start, row in enumerate(rows):
+            if not strange[start] or row[KIND] == SYMBOL:
+                continue
+            end = next((at for at in range(start, len(rows)) if not strange[at]), len(rows))
+            heard = text[row[START] : rows[end - 1][STOP]]
+            if row[KIND] == DIGIT or numbers[start] >= 0:  # "attic fan two" is not the attic fan
+                for slot in slots:
+                    if slot.slot in closed and start and slot.end == rows[start - 1][STOP]:
+                        return unknown_value(slot.slot, text[slot.start : row[STOP]])
+            elif row[KIND] != LETTER or frequencies[start] < _FUNCTION_WORD:
+                before = next((words[at] for at in reversed(range(start)) if not strange[at]), "")
+                describes_slot = end < len(words) and words[end] == SLOT_MARK
+                if before in self._cues[number] and not describes_slot:
+                    return unknown_value(self._cues[number][before], heard)
+        return None
+
+
+def unknown_value(slot: str, heard: str) -> Refusal:
+    return Refusal("unknown_value", f'There is no {slot} called "{heard}".')

@@ -1,0 +1,44 @@
+"""Everything that a model folder holds."""
+
+from msgspec import Struct
+
+from ..catalog.index import Index
+from ..data.records import Value
+from ..weighting.scorer import Scorer
+from .decoder import Core
+
+KIND = "model"
+
+
+class SlotModel(Struct, frozen=True):
+    key: str  # as the project declares it
+    name: str  # as results show it
+    closed: bool
+    type: str | None
+    patterns: list[str]
+    bounds: tuple[float, float] | None
+    scale: float
+    entity: str | None
+    role: str | None
+    group: str | None
+    scorer: Scorer | None  # weights the entries that are added later
+    cues: list[str]  # words that announce this slot, if it is closed
+
+
+class IntentClass(Struct, frozen=True):
+    """An intent, with the slot values that some of its wordings imply."""
+
+    intent: str | None
+    domain: str | None
+    fixed: tuple[tuple[str, Value], ...]
+    negations: list[str]  # what its own examples negate: "dont stop", or "" when they do so freely
+
+
+class Model(Struct, frozen=True):
+    language: str
+    slots: list[SlotModel]
+    classes: list[IntentClass]
+    core: Core
+    index: Index
+    scope_threshold: float
+    last_edit: str = ""  # the index holds the journal's edits up to this one

@@ -1,0 +1,160 @@
+"""Parses a batch: prepares the decoder's input, and turns its arrays into results."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bytes, Ints
+from ..catalog.matching import FROM
+from ..data.records import FROM_CALLER
+from ..errors import RequestError
+from ..text.spoken import speak
+from ..text.strings import pack
+from ..text.tokens import tokenize
+from .decoder import NO_HINTS, Decoded, Hints, decode
+from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, unknown_value
+from .limits import MAX_CHARACTERS
+from .model import Model
+from .patterns import pattern_matches
+from .request import Request
+from .resolver import Resolver
+from .results import RankedIntent, Refusal, Result, Slot
+
+_CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
+
+
+def pack_checked(texts: Sequence[str]) -> Bytes:
+    try:
+        if max(map(len, texts)) > MAX_CHARACTERS:
+            raise RequestError(
+                f"A text may have at most {MAX_CHARACTERS:,} characters. Split it into requests.", "text"
+            )
+        return pack(texts)
+    except (TypeError, UnicodeEncodeError) as error:
+        raise RequestError(f"A text must be a string of valid Unicode ({error}).", "text") from error
+
+
+class Parser:
+    def __init__(self, model: Model) -> None:
+        self.model, self.resolver, self._guards = model, Resolver(model), Guards(model)
+        self._slot_names = [slot.name for slot in model.slots]
+        self._typed = frozenset(
+            n for n, slot in enumerate(model.slots) if slot.type or slot.patterns or slot.closed
+        )
+        pairs = zip(model.core.class_intents.tolist(), model.classes, strict=True)
+        self._intents = {
+            number: (known.intent, known.domain) for number, known in pairs if known.intent is not None
+        }
+
+    def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
+        data = pack_checked(texts)
+        return self.results(
+            texts, self.decode(data, self.hints(texts, data, contexts, request), request), request
+        )
+
+    def hints(
+        self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request
+    ) -> Hints:
+        """Gather what the decoder cannot find by itself."""
+        hints = NO_HINTS
+        if contexts or len(request.allowed):
+            hints = hints._replace(
+                contexts=pack_checked(contexts) if contexts else hints.contexts, allowed=request.allowed
+            )
+        if len(request.catalogs.layers) > 1 or self.resolver.patterns:
+            language = self.model.core.language
+            tokens = tokenize(data, language.characters)
+            matches = pattern_matches(texts, tokens, self.resolver.patterns)
+            hints = hints._replace(
+                matches=request.catalogs.edited_matches(tokens, speak(tokens, language), matches)
+            )
+        return hints
+
+    def decode(self, data: Bytes, hints: Hints, request: Request) -> Decoded:
+        return Decoded(*decode(self.model.core, request.catalogs.base, data, hints))
+
+    def results(self, texts: Sequence[str], decoded: Decoded, request: Request) -> list[Result]:
+        """Resolve the slots of each decoded text, then accept or refuse it."""
+        names, intents, classes = self._slot_names, self._intents, self.model.classes
+        valued = self._typed | request.catalogs.slots
+        all_spans, span_scores = decoded.spans.tolist(), decoded.span_scores.tolist()
+        results, done = [], 0
+        for text, (number, count, flags, first, second, third), (scope, _, best, next_best, last) in zip(
+            texts, decoded.texts.tolist(), decoded.text_scores.tolist(), strict=True
+        ):
+            spans, slots, resolve = all_spans[done : done + count], [], False
+            for slot, start, end, _, _, _, _ in spans:
+                if text[end : end + 1] in _CLOSERS:
+                    end += _closes(text, start, end)
+                heard = text[start:end]
+                slots.append(Slot(names[slot], start, end, heard, heard, None, None, span_scores[done]))
+                resolve = resolve or slot in valued
+                done += 1
+            if resolve:
+                slots = self.resolver.resolve(request.catalogs, text, spans, slots, request.now)
+
+            known = classes[number]
+            ranking = [RankedIntent(*intents[first], best)] if intents else []
+            if second >= 0:
+                ranking.append(RankedIntent(*intents[second], next_best))
+                if third >= 0:
+                    ranking.append(RankedIntent(*intents[third], last))
+
+            refusal = None
+            if request.refuse:
+                if flags & self._guards.flags[number]:
+                    refusal = self._guards.check(text, number, slots)
+                if (
+                    intents
+                    and scope < self.model.scope_threshold
+                    and not (refusal and refusal.reason == "negated")
+                ):
+                    refusal, slots = OUT_OF_SCOPE, []
+                elif refusal is None and next_best > NEAR_TIE * best:
+                    refusal = ambiguous_intent(ranking)
+                elif refusal is None and resolve and self._typed:
+                    refusal = self._unresolved(spans, slots, request)
+            if refusal:
+                results.append(Result(text, None, None, best, refusal, slots, ranking))
+                continue
+            needs: tuple[str, ...] = ()
+            if known.fixed:
+                implied = [pair for pair in known.fixed if all(slot.slot != pair[0] for slot in slots)]
+                needs = tuple(name for name, value in implied if value == FROM_CALLER)
+                slots += [
+                    Slot(name, 0, 0, "", value, None, None, best)
+                    for name, value in implied
+                    if name not in needs
+                ]
+            results.append(Result(text, known.domain, known.intent, best, None, slots, ranking, needs))
+        return results
+
+    def _unresolved(self, spans: list[list[int]], slots: list[Slot], request: Request) -> Refusal | None:
+        for span, slot in zip(spans, slots, strict=True):
+            known = self.model.slots[span[0]]
+            choices = [str(slot.value), *(other.value for other in slot.alternatives)] if known.closed else []
+            if not self.resolver.is_valid(span[0], slot):
+                if known.type:
+                    return Refusal(
+                        "unknown_value", f'"{slot.text}" is not a valid {known.type} for {slot.slot}.'
+                    )
+                choices = self.resolver.completions(request.catalogs, span[0], slot.text)
+                if len(choices) < 2:
+                    return unknown_value(slot.slot, slot.text)
+            if len(choices) > 1:
+                listed = " or ".join(f'"{choice}"' for choice in choices)
+                return Refusal("ambiguous", f'The {slot.slot} "{slot.text}" could be {listed}.')
+        return None
+
+
+def with_matches(hints: Hints, matches: Ints) -> Hints:
+    """Return the hints with more matches, such as sound-alike ones."""
+    merged = np.concatenate([hints.matches, matches])
+    return hints._replace(matches=merged[np.argsort(merged[:, FROM], kind="stable")])
+
+
+def _closes(text: str, start: int, end: int) -> bool:
+    """Tell whether the mark at `end` closes a bracket or quote that opened inside the span."""
+    opener, closer = _CLOSERS[text[end]], text[end]
+    opened = text.count(opener, start, end)
+    return opened % 2 == 1 if opener == closer else opened > text.count(closer, start, end)

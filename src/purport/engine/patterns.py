@@ -1,0 +1,27 @@
+"""Shows the models where a slot's regular expressions match, as if they were catalog entries."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import Ints
+from ..catalog.matching import ENTRIES, NAMED
+from ..text.tokens import START, STOP, Tokens
+
+
+def pattern_matches(
+    texts: Sequence[str], tokens: Tokens, patterns: Mapping[int, list[re.Pattern[str]]]
+) -> Ints:
+    """Return the matches that begin and end with a token. They have no row and no entries."""
+    matches = set()
+    for number, text in enumerate(texts if patterns else ()):
+        for slot, expressions in patterns.items():
+            for found in (found for expression in expressions for found in expression.finditer(text)):
+                first = int(tokens.first[number])
+                rows = tokens.rows[first : tokens.first[number + 1]]
+                start = int(np.searchsorted(rows[:, STOP], found.start(), "right"))
+                end = int(np.searchsorted(rows[:, START], found.end()))
+                if start < end and found.start() <= rows[start, START] and rows[end - 1, STOP] <= found.end():
+                    matches.add((first + start, first + end, slot, 0, NAMED, 0, -1, 0))
+    return np.array(sorted(matches), np.int32).reshape(-1, ENTRIES + 1)

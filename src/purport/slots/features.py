@@ -1,0 +1,126 @@
+"""The tagger's features for each token. Training and parsing both take them from here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Longs
+from ..catalog.matching import FROM, TO
+from ..catalog.utterances import Utterances
+from ..kernels import kernel, leaf
+from ..text.hashing import Table, find, key_of, mix
+from ..text.language import Language, zipf
+from ..text.tokens import (
+    ACCENTS,
+    END_LETTER,
+    FIRST_LETTER,
+    KIND,
+    PUNCTUATION_BEFORE,
+    SPACED,
+    WORD,
+    written,
+)
+from .catalog_features import PER_MATCH, add_catalog_features, describe_matches
+
+_WORD_FEATURES = 32
+_CONTEXT_WORDS = 12
+_EDGE = 1
+
+
+class TokenFeatures(NamedTuple):
+    """The n-th token of the chosen utterances owns keys[starts[n]:starts[n + 1]]."""
+
+    starts: Longs
+    keys: Longs
+
+
+@kernel
+def slot_features(
+    heard: Utterances, texts: Longs, intents: Longs, language: Language, detail: int
+) -> TokenFeatures:
+    """Return the features of each of `texts`, read as having the matching one of `intents`."""
+    tokens = size = most_matches = 0
+    for text in texts:
+        tokens += heard.tokens.first[text + 1] - heard.tokens.first[text]
+        most_matches = max(most_matches, heard.first_match[text + 1] - heard.first_match[text])
+        for match in range(heard.first_match[text], heard.first_match[text + 1]):
+            size += PER_MATCH * (heard.matches[match, TO] - heard.matches[match, FROM])
+    keys = np.empty(size + tokens * (_WORD_FEATURES + _CONTEXT_WORDS), np.int64)
+    starts = np.zeros(tokens + 1, np.int64)
+    notes = np.empty((most_matches, 4), np.int32)
+    size = done = 0
+    for at in range(len(texts)):
+        text = texts[at]
+        describe_matches(heard, text, language.frequencies, notes)
+        for token in range(heard.tokens.first[text], heard.tokens.first[text + 1]):
+            size = _add_word_features(heard, text, token, intents[at], language, keys, size)
+            size = add_catalog_features(heard, text, token, notes, detail, keys, size)
+            done += 1
+            starts[done] = size
+    return TokenFeatures(starts, keys[:size])
+
+
+@leaf
+def _shape(rows: Longs, token: int, frequencies: Table, number_words: Table) -> int:
+    if find(number_words, rows[token, WORD]) >= 0:
+        return 100
+    return 10 * rows[token, KIND] + zipf(frequencies, rows[token, WORD]) // 10  # type: ignore[no-any-return]
+
+
+@leaf
+def _add_word_features(
+    heard: Utterances, text: int, token: int, intent: int, language: Language, keys: Longs, size: int
+) -> int:
+    rows, letters = heard.tokens.rows, heard.tokens.letters
+    before, after = token - heard.tokens.first[text], heard.tokens.first[text + 1] - token - 1
+    word = rows[token, WORD]
+    left = rows[token - 1, WORD] if before > 0 else _EDGE
+    right = rows[token + 1, WORD] if after > 0 else _EDGE
+    far_left = rows[token - 2, WORD] if before > 1 else _EDGE
+    far_right = rows[token + 2, WORD] if after > 1 else _EDGE
+    shape = _shape(rows, token, language.frequencies, language.number_words)
+    left_shape = _shape(rows, token - 1, language.frequencies, language.number_words) if before > 0 else -1
+    right_shape = _shape(rows, token + 1, language.frequencies, language.number_words) if after > 0 else -1
+    low, high = rows[token, FIRST_LETTER], rows[token, END_LETTER]
+
+    found = (
+        mix(1, intent),
+        mix(2, word),
+        mix(3, left),
+        mix(4, right),
+        mix(5, far_left),
+        mix(6, far_right),
+        mix(mix(7, left), word),
+        mix(mix(8, word), right),
+        mix(mix(9, far_left), left),
+        mix(mix(10, right), far_right),
+        mix(mix(11, intent), word),
+        mix(mix(12, intent), left),
+        mix(mix(13, intent), right),
+        key_of(14, letters, low, min(low + 3, high)),
+        key_of(15, letters, max(high - 3, low), high),
+        key_of(16, letters, max(high - 2, low), high),
+        key_of(17, letters, low, min(low + 5, high)),
+        mix(mix(18, shape), min(high - low, 5)),
+        mix(mix(19, left_shape), shape),
+        mix(mix(20, shape), right_shape),
+        mix(mix(21, left), shape),
+        mix(mix(22, shape), right),
+    )
+    for at in range(len(found)):
+        keys[size + at] = found[at]
+    size += len(found)
+
+    if rows[token, ACCENTS]:
+        keys[size] = mix(30, written(rows, token))
+        size += 1
+    if rows[token, PUNCTUATION_BEFORE] or not rows[token, SPACED]:
+        keys[size] = mix(mix(31, rows[token, PUNCTUATION_BEFORE]), rows[token, SPACED])
+        size += 1
+    if len(heard.contexts.rows):
+        # A context starts with the previous intent and ends with the question.
+        low, high = heard.contexts.first[text], heard.contexts.first[text + 1]
+        for at in range(min(high - low, _CONTEXT_WORDS)):
+            keys[size] = mix(32, heard.contexts.rows[low + at if at < 4 else high + 3 - at, WORD])
+            size += 1
+    return size

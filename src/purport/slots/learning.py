@@ -1,0 +1,137 @@
+"""Fits the CRF by AdaGrad, with features dropped at random and wrong tags given a head start."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Longs
+from ..kernels import kernel, leaf
+from ..linear import Weights
+from .crf import Lattice, make_lattice, run_backward, run_forward, set_emissions, set_transitions
+
+_NEGLIGIBLE = 0.003  # a smaller gradient changes nothing worth its time
+
+
+class Sequences(NamedTuple):
+    first: Longs  # sequence i owns tokens first[i]:first[i + 1]
+    starts: Longs  # token t owns features[starts[t]:starts[t + 1]]
+    features: Ints
+    gold: Ints  # each token's place in its sequence's tag set
+    tag_set: Longs  # by sequence
+    tag_starts: Longs  # tag set s is tags[tag_starts[s]:tag_starts[s + 1]]
+    tags: Ints
+
+
+class Learner(NamedTuple):
+    weights: Weights
+    squares: Floats  # summed squared gradients, by cell of `weights`
+    transitions: Floats  # exponentiated; see crf.set_transitions
+    transition_squares: Floats
+    rate: float
+    dropout: float
+    margin: float
+
+
+@kernel
+def learn(learner: Learner, sequences: Sequences, order: Longs, coins: Floats) -> None:
+    """Take a step for each sequence of `order`. `coins` are uniform numbers, a power of two of them."""
+    longest = most_tags = most_features = 1
+    for sequence in order:
+        low, high, tag_set = (
+            sequences.first[sequence],
+            sequences.first[sequence + 1],
+            sequences.tag_set[sequence],
+        )
+        longest = max(longest, high - low)
+        most_tags = max(most_tags, sequences.tag_starts[tag_set + 1] - sequences.tag_starts[tag_set])
+        most_features = max(most_features, sequences.starts[high] - sequences.starts[low])
+    lattice = make_lattice(longest, most_tags, learner.weights.width)
+    kept = np.empty(most_features, np.int32)
+    places = np.empty((2, most_tags), np.int64)
+    slopes = np.zeros(learner.weights.width, np.float32)
+    _steps(learner, sequences, order, coins, lattice, kept, places, slopes)
+
+
+@leaf
+def _steps(
+    learner: Learner,
+    sequences: Sequences,
+    order: Longs,
+    coins: Floats,
+    lattice: Lattice,
+    kept: Ints,
+    places: Longs,
+    slopes: Floats,
+) -> None:
+    coin = 0
+    for sequence in order:
+        low, high, tag_set = (
+            sequences.first[sequence],
+            sequences.first[sequence + 1],
+            sequences.tag_set[sequence],
+        )
+        tags = sequences.tags[sequences.tag_starts[tag_set] : sequences.tag_starts[tag_set + 1]]
+        starts, gold, base = sequences.starts[low : high + 1], sequences.gold[low:high], sequences.starts[low]
+        for at in range(starts[-1] - base):
+            coin = (coin + 1) & (len(coins) - 1)
+            kept[at] = sequences.features[base + at] if coins[coin] >= learner.dropout else -1
+        set_transitions(lattice, learner.transitions, tags)
+        for token in range(len(gold)):
+            set_emissions(
+                lattice, token, learner.weights, kept, starts[token] - base, starts[token + 1] - base, tags
+            )
+            lattice.emissions[token, gold[token]] -= learner.margin
+        run_forward(lattice, len(gold), len(tags))
+        run_backward(lattice, len(gold), len(tags))
+
+        likely = 0
+        for token in range(len(gold)):
+            before, now = places[(token + 1) % 2], places[token % 2]
+            likely_before, likely = likely, 0
+            for place in range(len(tags)):
+                probability = lattice.forward[token, place] * lattice.backward[token, place]
+                if probability > _NEGLIGIBLE or place == gold[token]:
+                    now[likely] = place
+                    slopes[tags[place]] = probability - (place == gold[token])
+                    likely += 1
+            if likely > 1:
+                for at in range(starts[token] - base, starts[token + 1] - base):
+                    if kept[at] >= 0:
+                        _step_feature(learner, kept[at], tags, now[:likely], slopes)
+            if likely > 1 or likely_before > 1:
+                _step_transitions(learner, lattice, token, tags, gold, before[:likely_before], now[:likely])
+            for place in now[:likely]:
+                slopes[tags[place]] = 0
+
+
+@leaf
+def _step_feature(learner: Learner, feature: int, tags: Ints, likely: Longs, slopes: Floats) -> None:
+    weights = learner.weights
+    start, end = weights.starts[feature], weights.starts[feature + 1]
+    dense = end - start == weights.width
+    for at in range(len(likely) if dense else end - start):
+        cell = start + (tags[likely[at]] if dense else at)
+        slope = slopes[tags[likely[at]] if dense else weights.columns[cell]]
+        if slope != 0:
+            learner.squares[cell] += slope * slope
+            weights.values[cell] -= np.float32(learner.rate) * slope / np.sqrt(learner.squares[cell])
+
+
+@leaf
+def _step_transitions(
+    learner: Learner, lattice: Lattice, token: int, tags: Ints, gold: Ints, before: Longs, now: Longs
+) -> None:
+    for target in now:
+        ahead = lattice.emissions[token, target] * lattice.backward[token, target] / lattice.scales[token]
+        for at in range(len(before) if token else 1):
+            source = before[at] if token else -1
+            probability = (
+                lattice.steps[source, target] * ahead * (lattice.forward[token - 1, source] if token else 1)
+            )
+            slope = probability - (target == gold[token] and (token == 0 or source == gold[token - 1]))
+            if abs(slope) > _NEGLIGIBLE:
+                cell = (tags[source] if token else -1, tags[target])
+                learner.transition_squares[cell] += slope * slope
+                learner.transitions[cell] *= np.exp(
+                    -learner.rate * slope / np.sqrt(learner.transition_squares[cell])
+                )

@@ -1,0 +1,124 @@
+"""Trains the slot tagger."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..catalog.utterances import Utterances
+from ..kernels import kernel
+from ..lanes import padded
+from ..linear import Weights, compact, lay_out
+from ..text.hashing import make_table, number_keys
+from ..text.language import Language
+from .features import slot_features
+from .learning import Learner, Sequences, learn
+from .tagger import Tagger
+
+RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 1.0, 0.01
+DENSE_FROM = 20  # a rarer feature has weights only for the slots it was seen in
+SMALLEST_WEIGHT = 0.01
+
+
+class TaggerTrainer:
+    """Holds the features of every example, so that training can go on in stages."""
+
+    def __init__(
+        self,
+        heard: Utterances,
+        intents: Longs,
+        gold_tags: Ints,
+        slots_by_intent: Sequence[Sequence[int]],
+        language: Language,
+        detail: int,
+        seed: int,
+    ) -> None:
+        tag_sets = [
+            [0, *chain(*((2 * s + 1, 2 * s + 2) for s in sorted(slots)))] for slots in slots_by_intent
+        ]
+        tag_count = max(map(max, tag_sets)) + 1
+        tag_starts, tags = offsets_of([*map(len, tag_sets)]), np.array([*chain(*tag_sets)], np.int32)
+        places = np.zeros((len(tag_sets), tag_count), np.int32)
+        for intent, tag_set in enumerate(tag_sets):
+            places[intent, tag_set] = range(len(tag_set))
+
+        lengths = np.diff(heard.tokens.first)
+        useful = (lengths > 0) & (intents >= 0) & (np.diff(tag_starts)[intents] > 1)
+        self.texts = np.flatnonzero(useful)
+        intents, lengths, gold_tags = intents[useful], lengths[useful], gold_tags[np.repeat(useful, lengths)]
+        starts, keys = slot_features(heard, self.texts, intents, language, detail)
+        features, self._keys = number_keys(keys)
+        gold = places[np.repeat(intents, lengths), gold_tags]
+        self._sequences = Sequences(
+            offsets_of(lengths), starts, features, gold, intents, *frozen((tag_starts, tags))
+        )
+        weights = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
+        transitions = _allowed_transitions(tag_count)
+        self._learner = Learner(
+            weights,
+            np.full_like(weights.values, START),
+            transitions,
+            np.ones_like(transitions),
+            RATE,
+            DROPOUT,
+            MARGIN,
+        )
+        self._detail, self._rng = detail, np.random.default_rng(seed)
+        self._summed, self._rounds = np.zeros_like(weights.values), 0
+
+    def study(self, repeats: Longs, passes: int, *, average: bool) -> None:
+        """Pass over each utterance `repeats` times a pass. With `average`, the result is the mean of these."""
+        order = np.repeat(np.arange(len(self.texts)), repeats[self.texts])
+        for _ in range(passes):
+            learn(
+                self._learner,
+                self._sequences,
+                self._rng.permutation(order),
+                self._rng.random(1 << 16, np.float32),
+            )
+            if average:
+                self._summed += self._learner.weights.values
+                self._rounds += 1
+
+    def tagger(self) -> Tagger:
+        weights = self._learner.weights
+        values = self._summed / self._rounds if self._rounds else weights.values
+        cells = np.flatnonzero(np.abs(values) >= SMALLEST_WEIGHT)
+        features = np.repeat(np.arange(len(self._keys), dtype=np.int32), np.diff(weights.starts))[cells]
+        used = np.bincount(features, minlength=len(self._keys)) > 0
+        rows = (np.cumsum(used) - 1)[features]
+        kept = compact(rows, weights.columns[cells], values[cells], int(used.sum()), weights.width)
+        tag_sets = self._sequences.tag_starts, self._sequences.tags
+        transitions = self._learner.transitions.copy()
+        return frozen(Tagger(make_table(self._keys[used]), kept, transitions, *tag_sets, self._detail))
+
+
+def _allowed_transitions(tag_count: int) -> Floats:
+    """A slot continues only from itself."""
+    allowed = np.ones((tag_count + 1, tag_count), np.float32)
+    inside = np.arange(2, tag_count, 2)
+    allowed[:, inside] = 0
+    allowed[inside, inside] = allowed[inside - 1, inside] = 1
+    return allowed
+
+
+def _seen_cells(starts: Longs, features: Ints, gold_tags: Ints, count: int, width: int) -> Weights:
+    dense = np.bincount(features, minlength=count) >= DENSE_FROM
+    cells = np.sort(_rare_cells(starts, features, gold_tags, dense, width))
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    return lay_out(cells // width, cells % width, dense, width)[0]
+
+
+@kernel
+def _rare_cells(starts: Longs, features: Ints, gold_tags: Ints, dense: np.ndarray, width: int) -> Longs:
+    cells = np.empty(3 * len(features), np.int64)
+    size = 0
+    for token in range(len(gold_tags)):
+        begin = gold_tags[token] - (gold_tags[token] + 1) % 2
+        for feature in features[starts[token] : starts[token + 1]]:
+            if not dense[feature]:
+                cells[size] = feature * width
+                cells[size + 1], cells[size + 2] = cells[size] + begin, cells[size] + begin + 1
+                size += 3 if begin > 0 else 1
+    return cells[:size]

@@ -1,0 +1,168 @@
+"""Builds a model from a project."""
+
+import logging
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import frozen
+from ..catalog.entries import merge_catalogs
+from ..catalog.index import build_index
+from ..data.catalogs import catalog_of
+from ..data.records import Catalog, Entry, Example, Project, SlotSpec
+from ..engine.decoder import Core, Tuning
+from ..engine.engine import Engine
+from ..engine.model import IntentClass, Model, SlotModel
+from ..errors import DataError
+from ..intents.training import Method as IntentMethod
+from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
+from ..text.language import base_code, load_language
+from ..weighting import Method as WeightingMethod
+from ..weighting import weigh_catalogs
+from .fitting import Fitter
+from .labels import Labels
+from .rows import assign_folds, hear_rows, index_seen_values
+from .templates import sample_templates
+from .variations import Variations
+from .wording import Wording
+
+log = logging.getLogger(__name__)
+_DETAIL = {"auto": EVERYTHING, "none": MEMBERSHIP, "clicks": BUCKETS, "paper": BUCKETS}
+
+
+def train_project(
+    project: Project,
+    *,
+    dev: Sequence[Example] = (),
+    weighting: WeightingMethod = "auto",
+    intents: IntentMethod = "auto",
+    buckets: int = 5,
+    seed: int = 0,
+) -> Engine:
+    """Train on a project that is already read. The same project and seed give the same model."""
+    code = project.language or "en"
+    language = load_language(code)
+    examples = [*project.examples, *sample_templates(project, seed=seed)]
+    if not examples:
+        raise DataError("There is nothing to train on. Add examples or templates.")
+    specs = {span.slot: SlotSpec() for example in examples for span in example.slots} | project.slots
+    specs = dict(sorted(specs.items()))
+    labels = Labels(examples, [*specs])
+    log.info(
+        "Training on %s examples: %d intents, %d slots.",
+        f"{len(examples):,}",
+        len(labels.domains),
+        len(specs),
+    )
+
+    catalogs = _gather_catalogs(project.examples, specs)
+    if catalogs:
+        log.info(
+            "Weighting and indexing %s catalog entries.", f"{sum(len(c.names) for c in catalogs.values()):,}"
+        )
+    weights = weigh_catalogs(
+        catalogs,
+        examples,
+        evidence=project.evidence,
+        method=weighting,
+        language=code,
+        negatives=project.negatives,
+        buckets=buckets,
+        seed=seed,
+    )
+    weighed = (
+        (labels.slots[slot], catalogs[slot], weights[slot].weight, weights[slot].bucket) for slot in catalogs
+    )
+    index = build_index(weighed, language, base_code(code))
+
+    variations = Variations(
+        examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, code, seed
+    )
+    varied = variations.of_examples()
+    negatives = [Example(text) for text in project.negatives]
+    refused = [*negatives, *variations.babble(min(100 + len(examples) // 4, 1500))] if labels.domains else []
+    classes = labels.of(examples)
+    sources = np.array([*range(len(examples)), *(source for source, _ in varied)])
+    seen_values = index_seen_values(examples, labels, language)
+    rows = hear_rows(
+        [*examples, *(example for _, example in varied), *refused],
+        np.repeat(
+            [True, False, True, False],
+            [
+                len(examples),
+                len(varied),
+                len(refused) and len(negatives),
+                max(len(refused) - len(negatives), 0),
+            ],
+        ),
+        np.pad(assign_folds(examples, classes, seed)[sources], (0, len(refused)), constant_values=-1),
+        np.pad(classes[sources], (0, len(refused)), constant_values=-1),
+        labels,
+        language,
+        seen_values,
+        index.keys,
+        {
+            labels.slots[slot]: [re.compile(p, re.IGNORECASE) for p in spec.patterns]
+            for slot, spec in specs.items()
+            if spec.patterns
+        },
+    )
+
+    wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
+    negations = wording.negations()
+    slots = [
+        SlotModel(
+            slot,
+            spec.reported_as or slot,
+            spec.closed,
+            spec.type,
+            spec.patterns,
+            spec.bounds,
+            spec.scale,
+            spec.entity,
+            spec.role,
+            spec.group,
+            weights[slot].scorer if slot in weights else None,
+            wording.cues(rows.spans, labels.slots[slot]) if spec.closed else [],
+        )
+        for slot, spec in specs.items()
+    ]
+    known = [
+        IntentClass(intent, labels.domains.get(intent), fixed, negations.get(number, []))
+        for (intent, fixed), number in labels.classes.items()
+    ]
+    fitter = Fitter(rows, labels, language, _DETAIL[weighting], intents, seed)
+    classifier, sharpness, threshold = fitter.fit_classifier()
+    tagger, slope, shift = fitter.fit_tagger()
+    core = Core(
+        language,
+        seen_values,
+        classifier,
+        tagger,
+        labels.class_intents(),
+        wording.table(),
+        Tuning(sharpness, 0.0, 0.5, slope, shift),
+    )
+    return Engine(Model(code, slots, known, frozen(core), index, threshold))
+
+
+def _gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> dict[str, Catalog]:
+    """Return one catalog per slot that has any. A label that gives its words another value is an alias."""
+    synonyms: dict[str, dict[tuple[str, str], None]] = {}
+    for example in examples:
+        for span in example.slots:
+            heard = example.text[span.start : span.end]
+            if (
+                isinstance(span.value, str)
+                and span.value.strip()
+                and span.value != heard
+                and not specs[span.slot].type
+            ):
+                synonyms.setdefault(span.slot, {})[span.value, heard] = None
+    catalogs = {}
+    for slot, spec in specs.items():
+        entries = [Entry(value, aliases=(heard,)) for value, heard in synonyms.get(slot, ())]
+        if parts := [*spec.catalogs, *([catalog_of(entries, "the examples")] if entries else [])]:
+            catalogs[slot] = merge_catalogs(parts)
+    return {slot: catalog for slot, catalog in catalogs.items() if catalog.names}

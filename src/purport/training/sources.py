@@ -1,0 +1,62 @@
+"""Trains from files: `purport.train`."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import get_args
+
+from ..data.sources import read_examples, read_project
+from ..engine.engine import Engine
+from ..errors import DataError, suggest
+from ..intents.training import Method as IntentMethod
+from ..weighting import Method as WeightingMethod
+from .building import train_project
+
+Location = str | PathLike[str]
+Locations = Location | Iterable[Location]
+
+
+def train(
+    *sources: Locations,
+    dev: Location | None = None,
+    language: str | None = None,
+    catalogs: Mapping[str, Locations] | None = None,
+    graphs: Locations = (),
+    clicks: Locations = (),
+    background: Location | None = None,
+    sparql: str | None = None,
+    search: str | None = None,
+    spark: str | None = None,
+    weighting: WeightingMethod = "auto",
+    intents: IntentMethod = "auto",
+    seed: int = 0,
+) -> Engine:
+    """Train on project folders and data files. The options are those of `purport train`."""
+    for option, value, choices in (
+        ("weighting", weighting, WeightingMethod),
+        ("intents", intents, IntentMethod),
+    ):
+        if value not in get_args(choices):
+            raise DataError(f"{value!r} is no choice for {option}. {suggest(value, get_args(choices))}")
+    paths = [path for source in sources for path in _paths(source)]
+    project = read_project(paths, {slot: _paths(files) for slot, files in (catalogs or {}).items()}, language)
+    for line in project.unused:
+        logging.getLogger(__name__).warning("Not used: %s", line)
+    own = project.evidence
+    project.evidence = replace(
+        own,
+        graphs=own.graphs + _paths(graphs),
+        clicks=own.clicks + _paths(clicks),
+        background=Path(background) if background else own.background,
+        sparql=sparql or own.sparql,
+        search=search or own.search,
+        spark=spark or own.spark,
+    )
+    held_out = read_examples(Path(dev)) if dev else []
+    return train_project(project, dev=held_out, weighting=weighting, intents=intents, seed=seed)
+
+
+def _paths(locations: Locations) -> list[Path]:
+    return [Path(locations)] if isinstance(locations, str | PathLike) else [*map(Path, locations)]

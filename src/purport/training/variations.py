@@ -1,0 +1,129 @@
+"""Makes up rows that teach what a few examples cannot: other values, unknown names, and text to refuse."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+from msgspec.structs import replace
+
+from ..arrays import Floats
+from ..data.records import Catalog, Example, SlotSpec, Span
+from ..text.language import base_code, common_words
+from ..values import sample_phrase
+
+ROWS_PER_INTENT = 150  # an intent with fewer gets variations of those it has
+MOST_PER_EXAMPLE = 12
+MOST_IN_ALL = 8_000
+_POOL = 2_000
+# Words that people put around any request.
+_COURTESIES = {
+    "en": (
+        ("please", "can you", "could you", "could you please", "would you", "hey", "okay", "just"),
+        ("please", "please", "thanks", "thank you", "for me", "now", "right now"),
+    ),
+    "de": (("bitte", "kannst du", "hey"), ("bitte", "danke")),
+    "es": (("por favor", "puedes", "oye"), ("por favor", "gracias")),
+    "fr": (("peux-tu", "s'il te plaît"), ("s'il te plaît", "s'il vous plaît", "merci")),
+    "it": (("per favore", "puoi"), ("per favore", "grazie")),
+    "nl": (("kun je",), ("alsjeblieft", "bedankt")),
+    "pt": (("por favor", "pode"), ("por favor", "obrigado")),
+    "zh": (("请", "帮我"), ("吧", "谢谢")),
+}
+
+
+class Variations:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        slots: Mapping[str, SlotSpec],
+        catalogs: Mapping[str, tuple[Catalog, Floats]],
+        language: str,
+        seed: int,
+    ) -> None:
+        self._examples, self._slots, self._code, self._random = (
+            examples,
+            slots,
+            base_code(language),
+            Random(seed),
+        )
+        self._words, zipfs = common_words(language)
+        self._cumulative = [*accumulate((10**zipfs).tolist())]
+        self._rare = [word for word in self._words[len(self._words) // 10 :] if word.isalpha()]
+        self._values: dict[str, list[str]] = defaultdict(list)
+        for example in examples:
+            for span in example.slots:
+                self._values[span.slot].append(example.text[span.start : span.end])
+        generator = np.random.default_rng(seed)
+        self._names = {}
+        for slot, (catalog, weights) in catalogs.items():
+            odds = weights.astype(np.float64) ** 2 + 1e-9
+            self._names[slot] = [
+                catalog.names[row] for row in generator.choice(len(odds), _POOL, p=odds / odds.sum())
+            ]
+
+    def of_examples(self) -> list[tuple[int, Example]]:
+        """Return varied examples, each with the number of the one it came from."""
+        sizes = Counter((example.intent, example.fixed) for example in self._examples)
+        wanted = {
+            key: min(max(ROWS_PER_INTENT / size - 1, 0), MOST_PER_EXAMPLE) for key, size in sizes.items()
+        }
+        scale = min(MOST_IN_ALL / max(sum(wanted[key] * size for key, size in sizes.items()), 1), 1)
+        varied = []
+        for number, example in enumerate(self._examples):
+            copies = wanted[example.intent, example.fixed] * scale
+            # Even an intent with many examples should meet a courtesy or an unknown name now and then.
+            copies = max(copies if example.slots else copies / 3, min(0.3, 400 / len(self._examples)))
+            varied += [(number, self._vary(example)) for _ in range(int(copies + self._random.random()))]
+        return varied
+
+    def babble(self, count: int) -> list[Example]:
+        """Return runs of the language's words that mean nothing, to teach that common words prove nothing."""
+        if not self._words:
+            return [Example("")]
+        lengths = (self._random.randint(2, 10) for _ in range(count))
+        runs = (
+            self._random.choices(self._words, cum_weights=self._cumulative, k=length) for length in lengths
+        )
+        return [Example(""), *(Example(" ".join(run)) for run in runs)]
+
+    def _vary(self, example: Example) -> Example:
+        random = self._random
+        openings, closings = _COURTESIES.get(self._code, (("",), ("",)))
+        text = f"{random.choice(openings)} " if random.random() < 0.2 else ""
+        spans, done = [], 0
+        for span in sorted(example.slots, key=lambda span: span.start):
+            text += example.text[done : span.start]
+            filler = self._filler(span.slot, example.text[span.start : span.end])
+            spans.append(Span(span.slot, len(text), len(text) + len(filler)))
+            text, done = text + filler, span.end
+        text += example.text[done:] + (f" {random.choice(closings)}" if random.random() < 0.2 else "")
+        context = example.context if random.random() < 0.5 else ""
+        return replace(example, text=text, slots=tuple(spans), context=context, nbest=())
+
+    def _filler(self, slot: str, own: str) -> str:
+        random, spec = self._random, self._slots[slot]
+        draw = random.random()
+        if spec.type and draw < 0.7 and not spec.bounds:
+            return sample_phrase(spec.type, self._code, random) or own
+        if slot in self._names and draw < 0.5:
+            return random.choice(self._names[slot])
+        values = self._values[slot]
+        # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
+        other = random.choice(values)
+        is_open = spec.closed or slot in self._names or values[:200].count(other) == 1
+        if (
+            draw > 0.8
+            and is_open
+            and self._rare
+            and not spec.type
+            and not spec.patterns
+            and not other[0].isdigit()
+        ):
+            words = other.split()
+            kept = random.randrange(2 * len(words)) if len(words) > 1 else -1
+            return " ".join(
+                word if at == kept else random.choice(self._rare) for at, word in enumerate(words)
+            )
+        return other
