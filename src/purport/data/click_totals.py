@@ -1,4 +1,4 @@
-"""Sums click logs by query and site, out of core: on DuckDB, or by the same query on Spark."""
+"""Sums click logs by query and URL, out of core: on DuckDB, or by the same query on Spark."""
 
 import logging
 import re
@@ -18,17 +18,20 @@ from .malformed import Tally
 
 log = logging.getLogger(__name__)
 
-Rows = list[tuple[str, str, float]]  # query as written, site, clicks
+Rows = list[tuple[str, str, float]]  # query and URL as written, clicks
 
-# Python, RE2 and Java read this alike.
-SITE = '(?i)^[" ]*(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#@]*@)?(?:www[.])?([^/?#:" ]*)'
+_SITE = re.compile(r'[" ]*(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#@]*@)?(?:www\.)?([^/?#:" ]*)')
 _GROUPED = '^[" ]*[1-9][0-9]{0,2}([,. ’\xa0\u202f][0-9]{3})+[" ]*$'
 _MEMORY = "1GB"  # past this, DuckDB spills to disk
-_BATCH = 50_000
+_BATCH = 4096
+
+
+def site_of(url: str) -> str:
+    return _SITE.match(url.lower())[1]  # type: ignore[index]
 
 
 def sum_clicks(paths: Sequence[Path], spark: str | None = None) -> Iterator[Rows]:
-    """Yield the totals in batches. A pair of query and site comes once for each of its URLs."""
+    """Yield the totals in batches. Text is left as written, since each engine would fold it in its own way."""
     duckdb = require("duckdb", "evidence")
     # The system's temporary folder is often held in memory.
     cache = user_cache_path("purport", ensure_exists=True)
@@ -72,10 +75,9 @@ _SOUND = "coalesce(clicks >= 0 AND clicks < 1e15, false)"
 
 
 def _totals(selections: Sequence[str]) -> str:
-    """Return the query. Malformed rows are counted under their log's number, in place of a site."""
+    """Return the query. Malformed rows are counted under their log's number, in place of a URL."""
     return f"""
-        SELECT CASE WHEN faulty IS NULL THEN query END,
-            coalesce(CAST(faulty AS STRING), regexp_extract(url, '{SITE}', 1)), CAST(total AS DOUBLE)
+        SELECT CASE WHEN faulty IS NULL THEN query END, coalesce(CAST(faulty AS STRING), url), CAST(total AS DOUBLE)
         FROM (
             SELECT query, url, CASE WHEN {_SOUND} THEN NULL ELSE part END AS faulty,
                 sum(CASE WHEN {_SOUND} THEN clicks ELSE 1 END) AS total
@@ -85,9 +87,11 @@ def _totals(selections: Sequence[str]) -> str:
 
 
 def _set_aside_faults(rows: list[Any], faults: Counter[int]) -> Rows:
-    for _, part, count in (row for row in rows if row[0] is None):
-        faults[int(part)] += int(count)
-    return [row for row in rows if row[0] is not None]
+    sound = [row for row in rows if row[0] is not None]
+    if len(sound) < len(rows):
+        for _, part, count in (row for row in rows if row[0] is None):
+            faults[int(part)] += int(count)
+    return sound
 
 
 def _report(part: Log, selection: str, malformed: int, first_line: int | None, run: Any) -> None:

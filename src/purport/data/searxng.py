@@ -41,7 +41,7 @@ def search(url: str, names: Sequence[str], language: str) -> Iterator[Results]:
     failed = in_a_row = 0
     with open_service(address, interval) as service:
         for number, name in enumerate(names):
-            results = service.recall(f"{language} {name}")
+            results = service.recall(f"{language} {name}", Results)
             if results is None:
                 if number % 50 == 0:
                     minutes = (len(names) - number) * interval / 60

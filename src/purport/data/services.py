@@ -51,11 +51,11 @@ class Service:
         self._scope = sha256(url.encode()).hexdigest()
         self._not_before = 0.0
 
-    def recall(self, question: str) -> Any:
+    def recall(self, question: str, shape: Any) -> Any:
         """Return the stored answer, or None."""
         query = "SELECT answer FROM answers WHERE service = ? AND question = ?"
         row = self._store.execute(query, (self._scope, question)).fetchone()
-        return msgspec.json.decode(row[0]) if row else None
+        return msgspec.json.decode(row[0], type=shape) if row else None
 
     def remember(self, answers: dict[str, Any], days: float) -> None:
         expiry = time.time() + days * 86_400

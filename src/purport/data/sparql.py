@@ -72,7 +72,9 @@ def look_up(url: str, names: Sequence[str], language: str) -> Iterator[Entity]:
         for start in range(0, len(wanted), _BATCH):
             if start % (50 * _BATCH) == 0:
                 log.info("Asking %s about name %s of %s", service.name, f"{start + 1:,}", f"{len(wanted):,}")
-            known = {name: service.recall(f"{language} {name}") for name in wanted[start : start + _BATCH]}
+            known = {
+                name: service.recall(f"{language} {name}", Facts) for name in wanted[start : start + _BATCH]
+            }
             known |= _ask(service, [name for name, facts in known.items() if facts is None], language)
             for facts in known.values():
                 for label, entity, predicate, value in facts:

@@ -1,13 +1,12 @@
 """Gathers what graphs, click logs and live search say about names."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Longs
-from ..data.click_totals import SITE, Rows
+from ..data.click_totals import Rows, site_of
 from ..data.records import Evidence
 from ..data.searxng import search
 from ..data.sparql import look_up
@@ -18,8 +17,6 @@ from .graph import Embed, Graph, build_graph, load_graph, summed
 from .names import keys_of, name_keys
 from .near_names import Hits
 from .samples import Names, distinct
-
-_LOGGED_NEGATIVES = 100_000
 
 
 class BagsByName(NamedTuple):
@@ -35,8 +32,8 @@ def by_name(names: Longs, keys: Longs, amounts: Floats | None = None) -> BagsByN
     return BagsByName(make_table(known), collect(len(known), numbers, keys, amounts))
 
 
-def keep_clicks(totals: Iterable[Rows], wanted: Longs) -> tuple[BagsByName, Names]:
-    """Return the clicks by site of the wanted names and of a random sample of the rest; and that sample.
+def keep_clicks(totals: Iterable[Rows], wanted: Longs, size: int) -> tuple[BagsByName, Names]:
+    """Return the clicks by site of the wanted names and of a random `size` of the rest; and that sample.
 
     The sample is of the queries with the smallest keys, so all of a query's rows are kept or none.
     """
@@ -49,14 +46,14 @@ def keep_clicks(totals: Iterable[Rows], wanted: Longs) -> tuple[BagsByName, Name
         sampled = ~is_wanted & (keys <= bound) & (keys != 0)
         for at in np.flatnonzero(sampled).tolist():
             sample[keys.item(at)] = rows[at][0]
-        if len(sample) > 2 * _LOGGED_NEGATIVES:
-            sample = dict(sorted(sample.items())[:_LOGGED_NEGATIVES])
+        if len(sample) > 2 * size:
+            sample = dict(sorted(sample.items())[:size])
             bound = max(sample)
         kept = [rows[at] for at in np.flatnonzero(is_wanted | sampled).tolist()]
-        sites = label_keys([row[1].lower() for row in kept])
+        sites = label_keys([site_of(row[1]) for row in kept])
         columns.append((keys[is_wanted | sampled], sites, np.array([row[2] for row in kept], np.float32)))
     clicks = by_name(*map(np.concatenate, zip(*columns, strict=True)))
-    return clicks, distinct([sample[key] for key in sorted(sample)[:_LOGGED_NEGATIVES]])
+    return clicks, distinct([sample[key] for key in sorted(sample)[:size]])
 
 
 class Sources:
@@ -105,7 +102,7 @@ def _search_all(url: str, names: Names, language: str) -> tuple[BagsByName, Bags
     """Return the sites of each name's results, a click each, and the other words of their snippets."""
     sites, words = [], []
     for name, results in zip(names.texts, search(url, names.texts, language), strict=True):
-        sites.append(label_keys([re.findall(SITE, address)[0].lower() for address, _ in results]))
+        sites.append(label_keys([site_of(address) for address, _ in results]))
         tokens = tokens_of([name, *(snippet[:500] for _, snippet in results)])
         words.append(np.setdiff1d(tokens.rows[:, WORD], tokens.rows[: tokens.first[1], WORD]))
 

@@ -22,7 +22,7 @@ from .classifier import Batch, Classifier
 from .evidence import Sources, keep_clicks
 from .names import BATCH, batches, keys_of
 from .paper import fit_click_score, fit_svm
-from .samples import Names, Phrases, Samples, distinct, draw_samples
+from .samples import NEGATIVES_PER_SEED, Names, Phrases, Samples, distinct, draw_samples
 from .scorer import Scorer, clean_counts, logistic, uniform_scorer
 
 log = logging.getLogger(__name__)
@@ -59,8 +59,13 @@ def weigh_catalogs(
     keys = {slot: keys_of(catalog.names) for slot, catalog in catalogs.items()}
     background, clicks = distinct(read_queries(evidence.background) if evidence.background else []), None
     if evidence.clicks:
-        wanted = np.concatenate([*keys.values(), phrases.keys, phrases.values().keys, background.keys])
-        clicks, logged = keep_clicks(sum_clicks(evidence.clicks, getattr(evidence, "spark", None)), wanted)
+        values = phrases.values().keys
+        wanted = np.concatenate([*keys.values(), phrases.keys, values, background.keys])
+        clicks, logged = keep_clicks(
+            sum_clicks(evidence.clicks, getattr(evidence, "spark", None)),
+            wanted,
+            NEGATIVES_PER_SEED * len(values) + 100,
+        )
         # The click score compares the seeds with queries that the log has clicks for.
         background = _background_with_log(background, logged, clicks.table)
     samples = {

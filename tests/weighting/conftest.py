@@ -1,0 +1,61 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qsl
+
+import pytest
+
+from purport.data import services
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """Keep indexes and answers apart from the user's, and from each other's."""
+    folder = tmp_path_factory.mktemp("cache")
+    for module in ("weighting.graph", "data.services", "data.click_totals"):
+        monkeypatch.setattr(f"purport.{module}.user_cache_path", lambda *_, **__: folder)
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """Note the pauses before requests, and skip them."""
+    noted = []
+
+    class Clock:
+        time, monotonic, sleep = staticmethod(services.time.time), staticmethod(lambda: 0.0), noted.append
+
+    monkeypatch.setattr(services, "time", Clock)
+    return noted
+
+
+@pytest.fixture
+def serve(pauses):
+    """Start a loopback server. `answer(form)` returns JSON, or a status, headers and a body."""
+    servers = []
+
+    def start(answer):
+        requests = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+                requests.append({**form, "path": self.path, "agent": self.headers["User-Agent"]})
+                reply = answer(form)
+                status, headers, body = reply if isinstance(reply, tuple) else (200, {}, json.dumps(reply))
+                self.send_response(status)
+                for name, value in headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(body.encode())
+
+            def log_message(self, *_):
+                pass
+
+        servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{server.server_port}", requests
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
