@@ -17,6 +17,7 @@ _EVIDENCE_OPTIONS = [
         "--graph", multiple=True, type=_PATH, help="A knowledge graph: entity table, RDF or Wikidata dump."
     ),
     click.option("--clicks", multiple=True, type=_PATH, help="A click log, or a folder of them."),
+    click.option("--spark", metavar="MASTER", help="Sum the click logs on this Spark cluster."),
     click.option("--background", type=_PATH, help="Ordinary queries, one a line, as examples of junk."),
     click.option("--sparql", metavar="URL", help="Look every name up at this SPARQL endpoint."),
     click.option("--search", metavar="URL", help="Search for every name on this SearXNG instance."),
@@ -37,7 +38,7 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_evidence(graph: tuple[Path, ...], clicks: tuple[Path, ...], **options: Any) -> None:
         from ..data.records import Evidence
 
-        others = {name: options.pop(name) for name in ("background", "sparql", "search")}
+        others = {name: options.pop(name) for name in ("background", "sparql", "search", "spark")}
         command(evidence=Evidence(list(graph), list(clicks), **others), **options)
 
     for option in reversed(_EVIDENCE_OPTIONS):

@@ -62,7 +62,7 @@ def weigh_catalogs(
         values = phrases.values().keys
         wanted = np.concatenate([*keys.values(), phrases.keys, values, background.keys])
         clicks, logged = keep_clicks(
-            sum_clicks(evidence.clicks, getattr(evidence, "spark", None)),
+            sum_clicks(evidence.clicks, evidence.spark),
             wanted,
             NEGATIVES_PER_SEED * len(values) + 100,
         )
