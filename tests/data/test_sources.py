@@ -2,6 +2,7 @@ import json
 from textwrap import dedent
 
 import pytest
+import yaml
 
 from purport.data.records import FROM_CALLER, Hypothesis, Span
 from purport.data.sources import read_examples, read_project
@@ -365,3 +366,46 @@ def test_home_assistant_s_repository_layout(write, tmp_path):
     assert meanings(read_project([tmp_path / "sentences" / "en"])) == expected
     with pytest.raises(DataError, match="--language"):
         read_project([tmp_path])
+
+
+def test_devices_that_share_a_name_are_one_value(write):
+    names = write("names.csv", "name,id\nGate,fan.gate\nGate,lock.gate\nFan,fan.attic")
+    project = read_project([write("a.yaml", SENTENCES)], {"name": [names]})
+    (catalog,) = project.slots["name"].catalogs
+    assert (catalog.names, catalog.ids) == (["Gate", "Fan"], ["", "fan.attic"])
+    assert {"lock Gate", "turn on Gate"} <= {text for text, *_ in meanings(project)}
+
+
+def damaged(tree):
+    """Yield copies with one node replaced by something of another shape."""
+    yield from ("", "x", [], [[]], {"x": {}}, [{"x": "y"}])
+    if isinstance(tree, dict):
+        for key, child in tree.items():
+            yield from (tree | {key: other} for other in damaged(child))
+    elif isinstance(tree, list):
+        for at, child in enumerate(tree):
+            yield from ([*tree[:at], other, *tree[at + 1 :]] for other in damaged(child))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SENTENCES,
+        "{type: intent, name: a, slots: [{name: b, entity: c}], utterances: ['x [b](y)', '[b]']}",
+        "{type: entity, name: a, values: [b, [c, d]], matching_strictness: 0.5}",
+        "{entities: [{b: c}], nlu: [{intent: a, examples: [{text: '[b](c)'}]}, {lookup: c, examples: '- d'}]}",
+        """
+        slots: {a: {values: [b, [c, d], {name: e, aliases: [f], count: 1}], pattern: g, type: number}}
+        rules: {r: x}
+        intents: {i: {examples: [{text: x, context: {a: b}, fixed: {c: d}}], templates: ['<r> {a}']}}
+        evidence: {graphs: []}
+        """,
+    ],
+    ids=["hassil", "snips intent", "snips entity", "rasa", "purport"],
+)
+def test_yaml_of_the_wrong_shape_is_read_or_refused_by_name(write, text):
+    for tree in damaged(yaml.load(text, yaml.BaseLoader)):
+        try:
+            read_project([write("a.yml", json.dumps(tree))])
+        except DataError as error:
+            assert "a.yml" in str(error)

@@ -90,6 +90,9 @@ def given_list(name: str, catalogs: list[Catalog]) -> ValueList:
         for row, value in enumerate(catalog.names):
             context = {key: cells[row] for key, cells in columns.items()}
             found.phrases += [(words, value, context) for words in (value, *catalog.aliases.get(row, ()))]
+    # Home Assistant takes a name, and itself tells apart the devices that share it.
+    if len({value for catalog in catalogs for value in catalog.names}) < sum(len(c.names) for c in catalogs):
+        found.catalogs = [_one_entry_a_name(catalogs)]
     return found
 
 
@@ -150,17 +153,24 @@ def _alike(one: ValueList, other: ValueList) -> bool:
 def _spec(lists: list[ValueList], reported_as: str | None) -> SlotSpec:
     ranges = [values.numbers for values in lists if values.numbers]
     catalogs = [catalog for values in lists for catalog in values.catalogs]
-    if len(catalogs) > 1 and not lists[0].given:  # one entry for each value, or it would be ambiguous
-        aliases: dict[str, tuple[str, ...]] = {}
-        for catalog in catalogs:
-            for row, name in enumerate(catalog.names):
-                aliases[name] = tuple(dict.fromkeys(aliases.get(name, ()) + catalog.aliases.get(row, ())))
-        catalogs = [catalog_of((Entry(name, aliases=aliases[name]) for name in aliases), catalogs[0].origin)]
     return SlotSpec(
-        catalogs,
+        [_one_entry_a_name(catalogs)] if len(lists) > 1 and catalogs else catalogs,
         closed=bool(catalogs) and not ranges,
         type="number" if lists[0].numeric else None,
         bounds=(min(low for low, _, _ in ranges), max(high for _, high, _ in ranges)) if ranges else None,
         scale=lists[0].scale,
         reported_as=reported_as,
     )
+
+
+def _one_entry_a_name(catalogs: list[Catalog]) -> Catalog:
+    """Merge entries that share a name, which would otherwise be refused as ambiguous."""
+    entries: dict[str, Entry] = {}
+    for catalog in catalogs:
+        for row, name in enumerate(catalog.names):
+            aliases = catalog.aliases.get(row, ())
+            if name in entries:
+                entries[name] = Entry(name, aliases=tuple(dict.fromkeys(entries[name].aliases + aliases)))
+            else:
+                entries[name] = Entry(name, catalog.ids[row] if catalog.ids else None, aliases)
+    return catalog_of(entries.values(), catalogs[0].origin)

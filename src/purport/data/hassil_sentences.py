@@ -18,8 +18,11 @@ _BLOCK_KEYS = (
 _HOME_LISTS = ("name", "area", "floor")  # Home Assistant supplies these itself
 
 
-def read_hassil(documents: list[Node], catalogs: Mapping[str, list[Catalog]], index: Node | None) -> Project:
-    """Read a language's files together. `index` is the repository's intents.yaml."""
+def read_hassil(documents: list[Node], catalogs: dict[str, list[Catalog]], index: Node | None) -> Project:
+    """Read a language's files together. `index` is the repository's intents.yaml.
+
+    The catalogs that sentences name as lists are taken out of `catalogs`.
+    """
     reader = _Reader(documents, catalogs)
     for document in documents:
         for intent, node in document.get("intents").fields().items():
@@ -29,6 +32,8 @@ def read_hassil(documents: list[Node], catalogs: Mapping[str, list[Catalog]], in
             intent, nothing = document.path.absolute().parent.name, Node({}, document.path, 1)
             combinations = (index or nothing).get(intent).get("slot_combinations")
             reader.read_block(intent, block, combinations.get(document.path.name.partition(".")[0]))
+    for name in reader.used & catalogs.keys():
+        del catalogs[name]
     return reader.finish()
 
 
@@ -38,7 +43,7 @@ class _Reader:
         self._slots = Slots()
         self._given = {name: given_list(name, found) for name, found in catalogs.items()}
         self._lists: dict[object, ValueList] = {}
-        self._used: set[str] = set()
+        self.used: set[str] = set()
         self._left_out: dict[str, list[str]] = {}  # what, and everywhere it was
         self._skip_words = tuple(word.name() for root in documents for word in root.get("skip_words").items())
         # The two layouts keep their rules and lists apart, and may give one name two meanings.
@@ -95,7 +100,7 @@ class _Reader:
 
     def finish(self) -> Project:
         for name, node in (self._shared["lists", False] | self._shared["lists", True]).items():
-            if name not in self._used:
+            if name not in self.used:
                 self._leave_out(f"the list {name!r}, which no sentence uses.", node)
         for what, places in sorted(self._left_out.items()):
             others = f" and {len(places) - 1} more" if len(places) > 1 else ""
@@ -114,7 +119,7 @@ class _Reader:
         self, reference: Reference, lists: Mapping[str, Node], rules: Mapping[str, Node]
     ) -> ValueList:
         name = reference.list_name
-        self._used.add(name)
+        self.used.add(name)
         if name in self._given:
             return self._given[name]
         key = id(lists[name]) if name in lists else name

@@ -76,7 +76,7 @@ def read_examples(path: Path) -> list[Example]:
 
 def _read(
     sources: Sequence[Path],
-    given: Mapping[str, list[Catalog]],
+    given: dict[str, list[Catalog]],
     language: str | None,
     parents: tuple[Path, ...],
 ) -> Project:
@@ -180,10 +180,8 @@ def _read_example_file(path: Path, unused: list[str]) -> list[Example]:
 
 def _attach(project: Project, given: Mapping[str, list[Catalog]]) -> None:
     """Give each catalog to the slot of its name, or to every slot of the entity of that name."""
-    taken = {id(catalog) for spec in project.slots.values() for catalog in spec.catalogs}
+
     for name, catalogs in given.items():
-        if all(id(catalog) in taken for catalog in catalogs):  # as a hassil list
-            continue
         keys = [key for key, spec in project.slots.items() if name in (key, spec.entity)]
         if not keys:
             raise DataError(f"{catalogs[0].origin}: unknown slot {name!r}. {suggest(name, project.slots)}")

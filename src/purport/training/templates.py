@@ -67,7 +67,7 @@ class _Sampler:
             self._carriers[template.intent].update(_words(" ".join(texts)))
 
     def sample(self, template: Template, count: int) -> Iterator[Example]:
-        seen = {""}
+        seen, origin = {""}, f"{template.origin} (template)"
         for attempt in range(2 * count + 4):
             # Each walk has its own taste for optional parts, or a template with many would never be short.
             brevity = (1.0, 0.0)[attempt] if attempt < 2 else self._rng.uniform(0.2, 0.8)
@@ -78,7 +78,7 @@ class _Sampler:
             if text not in seen:
                 seen.add(text)
                 intent, domain, fixed = template.intent, template.domain, template.fixed
-                yield Example(text, intent, domain, spans, fixed, template.context, origin=template.origin)
+                yield Example(text, intent, domain, spans, fixed, template.context, origin=origin)
                 if len(seen) > count:
                     return
 
