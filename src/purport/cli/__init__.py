@@ -8,7 +8,9 @@ import click
 
 from ..errors import PurportError
 from .catalog import catalog
+from .evaluate import evaluate
 from .parse import parse
+from .serve import serve
 from .train import init, train
 from .weigh import weigh
 
@@ -38,3 +40,5 @@ main.add_command(catalog)
 main.add_command(init)
 main.add_command(parse)
 main.add_command(train)
+main.add_command(evaluate)
+main.add_command(serve)

@@ -3,15 +3,16 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from msgspec.structs import replace
 
 from ..data.records import Example, Project
+from ..engine.engine import Engine
 from ..engine.results import Result
+from ..training import train_project
 from .folds import split
 from .metrics import Evaluation, score
-
-if TYPE_CHECKING:
-    from ..engine.engine import Engine
 
 _log = logging.getLogger(__name__)
 
@@ -29,18 +30,19 @@ class Trial:
         return score(self.examples, self.results, self.intents)
 
 
-def evaluate(engine: "Engine", examples: Sequence[Example], *, refuse: bool = True) -> Evaluation:
+def evaluate(engine: Engine, examples: Sequence[Example], *, refuse: bool = True) -> Evaluation:
     """Parse the examples and score the results."""
     return run_trial(engine, examples, refuse=refuse).score()
 
 
 def run_trial(
-    engine: "Engine", examples: Sequence[Example], *, refuse: bool = True, each_catalog: bool = False
+    engine: Engine, examples: Sequence[Example], *, refuse: bool = True, each_catalog: bool = False
 ) -> Trial:
     """Parse the examples; with `each_catalog`, again without each catalog in turn."""
     texts, contexts = [example.text for example in examples], [example.context for example in examples]
     results = engine.parse_many(texts, contexts=contexts, refuse=refuse)
-    trial = Trial(dict(engine.intents), list(examples), results)
+    names = {key: slot.name for key, slot in engine.slots.items() if key != slot.name}
+    trial = Trial(dict(engine.intents), [_as_reported(example, names) for example in examples], results)
     for name, slot in engine.slots.items():
         if each_catalog and slot.entries:
             _log.info("Parsing without the catalog of %s", name)
@@ -53,8 +55,6 @@ def cross_validate(
     project: Project, folds: int = 5, *, refuse: bool = True, each_catalog: bool = False, **options: Any
 ) -> Trial:
     """Parse each example with a model that never saw it. `options` go to `train_project`."""
-    from ..training import train_project
-
     trials = []
     for number, (seen, held_out) in enumerate(split(project, folds), 1):
         _log.info("Fold %d: training on %d examples, testing %d", number, len(seen.examples), len(held_out))
@@ -69,3 +69,8 @@ def cross_validate(
             for slot in dict.fromkeys(slot for trial in trials for slot in trial.without_catalog)
         },
     )
+
+
+def _as_reported(example: Example, names: dict[str, str]) -> Example:
+    """Rename the labels of slots that results call something else."""
+    return replace(example, slots=tuple(replace(s, slot=names.get(s.slot, s.slot)) for s in example.slots))

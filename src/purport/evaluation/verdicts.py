@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..data.records import Example, Span, Value
+from ..data.records import FROM_CALLER, Example, Span, Value
 from ..engine.results import Result, Slot
 
 
@@ -29,6 +29,7 @@ class Verdict:
         if self.in_scope is False or not self.intent_right:
             return self.intent_right
         implied = {(slot.slot, _plain(slot.value)) for slot in self.result.slots if not slot.text}
+        implied |= {(slot, _plain(FROM_CALLER)) for slot in self.result.needs}
         return (
             sum(self.hits) == len(self.hits) == len(self.example.slots)
             and all(self.values)
