@@ -9,6 +9,7 @@ import click
 from ..errors import PurportError
 from .catalog import catalog
 from .evaluate import evaluate
+from .lm import lm
 from .parse import parse
 from .serve import serve
 from .train import init, train
@@ -38,6 +39,7 @@ def main(quiet: bool) -> None:
 main.add_command(weigh)
 main.add_command(catalog)
 main.add_command(init)
+main.add_command(lm)
 main.add_command(parse)
 main.add_command(train)
 main.add_command(evaluate)

@@ -1,5 +1,15 @@
 """The latent semantic space of Bellegarda, "Data-Driven Semantic Language Modeling"."""
 
-from .space import Space, build_space, count_words, unit_rows
+from .clusters import Clusters, cluster_documents, cluster_words
+from .space import Space, Sparse, build_space, count_words, unit_rows
 
-__all__ = ["Space", "build_space", "count_words", "unit_rows"]
+__all__ = [
+    "Clusters",
+    "Space",
+    "Sparse",
+    "build_space",
+    "cluster_documents",
+    "cluster_words",
+    "count_words",
+    "unit_rows",
+]

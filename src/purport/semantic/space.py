@@ -103,10 +103,18 @@ def _weighted(counts: Sparse, weights: Floats) -> Sparse:
 
 def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
     """Return the word, singular-value and document factors of a (documents, words) matrix."""
-    from sklearn.utils.extmath import randomized_svd
+    from scipy.sparse.linalg import svds
 
-    rank = min(rank, *matrix.shape)
-    v, s, ut = randomized_svd(matrix, rank, n_oversamples=max(rank // 2, 20), n_iter=5, random_state=0)
-    kept = s > 1e-5 * s[0]  # the rest is rounding error
-    u, s, v = (np.ascontiguousarray(factor[..., kept], np.float32) for factor in (ut.T, s, v))
+    if min(matrix.shape) > max(3 * rank, 500) and matrix.data.any():
+        v, s, ut = svds(matrix, rank, tol=0.1, rng=0)  # Lanczos bounds are loose: this is good to 0.01%
+        u = ut.T
+    else:  # too small for Lanczos, so decompose the lesser Gram matrix
+        turned = matrix.shape[0] > matrix.shape[1]
+        wide = (matrix.T if turned else matrix).astype(np.float64)
+        squares, short = np.linalg.eigh((wide @ wide.T).toarray())
+        s, short = np.sqrt(np.maximum(squares[-rank:], 1e-60)), short[:, -rank:]
+        long = wide.T @ short / s
+        u, v = (short, long) if turned else (long, short)
+    kept = np.argsort(-s)[: np.count_nonzero(s > max(1e-5 * s.max(), 1e-20))]  # the rest is rounding error
+    u, s, v = (np.ascontiguousarray(factor[..., kept], np.float32) for factor in (u, s, v))
     return frozen((u, s, v))

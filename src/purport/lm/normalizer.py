@@ -1,0 +1,96 @@
+"""Turns written tokens, with case and punctuation, into the words that a model knows."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+_STOPS = '.,!?;:"()。、，！？'
+_HAN = "\u3040-\u30ff\u3400-\u9fff"  # with the kana
+_HAN_RUN = re.compile(f"[{_HAN}]+")
+_TAG = re.compile(r"</?\w+>|\[[^\W\d]+\]")  # <unk>, [noise]
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
+_ABBREVIATION = re.compile(r"\W*(?:(?:[^\W\d]\.)+|[A-Z][b-df-hj-np-tv-xz]{1,3}\.)")  # J., U.S., Mr.
+_APOSTROPHES = {ord("’"): "'", ord("ʼ"): "'", 0xAD: None, 0xFEFF: None}
+
+
+class Normalizer(Struct, frozen=True):
+    """How a model's words are written. A token that is already written that way passes unchanged."""
+
+    case: Literal["lower", "upper", "keep"] = "lower"
+    marks: str = ""  # the punctuation that words may hold anywhere
+    characters: bool = False  # Chinese and Japanese text is cut into characters
+
+    def words(self, token: str) -> list[str]:
+        if self.case == "keep" or _TAG.fullmatch(token):
+            return verbatim(token)
+        token = token.lower() if self.case == "lower" else token.upper()
+        if token.isascii() and token.isalnum():
+            return [token]
+        token = unicodedata.normalize("NFC", token if "’" in self.marks else token.translate(_APOSTROPHES))
+        return _word_pattern(self.marks, self.characters).findall(token)
+
+    def ends_sentence(self, token: str) -> bool:
+        """Say whether the token ends in a full stop, or the like, that `words` drops."""
+        if self.case == "keep" or not (stop := _SENTENCE_END.search(token[-8:])):
+            return False
+        return stop[0][0] not in self.marks and not _ABBREVIATION.fullmatch(token)
+
+
+def verbatim(token: str) -> list[str]:
+    return [token] if token.isascii() else unicodedata.normalize("NFC", token).split()
+
+
+def is_raw(counts: Mapping[str, int]) -> bool:
+    """Say whether tokens with these counts are written text, as against words prepared for a model."""
+    capitalized = attached = apart = total = 0
+    for token, count in counts.items():
+        total += count
+        if token in _STOPS:
+            apart += count
+        elif token[-1] in _STOPS:
+            attached += count
+        elif not token.islower() and not token.isupper() and token.lower() != token:
+            capitalized += count
+    if apart > max(attached, total / 100):  # someone has split the punctuation off
+        return False
+    return attached > total / 50 or capitalized > total / 1000 or _is_unsegmented(counts)
+
+
+def raw_normalizer(counts: Mapping[str, int]) -> Normalizer:
+    """Return the normalizer that makes raw text look like a recognizer's output."""
+    return Normalizer(characters=_is_unsegmented(counts))
+
+
+def normalizer_of(words: list[str]) -> Normalizer:
+    """Return the normalizer that writes text the way these words are written."""
+    plain = [word for word in words if not _TAG.fullmatch(word)]
+    lower = sum(word != word.upper() for word in plain)
+    upper = sum(word != word.lower() for word in plain)
+    if min(lower, upper) > len(plain) / 100:
+        return Normalizer("keep")
+    marks = {mark for mark in set("".join(plain)) if not mark.isalnum() and not mark.isspace()}
+    marks -= set(_STOPS).difference(plain)  # "u.s." is no reason to keep the stop of "fell."
+    characters = max(map(len, _HAN_RUN.findall(" ".join(plain))), default=0) == 1
+    return Normalizer("upper" if upper > lower else "lower", "".join(sorted(marks)), characters)
+
+
+def _is_unsegmented(counts: Mapping[str, int]) -> bool:
+    runs = [
+        (len(run), count)
+        for token, count in counts.items()
+        if not token.isascii()
+        for run in _HAN_RUN.findall(token)
+    ]
+    return sum((length - 3) * count for length, count in runs) > 0
+
+
+@cache
+def _word_pattern(marks: str, characters: bool) -> re.Pattern[str]:
+    accents = "".join(chr(code) for code in range(0x300, 0x3100) if unicodedata.category(chr(code))[0] == "M")
+    letter = rf"(?:[^\W_{_HAN if characters else ''}]|[{accents}\u200c\u200d{re.escape(marks)}])"
+    word = rf"{letter}+(?:(?:'|(?<=\d)[.,:](?=\d)){letter}+)*"
+    return re.compile(f"[{_HAN}]|{word}" if characters else word)

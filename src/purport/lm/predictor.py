@@ -1,0 +1,130 @@
+"""The semantic part of `auto` and `cache`: two learned terms that are added to the n-gram's log probability.
+
+The fit is a word's vector times a reading of the fading histories. The recall is what a small network makes
+of the word's earlier occurrences in the document. They are trained so that the sum is nearly normalized.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from ..arrays import Floats, Ints, frozen
+from ..kernels import kernel
+from .cache import FIT, SEEN, describe
+from .history import Fading, History, Piece, fade
+from .ngrams import Ngrams
+
+
+class Network(NamedTuple):
+    """One hidden layer of rectified units."""
+
+    inner: Floats
+    bias: Floats
+    outer: Floats
+
+    def hidden(self, inputs: Floats) -> Floats:
+        hidden: Floats = inputs @ self.inner
+        _rectify(hidden, frozen(self.bias[:]))
+        return hidden
+
+
+class Reader(NamedTuple):
+    """Turns fading sums into a vector to compare words with."""
+
+    network: Network  # reads the first sums
+    gains: Floats  # (bands, width) for the last sums, which pass straight through
+    words: Floats  # (words, width)
+
+    def hidden(self, states: Floats) -> Floats:
+        return self.network.hidden(states[:, : len(self.network.inner)])
+
+    def topics(self, states: Floats) -> Floats:
+        return states[:, -self.gains.size :].reshape(-1, *self.gains.shape)
+
+    def queries(self, states: Floats, hidden: Floats) -> Floats:
+        queries: Floats = hidden @ self.network.outer
+        queries += np.einsum("tbj,bj->tj", self.topics(states), self.gains)
+        return queries
+
+
+class Predictor(Struct, frozen=True, tag="predictor"):
+    fading: Fading
+    reader: Reader | None  # None for a cache alone
+    recall: Network
+    traits: Floats  # (words, 3) frequency, burstiness, and a mark on </s> and <unk>
+
+    def usual_weights(self) -> Floats:
+        return np.ones(2, np.float32)
+
+    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> list[Floats]:
+        """Return the fit and the recall of every word at each place."""
+        if self.reader:
+            fit = self.reader.queries(piece.states, self.reader.hidden(piece.states)) @ self.reader.words.T
+        else:
+            fit = np.zeros_like(logprobs)
+        seen = np.flatnonzero(np.bincount(piece.stream)).astype(np.int32)
+        features, rows, _ = self.describe(
+            ngrams,
+            piece,
+            np.tile(seen, (len(logprobs), 1)),
+            logprobs.take(seen, axis=1),
+            fit.take(seen, axis=1),
+        )
+        scores = self.recall.hidden(features) @ self.recall.outer
+        recall = np.empty_like(logprobs)
+        recall[:] = scores[: len(logprobs), None]
+        recall[:, seen] = scores.take(rows)
+        return [fit, recall]
+
+    def tilt(self, weights: Floats, signals: list[Floats], words: Ints | slice) -> Floats:
+        """Return what the signals add to the words' log probabilities. This is linear in the weights."""
+        tilt: Floats = weights[0] * signals[0]
+        tilt += weights[1] * signals[1]
+        return tilt
+
+    def tilt_along(
+        self, weights: Floats, ngrams: Ngrams, history: History, sentences: list[Ints], logprobs: list[Floats]
+    ) -> Floats:
+        """Return the tilt of each word of sentences that each follow the history."""
+        first, words = len(history.recent) - 1, np.concatenate(sentences)
+        pieces, described = [], []
+        for sentence, chances in zip(sentences, logprobs, strict=True):
+            stream = frozen(np.concatenate([history.recent, sentence[:-1]]))
+            piece = Piece.of(ngrams, stream, first, fade(self.fading, history.faded, stream[first:])[0])
+            column = sentence.reshape(-1, 1).copy()
+            unread = np.zeros(column.shape, np.float32)
+            features, rows, _ = self.describe(ngrams, piece, column, chances.reshape(-1, 1), unread)
+            described.append(features.take(rows[:, 0], axis=0))
+            pieces.append(piece.states)
+        features, fit = np.concatenate(described), np.zeros(len(words), np.float32)
+        if self.reader:  # one large product is quicker than many small ones
+            states = np.concatenate(pieces)
+            queries = self.reader.queries(states, self.reader.hidden(states))
+            fit = np.einsum("tj,tj->t", queries, self.reader.words[words])
+            features[:, FIT] = fit * features[:, SEEN]
+        return self.tilt(weights, [fit, self.recall.hidden(features) @ self.recall.outer], words)
+
+    def describe(
+        self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats, fit: Floats
+    ) -> tuple[Floats, Ints, Floats]:
+        doubts = _doubts(ngrams.backoffs, piece.nodes[:-1])
+        return describe(piece.stream, piece.first, candidates, logprobs, fit, doubts, self.traits)
+
+
+@kernel
+def _doubts(backoffs: Floats, contexts: Ints) -> Floats:
+    """Say how far the n-gram model backs off at each place: from its longest context, and in all."""
+    doubts = np.zeros((contexts.shape[1], 2), np.float32)
+    for t in range(contexts.shape[1]):
+        for k in range(len(contexts)):
+            doubts[t, 0] = min(max(backoffs[contexts[k, t]], -5), 0) * 0.5 if contexts[k, t] >= 0 else 0
+            doubts[t, 1] += doubts[t, 0] * 0.5
+    return doubts
+
+
+@kernel
+def _rectify(hidden: Floats, bias: Floats) -> None:
+    for row in range(len(hidden)):
+        for j in range(len(bias)):
+            hidden[row, j] = max(hidden[row, j] + bias[j], np.float32(0))

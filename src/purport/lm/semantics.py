@@ -1,0 +1,98 @@
+"""Joins a semantic part to an n-gram model, exactly normalized, and tunes how much it counts."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from msgspec import Struct
+
+from ..arrays import Floats, Ints, frozen
+from .history import Piece, cut_up, fade
+from .ngrams import Ngrams, distributions
+from .predictor import Predictor
+from .slides import Slides
+from .vocabulary import Text
+
+Part = Predictor | Slides
+
+_PIECE = 64  # places scored at once, each over the whole vocabulary
+_TUNING_WORDS = 12_000
+_DRAWS = 96
+
+
+class Semantics(Struct, frozen=True):
+    part: Part
+    weights: Floats
+
+    def distributions(self, ngrams: Ngrams, piece: Piece) -> Floats:
+        """Return the log probability of every word at each place."""
+        logprobs = distributions(ngrams, piece.nodes)
+        logprobs += self.part.tilt(self.weights, self.part.signals(ngrams, piece, logprobs), slice(None))
+        logprobs -= logprobs.max(axis=1, keepdims=True)
+        logprobs -= np.log(np.exp(logprobs).sum(axis=1, keepdims=True))
+        return logprobs
+
+    def score(self, ngrams: Ngrams, document: Ints) -> Floats:
+        """Return the log probability of each word of a document."""
+        scores = [
+            self.distributions(ngrams, piece)[np.arange(len(targets)), targets]
+            for piece, targets in _pieces(self.part, ngrams, document)
+        ]
+        return np.concatenate(scores)
+
+
+def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
+    """Return the part with the weights that best predict the text, and the nats per word that it gains."""
+    from scipy.optimize import minimize
+
+    rng = np.random.default_rng(0)
+    pieces = (
+        piece for number in range(text.documents) for piece in _pieces(part, ngrams, text.document(number))
+    )
+    sample = islice(pieces, 0, None, len(text.ids) // _TUNING_WORDS + 1)
+    drawn = [_draw_terms(part, ngrams, piece, targets, rng) for piece, targets in sample]
+    terms, chances = (np.concatenate(column) for column in zip(*drawn, strict=True))
+    spread = terms.std(axis=(0, 1)) + 1e-6
+    terms /= spread
+    truth, terms = terms[:, 0].mean(axis=0), terms[:, 1:].copy()
+    # A weak pull towards zero turns down what a short text cannot vouch for.
+    pull = 5 / len(terms)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds = chances * np.exp(np.minimum(terms @ weights, 200))
+        totals = odds.sum(axis=1, keepdims=True) + 1e-300
+        slope = np.tensordot(odds / totals, terms, 2) / len(terms) - truth + 2 * pull * weights
+        return float(np.log(totals).mean() - weights @ truth + pull * weights @ weights), slope
+
+    # Learned terms may be turned down or up, but not round.
+    bounds = [(0, 2 * scale) for scale in spread] if isinstance(part, Predictor) else None
+    best = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6)
+    return Semantics(part, frozen((best.x / spread).astype(np.float32))), -float(best.fun)
+
+
+def _pieces(part: Part, ngrams: Ngrams, document: Ints) -> Iterator[tuple[Piece, Ints]]:
+    faded = part.fading.start().faded
+    for stream, first, targets in cut_up(document, _PIECE):
+        states, _, faded = fade(part.fading, frozen(faded), stream[first:])
+        yield Piece.of(ngrams, stream, first, states), targets
+
+
+def _draw_terms(
+    part: Part, ngrams: Ngrams, piece: Piece, targets: Ints, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Stand a few words in for the vocabulary, by importance sampling, so that tuning is cheap.
+
+    Returns the tilt's terms for the true word and then the drawn ones, and the n-gram mass each stands for.
+    """
+    logprobs = distributions(ngrams, piece.nodes)
+    usual, signals = part.usual_weights(), part.signals(ngrams, piece, logprobs)
+    # Likely with the tilt or without, and flattened to reach the rare words.
+    proposal = np.exp(0.7 * (logprobs + np.clip(part.tilt(usual, signals, slice(None)), 0, 30)))
+    steps = (np.arange(_DRAWS) + rng.random((len(targets), 1))) / _DRAWS
+    sums = np.cumsum(proposal, axis=1, dtype=np.float64)
+    drawn = np.array([np.searchsorted(row, at * row[-1]) for row, at in zip(sums, steps, strict=True)])
+    places, words = np.arange(len(targets))[:, None], np.column_stack([targets, drawn])
+    chances = np.exp(logprobs[places, drawn]) / proposal[places, drawn]
+    signals = [signal[places, words] for signal in signals]
+    terms = [part.tilt(unit, signals, words) for unit in np.eye(len(usual), dtype=np.float32)]
+    return np.stack(terms, axis=-1, dtype=np.float64), chances / chances.sum(axis=1, keepdims=True)
