@@ -38,8 +38,11 @@ def _compile(function: Function, **options: bool) -> Function:
     compiled = numba.njit(
         nogil=True, error_model="numpy", fastmath=_REORDER_SUMS, no_cfunc_wrapper=True, **options
     )(function)
+    # Left alone, Numba compiles a function once more for each constant that a kernel passes to it.
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda args, names: typed(tuple(map(numba.types.unliteral, args)), names)
     folder = _cache_folder()
-    if folder and not numba.config.DISABLE_JIT and "no_cpython_wrapper" not in options:
+    if folder and "no_cpython_wrapper" not in options:
         # Numba notices edits to a kernel's own file only, so the folder's name covers what the file uses.
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / _stamp(function.__module__))
         try:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..arrays import Ints
+import numpy as np
+
+from ..arrays import Floats, Ints
 from ..text.language import Language
 from ..text.spoken import Speech
 from ..text.tokens import Tokens
 from .entries import Entries
 from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
+from .ranker import describe_rivalry, describe_standing, find_alikes
 from .sound import shortlist
 from .sound_rules import phonetics, say
 
@@ -78,6 +81,23 @@ class Catalogs:
             for row in shelf.entries.rows_with_ids(ids)
             if (slot, row) not in self.layers[number].removed
         }
+
+    def alikes(
+        self, slot: int, language: Language, said: bytes, start: int, end: int, edges: Floats
+    ) -> Iterator[tuple[Place, int, int, Floats]]:
+        """Yield what `find_alikes` finds in each layer: a place, which may be a removed one, its first and end
+        word, and its features for the ranker."""
+        letters = np.frombuffer(said, np.uint8)
+        for number, layer in enumerate(self.layers):
+            if (shelf := layer.index.shelves.get(slot)) and len(entries := shelf.entries):
+                spans, features = find_alikes(
+                    shelf.sounds, phonetics(), language.frequencies, letters, start, end, edges
+                )
+                rows = spans[:, 0].copy()
+                describe_rivalry(rows, features, len(entries))
+                describe_standing(rows, features, entries.weights, entries.counts)
+                for (row, first, last), described in zip(spans.tolist(), features, strict=True):
+                    yield Place(number, row), first, last, described
 
     def sound_alikes(self, slot: int, text: str, language: Language, limit: int) -> list[Place]:
         """Return the entries that share most of their sounds with the text, the closest spelling first."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Ints, Longs, frozen
 from ..kernels import kernel, leaf
-from ..text.hashing import Table, find, key_of, make_table, mix
+from ..text.hashing import Table, find, make_table, mix
 from ..text.language import Language
 from ..text.spoken import Speech, speak
 from ..text.strings import pack
@@ -68,11 +68,21 @@ def _removal_keys(pairs: Longs) -> Longs:
     return keys
 
 
+@leaf
+def _extend(spelling: int, speech: Speech, token: int) -> int:
+    """Return a hash of the letters so far and the token's, the same wherever the words break."""
+    joined = np.uint64(spelling) * np.uint64(speech.hashes[token, 1]) + np.uint64(speech.hashes[token, 0])
+    return np.int64(joined)  # type: ignore[return-value]
+
+
 @kernel
 def _whole_keys(first: Longs, speech: Speech) -> Longs:
     keys = np.empty(len(first) - 1, np.int64)
     for text in range(len(keys)):
-        keys[text] = key_of(0, speech.letters, speech.starts[first[text]], speech.starts[first[text + 1]])
+        spelling = 0
+        for token in range(first[text], first[text + 1]):
+            spelling = _extend(spelling, speech, token)
+        keys[text] = mix(spelling, 0)
     return keys
 
 
@@ -121,10 +131,10 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
                 count, other = count + 1, other + 1
             if len(keys.postings) == 0:
                 continue
-            key = 0
+            spelling = 0
             for end in range(start + 1, min(first[text + 1], start + MAX_NAME_TOKENS) + 1):
-                key = key_of(key, speech.letters, speech.starts[end - 1], speech.starts[end])
-                at, slot = find(keys.table, key), -1
+                spelling = _extend(spelling, speech, end - 1)
+                at, slot = find(keys.table, mix(spelling, 0)), -1
                 while at >= 0:
                     if not is_removed(keys, keys.postings[at, 0], keys.postings[at, 3]):
                         if keys.postings[at, 0] != slot:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
+from ..boxes import Box
 from ..catalog.matching import (
     ENTRIES,
     FIT,
@@ -20,10 +21,9 @@ from ..catalog.matching import (
 )
 from ..catalog.utterances import Utterances
 from ..intents.classifier import Classifier, score_classes
-from ..intents.features import intent_features, vectorize
+from ..intents.features import Vectors, intent_features, vectorize
 from ..kernels import kernel, leaf
-from ..slots.crf import make_lattice
-from ..slots.tagger import Tagger, tag
+from ..slots.tagger import Tagger, Workspace, make_workspace, tag
 from ..text.hashing import Table, find
 from ..text.language import Language
 from ..text.spoken import speak
@@ -42,6 +42,7 @@ class Tuning(NamedTuple):
     """What is fitted on held-out examples."""
 
     sharpness: float  # nats per unit of classifier score
+    doubt: float  # the score of "none of these"
     tagging_weight: float  # of the log probability of a class's best tagging
     match_weight: float  # of each tagged slot that a catalog or the training values confirm
     slot_slope: float  # these two map the tagger's log odds for a span to calibrated ones
@@ -84,6 +85,16 @@ class Decoded(NamedTuple):
     span_scores: Doubles  # a probability per span
 
 
+class _Rivals(NamedTuple):
+    """Room for the classes that compete for one text."""
+
+    scores: Floats
+    odds: Doubles  # by class, and summed by intent
+    tried: Longs  # class, spans found
+    outcomes: Doubles  # the tagging's log probability, and its evidence for the class
+    tagged: Floats
+
+
 @kernel
 def hear(
     language: Language, seen_values: Keys, keys: Keys, data: Bytes, contexts: Bytes, extra: Ints
@@ -99,60 +110,64 @@ def hear(
 
 
 @kernel
-def decode(core: Core, keys: Keys, data: Bytes, hints: Hints) -> tuple[Longs, Doubles, Longs, Doubles]:
+def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Longs, Doubles, Longs, Doubles]:
     """Return the fields of `Decoded`, as a plain tuple, which is quicker to hand to Python."""
+    core, keys = model.content
     heard = hear(core.language, core.seen_values, keys, data, hints.contexts, hints.matches)
     vectors = vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary)
-    count, classes, tuning = len(heard.tokens.first) - 1, core.classifier.classes, core.tuning
-    longest = most_tags = 1
-    for text in range(count):
-        longest = max(longest, heard.tokens.first[text + 1] - heard.tokens.first[text])
-    for tag_set in range(classes):
-        most_tags = max(most_tags, core.tagger.tag_starts[tag_set + 1] - core.tagger.tag_starts[tag_set])
-    lattice = make_lattice(longest, most_tags, core.tagger.weights.width)
-    scores = np.empty(core.classifier.weights.width, np.float32)
-    odds = np.empty((2, classes), np.float64)
-    tagged = np.empty((RANKED, longest, 4), np.float32)
-    tried, outcomes = np.empty((RANKED, 2), np.int64), np.empty((RANKED, 2), np.float64)
-    texts, text_scores = (
+    count, tokens = len(heard.tokens.first) - 1, len(heard.tokens.rows)
+    room = make_workspace(
+        core.tagger.tag_starts, core.tagger.weights.width, heard.tokens.first, heard.first_match
+    )
+    rivals = _Rivals(
+        np.empty(core.classifier.weights.width, np.float32),
+        np.empty((2, core.classifier.classes), np.float64),
+        np.empty((RANKED, 2), np.int64),
+        np.empty((RANKED, 2), np.float64),
+        np.empty((RANKED * len(room.path), 4), np.float32),
+    )
+    decoded = Decoded(
         np.empty((count, RANKING + RANKED), np.int64),
         np.empty((count, PROBABILITIES + RANKED), np.float64),
+        np.empty((tokens, 7), np.int64),
+        np.empty(tokens, np.float64),
     )
-    spans, span_scores = (
-        np.empty((len(heard.tokens.rows), 7), np.int64),
-        np.empty(len(heard.tokens.rows), np.float64),
-    )
+    size = _decode_each(core, heard, vectors, hints, room, rivals, decoded)
+    return decoded.texts, decoded.text_scores, decoded.spans[:size], decoded.span_scores[:size]
 
-    size = 0
-    for text in range(count):
-        score_classes(core.classifier, vectors, text, scores)
-        text_scores[text, SCOPE] = _log_odds(scores, hints, text, tuning.sharpness, odds[0])
-        rivals = _close_classes(odds[0], tried)
-        for rival in range(rivals):
-            found, outcomes[rival, 0] = tag(
-                core.tagger,
-                core.language,
-                heard,
-                text,
-                tried[rival, 0],
-                hints.tag_scores,
-                lattice,
-                tagged[rival],
+
+@leaf
+def _decode_each(
+    core: Core,
+    heard: Utterances,
+    vectors: Vectors,
+    hints: Hints,
+    room: Workspace,
+    rivals: _Rivals,
+    out: Decoded,
+) -> int:
+    tuning, tried, outcomes, size = core.tuning, rivals.tried, rivals.outcomes, 0
+    for text in range(len(out.texts)):
+        row, scores = out.texts[text], out.text_scores[text]
+        score_classes(core.classifier, vectors, text, rivals.scores)
+        scores[SCOPE] = _log_odds(rivals.scores, hints, text, tuning.sharpness, rivals.odds[0])
+        count = _close_classes(rivals.odds[0], tried)
+        for rival in range(count):
+            tagged = rivals.tagged[rival * len(room.path) :]
+            found, tagging = tag(
+                core.tagger, core.language, heard, text, tried[rival, 0], hints.tag_scores, room, tagged
             )
-            tried[rival, 1] = found
-            confirmed = _confirmed(heard, text, tagged[rival, :found]) if rivals > 1 else 0.0
-            outcomes[rival, 1] = tuning.tagging_weight * outcomes[rival, 0] + tuning.match_weight * confirmed
-        best = _rank(core.class_intents, odds, tried[:rivals], outcomes, texts[text], text_scores[text])
-        found = tried[best, 1]
-        texts[text, CLASS], texts[text, SPANS], text_scores[text, TAGGING] = (
-            tried[best, 0],
-            found,
-            outcomes[best, 0],
-        )
-        texts[text, FLAGS] = _flags(heard.tokens, text, core.words, tagged[best, :found])
-        _write_spans(heard, text, tagged[best, :found], tuning, spans[size:], span_scores[size:])
-        size += found
-    return texts, text_scores, spans[:size], span_scores[:size]
+            confirmed = _confirmed(heard, text, tagged[:found]) if count > 1 else 0.0
+            tried[rival, 1], outcomes[rival, 0] = found, tagging
+            outcomes[rival, 1] = tuning.tagging_weight * tagging + tuning.match_weight * confirmed
+        none = np.exp(min(tuning.sharpness * (tuning.doubt - scores[SCOPE]), 50.0))
+        best = _rank(core.class_intents, rivals.odds, none, tried[:count], outcomes, row, scores)
+        tagged = rivals.tagged[best * len(room.path) :][: tried[best, 1]]
+        row[CLASS], row[SPANS], scores[TAGGING] = tried[best, 0], len(tagged), outcomes[best, 0]
+        row[FLAGS] = _flags(heard.tokens, text, core.words, tagged)
+        _write_spans(heard, text, tagged, tuning, out.spans[size:], out.span_scores[size:])
+        size += len(tagged)
+    return size
 
 
 @leaf
@@ -209,7 +224,13 @@ def _confirmed(heard: Utterances, text: int, tagged: Floats) -> float:
 
 @leaf
 def _rank(
-    class_intents: Ints, odds: Doubles, tried: Longs, outcomes: Doubles, row: Longs, scores: Doubles
+    class_intents: Ints,
+    odds: Doubles,
+    none: float,
+    tried: Longs,
+    outcomes: Doubles,
+    row: Longs,
+    scores: Doubles,
 ) -> int:
     """Weigh in the slot evidence, write the ranking, and return which of `tried` won."""
     by_class, by_intent = odds[0], odds[1]
@@ -218,7 +239,7 @@ def _rank(
         weakest = min(weakest, outcomes[rival, 1])
     for rival in range(len(tried)):
         by_class[tried[rival, 0]] += min(outcomes[rival, 1] - weakest, 50.0)
-    total = 0.0
+    total = none * np.exp(min(outcomes[0, 1] - weakest, 50.0))
     for at in range(len(by_class)):
         by_intent[at] = -1
     for at in range(len(by_class)):

@@ -1,8 +1,10 @@
 """Everything that a model folder holds."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from ..arrays import Floats
 from ..catalog.index import Index
+from ..catalog.ranker import built_in
 from ..data.records import Value
 from ..weighting.scorer import Scorer
 from .decoder import Core
@@ -41,4 +43,5 @@ class Model(Struct, frozen=True):
     core: Core
     index: Index
     scope_threshold: float
+    ranker: Floats = field(default_factory=built_in)
     last_edit: str = ""  # the index holds the journal's edits up to this one

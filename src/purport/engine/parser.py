@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from ..arrays import Bytes, Ints
-from ..catalog.matching import FROM
+from ..arrays import Bytes
+from ..boxes import box
 from ..data.records import FROM_CALLER
 from ..errors import RequestError
 from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
-from .decoder import NO_HINTS, Decoded, Hints, decode
+from .decoder import NO_HINTS, SPANS, Decoded, Hints, decode
 from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, unknown_value
 from .limits import MAX_CHARACTERS
+from .misheard import Misheard
 from .model import Model
 from .patterns import pattern_matches
 from .request import Request
-from .resolver import Resolver
+from .resolver import Resolver, SoundsLike
 from .results import RankedIntent, Refusal, Result, Slot
 
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
@@ -37,6 +36,8 @@ def pack_checked(texts: Sequence[str]) -> Bytes:
 class Parser:
     def __init__(self, model: Model) -> None:
         self.model, self.resolver, self._guards = model, Resolver(model), Guards(model)
+        self._boxed = model.index.keys, box((model.core, model.index.keys))
+        self._misheard = Misheard(model, self.resolver)
         self._slot_names = [slot.name for slot in model.slots]
         self._typed = frozenset(
             n for n, slot in enumerate(model.slots) if slot.type or slot.patterns or slot.closed
@@ -48,9 +49,34 @@ class Parser:
 
     def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
         data = pack_checked(texts)
-        return self.results(
-            texts, self.decode(data, self.hints(texts, data, contexts, request), request), request
+        decoded = self.decode(data, self.hints(texts, data, contexts, request), request)
+        results = self.results(texts, decoded, request)
+        if request.catalogs.slots:
+            for at, spans_before in self._misheard.doubtful(decoded, request.catalogs):
+                spans = slice(spans_before, spans_before + decoded.texts.item(at, SPANS))
+                own = decoded.texts[at : at + 1], decoded.text_scores[at : at + 1]
+                first = Decoded(*own, decoded.spans[spans], decoded.span_scores[spans])
+                results[at] = self._second_pass(
+                    results[at], first, contexts and contexts[at : at + 1], request
+                )
+        return results
+
+    def _second_pass(
+        self, result: Result, first: Decoded, contexts: Sequence[str] | None, request: Request
+    ) -> Result:
+        """Decode again with the sound-alike names as matches. Keep the first result unless the tagger takes one."""
+        found = self._misheard.find(result.text, first, result.slots, request.catalogs)
+        if not found:
+            return result
+        texts, data = [result.text], pack([result.text])
+        hints = self._misheard.hints(
+            self.hints(texts, data, contexts, request), data, found, request.catalogs
         )
+        second = self.decode(data, hints, request)
+        tagged = second.spans[:, :3].tolist()
+        if not any([name.slot, name.start, name.end] in tagged for name in found):
+            return result
+        return self.results(texts, second, request, found)[0]
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request
@@ -71,9 +97,15 @@ class Parser:
         return hints
 
     def decode(self, data: Bytes, hints: Hints, request: Request) -> Decoded:
-        return Decoded(*decode(self.model.core, request.catalogs.base, data, hints))
+        keys, boxed = self._boxed
+        if keys is not request.catalogs.base:
+            boxed = box((self.model.core, request.catalogs.base))
+            self._boxed = request.catalogs.base, boxed
+        return Decoded(*decode(boxed, data, hints))
 
-    def results(self, texts: Sequence[str], decoded: Decoded, request: Request) -> list[Result]:
+    def results(
+        self, texts: Sequence[str], decoded: Decoded, request: Request, misheard: Sequence[SoundsLike] = ()
+    ) -> list[Result]:
         """Resolve the slots of each decoded text, then accept or refuse it."""
         names, intents, classes = self._slot_names, self._intents, self.model.classes
         valued = self._typed | request.catalogs.slots
@@ -91,7 +123,7 @@ class Parser:
                 resolve = resolve or slot in valued
                 done += 1
             if resolve:
-                slots = self.resolver.resolve(request.catalogs, text, spans, slots, request.now)
+                slots = self.resolver.resolve(request.catalogs, text, spans, slots, request.now, misheard)
 
             known = classes[number]
             ranking = [RankedIntent(*intents[first], best)] if intents else []
@@ -145,12 +177,6 @@ class Parser:
                 listed = " or ".join(f'"{choice}"' for choice in choices)
                 return Refusal("ambiguous", f'The {slot.slot} "{slot.text}" could be {listed}.')
         return None
-
-
-def with_matches(hints: Hints, matches: Ints) -> Hints:
-    """Return the hints with more matches, such as sound-alike ones."""
-    merged = np.concatenate([hints.matches, matches])
-    return hints._replace(matches=merged[np.argsort(merged[:, FROM], kind="stable")])
 
 
 def _closes(text: str, start: int, end: int) -> bool:

@@ -10,6 +10,14 @@ from ..catalog.matching import ENTRIES, NAMED
 from ..text.tokens import START, STOP, Tokens
 
 
+def compile_patterns(by_slot: Sequence[Sequence[str]]) -> dict[int, list[re.Pattern[str]]]:
+    return {
+        slot: [re.compile(text, re.IGNORECASE) for text in texts]
+        for slot, texts in enumerate(by_slot)
+        if texts
+    }
+
+
 def pattern_matches(
     texts: Sequence[str], tokens: Tokens, patterns: Mapping[int, list[re.Pattern[str]]]
 ) -> Ints:

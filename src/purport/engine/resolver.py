@@ -1,6 +1,6 @@
 """Turns tagged words into values: a catalog's entry, a typed value, or the words as heard."""
 
-import re
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from .. import values
 from ..catalog.layers import Catalogs, Place
-from ..catalog.matching import NAMED, spoken_keys
+from ..catalog.matching import NAMED, SOUNDS_LIKE, spoken_keys
 from ..text.language import base_code
 from ..text.spoken import ARTICLES, spoken_words
 from ..text.strings import pack
 from ..text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
 from .model import Model
+from .patterns import compile_patterns
 from .results import Alternative, Match, Slot
 
 MAX_ALTERNATIVES = 5
@@ -33,17 +34,30 @@ class Option(NamedTuple):
     name: str
 
 
+class SoundsLike(NamedTuple):
+    """Words that are likely a misheard name."""
+
+    slot: int
+    start: int
+    end: int
+    first_token: int
+    end_token: int
+    entries: list[tuple[Place, float]]  # with their probabilities, best first
+
+
 class Resolver:
     def __init__(self, model: Model) -> None:
         self._slots, self._language, self._code = model.slots, model.core.language, base_code(model.language)
-        self.patterns = {
-            number: [re.compile(pattern, re.IGNORECASE) for pattern in slot.patterns]
-            for number, slot in enumerate(model.slots)
-            if slot.patterns
-        }
+        self.patterns = compile_patterns([slot.patterns for slot in model.slots])
 
     def resolve(
-        self, catalogs: Catalogs, text: str, spans: list[list[int]], slots: list[Slot], now: datetime | None
+        self,
+        catalogs: Catalogs,
+        text: str,
+        spans: list[list[int]],
+        slots: list[Slot],
+        now: datetime | None,
+        misheard: Sequence[SoundsLike] = (),
     ) -> list[Slot]:
         """Give values to `slots`, which hold the decoder's `spans` as heard. A typed slot may stay text."""
         resolved = list(slots)
@@ -51,7 +65,9 @@ class Resolver:
         for at, (number, start, end, layer, row, fit, count) in enumerate(spans):
             slot = slots[at]
             if number in catalogs.slots:
-                if count == 1 and row >= 0:
+                if fit == SOUNDS_LIKE:
+                    slot = _by_sound(catalogs, slot, next(one for one in misheard if one.start == start))
+                elif count == 1 and row >= 0:
                     entries = catalogs.entries(number, layer)
                     name = entries.names.get(row)
                     exact = name.lower() == slot.text.lower()
@@ -93,6 +109,20 @@ class Resolver:
             )
             for order, (contradicted, fit, _, _, place) in enumerate(sorted(ranked)[:_MOST_COMPARED])
         )
+
+    def namesake(
+        self, catalogs: Catalogs, number: int, place: Place, others: list[Slot]
+    ) -> tuple[Place | None, int]:
+        """Return the best live entry named like the one at `place`, and 1 or -1 if the other slots confirm or
+        contradict it."""
+        entries = catalogs.entries(number, place.layer)
+        name = entries.names.get(place.row)
+        options = self.options(catalogs, number, name, others)
+        if not options:
+            return None, 0
+        links = catalogs.entries(number, options[0].place.layer).links
+        linked = any(other.slot.lower() in links for other in others)
+        return options[0].place, -1 if options[0].contradicted else int(linked)
 
     def contradictions(
         self, catalogs: Catalogs, number: int, places: list[Place], others: list[Slot]
@@ -202,6 +232,23 @@ class Resolver:
         return not known.closed or any(
             pattern.fullmatch(slot.text) for pattern in self.patterns.get(number, ())
         )
+
+
+def _by_sound(catalogs: Catalogs, slot: Slot, found: SoundsLike) -> Slot:
+    choices = []
+    for (layer, row), probability in found.entries:
+        entries = catalogs.entries(found.slot, layer)
+        name = entries.names.get(row)
+        choices.append(Alternative(name, entries.id_of(row, name), probability))
+    best, *others = choices
+    return replace(
+        slot,
+        value=best.value,
+        id=best.id,
+        match="sound",
+        confidence=best.confidence,
+        alternatives=tuple(others),
+    )
 
 
 def cuts_word(text: str, start: int, end: int) -> bool:

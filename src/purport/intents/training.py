@@ -23,7 +23,9 @@ _FEWEST_MADE_UP = 3  # a feature of made-up rows alone counts from this many use
 class ClassifierTrainer:
     """Holds the features of every example, so that the classifier can be fitted on different parts."""
 
-    def __init__(self, features: Features, labels: Ints, domains: Ints, genuine: Bools) -> None:
+    def __init__(
+        self, features: Features, labels: Ints, domains: Ints, genuine: Bools, method: Method
+    ) -> None:
         """`labels` is -1 for a row in no class, and `domains` has a number per class."""
         self.features, self._labels, self._domains = features, labels, domains
         self._numbers, self._keys = number_keys(features.keys)

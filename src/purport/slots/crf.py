@@ -13,6 +13,7 @@ from ..kernels import kernel, leaf
 from ..lanes import WIDTH, add_product, load, max_product, splat, store
 from ..linear import Weights, add_row
 
+_MOST_DENSE = 64
 _FLOOR = -30.0  # no tag is less likely than this, in nats, so that some path always survives
 
 
@@ -27,15 +28,25 @@ class Lattice(NamedTuple):
     steps: Floats  # (from, to): exponentials of the transition weights; the last row starts the chain
     steps_back: Floats  # (to, from)
     scratch: Floats
+    dense: Longs
 
 
 @kernel
 def make_lattice(tokens: int, tags: int, width: int) -> Lattice:
     columns = (tags + WIDTH - 1) // WIDTH * WIDTH
-    rows = np.zeros((4, tokens, columns), np.float32)
-    steps = np.zeros((2, tags + 1, columns), np.float32)
-    scales, scratch = np.zeros(tokens, np.float32), np.zeros(max(width, columns), np.float32)
-    return Lattice(rows[0], rows[1], rows[2], rows[3], scales, steps[0], steps[1], scratch)
+    rows = np.zeros((4 * tokens + 2 * tags + 1, columns), np.float32)
+    steps, scratch = rows[4 * tokens :], np.empty(tokens + max(width, columns), np.float32)
+    return Lattice(
+        rows[:tokens],
+        rows[tokens : 2 * tokens],
+        rows[2 * tokens : 3 * tokens],
+        rows[3 * tokens : 4 * tokens],
+        scratch[:tokens],
+        steps[tags:],
+        steps[:tags],
+        scratch[tokens:],
+        np.empty(_MOST_DENSE, np.int64),
+    )
 
 
 @leaf
@@ -49,17 +60,29 @@ def set_transitions(lattice: Lattice, transitions: Floats, tags: Ints) -> None:
 
 
 @leaf
-def set_emissions(
-    lattice: Lattice, token: int, weights: Weights, features: Ints, start: int, end: int, tags: Ints
-) -> None:
-    """Score the token's allowed tags from features[start:end], of which negative ones are absent."""
+def set_emissions(lattice: Lattice, token: int, weights: Weights, features: Ints, tags: Ints) -> None:
+    """Score the token's allowed tags, which are in order. Negative features are absent."""
+    scores, dense, count = lattice.scratch, lattice.dense, 0
     for at in range(0, weights.width, WIDTH):
-        store(lattice.scratch, at, splat(0))
-    for at in range(start, end):
-        if features[at] >= 0:
-            add_row(weights, features[at], 1.0, lattice.scratch)
+        store(scores, at, splat(0))
+    for feature in features:
+        if feature >= 0:
+            start = weights.starts[np.uint32(feature)]
+            if weights.starts[np.uint32(feature + 1)] - start == weights.width and count < _MOST_DENSE:
+                dense[count] = start
+                count += 1
+            else:
+                add_row(weights, feature, 1.0, scores)
+    # Dense rows are read only where they hold an allowed tag.
+    summed = -1
     for place in range(len(tags)):
-        lattice.emissions[token, place] = lattice.scratch[np.uint32(tags[place])]
+        lanes = tags[place] & -WIDTH
+        if lanes != summed:
+            total, summed = load(scores, lanes), lanes
+            for at in range(count):
+                total = add_product(total, load(weights.values, dense[at] + lanes), splat(1))
+            store(scores, lanes, total)
+        lattice.emissions[token, place] = scores[np.uint32(tags[place])]
 
 
 @leaf

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Longs
+from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, TO
 from ..catalog.utterances import Utterances
 from ..kernels import kernel, leaf
@@ -39,25 +39,53 @@ def slot_features(
     heard: Utterances, texts: Longs, intents: Longs, language: Language, detail: int
 ) -> TokenFeatures:
     """Return the features of each of `texts`, read as having the matching one of `intents`."""
-    tokens = size = most_matches = 0
+    tokens = matched = 0
     for text in texts:
         tokens += heard.tokens.first[text + 1] - heard.tokens.first[text]
-        most_matches = max(most_matches, heard.first_match[text + 1] - heard.first_match[text])
         for match in range(heard.first_match[text], heard.first_match[text + 1]):
-            size += PER_MATCH * (heard.matches[match, TO] - heard.matches[match, FROM])
-    keys = np.empty(size + tokens * (_WORD_FEATURES + _CONTEXT_WORDS), np.int64)
-    starts = np.zeros(tokens + 1, np.int64)
-    notes = np.empty((most_matches, 4), np.int32)
-    size = done = 0
+            matched += heard.matches[match, TO] - heard.matches[match, FROM]
+    keys, starts = np.empty(most_features(tokens, matched), np.int64), np.empty(tokens + 1, np.int64)
+    notes = match_notes(heard.first_match)
+    starts[0] = size = done = 0
     for at in range(len(texts)):
-        text = texts[at]
-        describe_matches(heard, text, language.frequencies, notes)
-        for token in range(heard.tokens.first[text], heard.tokens.first[text + 1]):
-            size = _add_word_features(heard, text, token, intents[at], language, keys, size)
-            size = add_catalog_features(heard, text, token, notes, detail, keys, size)
+        describe_matches(heard, texts[at], language.frequencies, notes)
+        for token in range(heard.tokens.first[texts[at]], heard.tokens.first[texts[at] + 1]):
+            size += add_token_features(
+                heard, texts[at], token, intents[at], language, detail, notes, keys[size:]
+            )
             done += 1
             starts[done] = size
     return TokenFeatures(starts, keys[:size])
+
+
+@kernel
+def match_notes(first_match: Longs) -> Ints:
+    """Return room for `describe_matches` to write on any one utterance."""
+    most = 0
+    for text in range(len(first_match) - 1):
+        most = max(most, first_match[text + 1] - first_match[text])
+    return np.empty((most, 4), np.int32)
+
+
+@leaf
+def most_features(tokens: int, matched_tokens: int) -> int:
+    return tokens * (_WORD_FEATURES + _CONTEXT_WORDS) + PER_MATCH * matched_tokens
+
+
+@leaf
+def add_token_features(
+    heard: Utterances,
+    text: int,
+    token: int,
+    intent: int,
+    language: Language,
+    detail: int,
+    notes: Ints,
+    keys: Longs,
+) -> int:
+    """Write the token's feature keys and return how many there are."""
+    size = _add_word_features(heard, text, token, intent, language, keys)
+    return add_catalog_features(heard, text, token, notes, detail, keys, size)
 
 
 @leaf
@@ -69,7 +97,7 @@ def _shape(rows: Longs, token: int, frequencies: Table, number_words: Table) -> 
 
 @leaf
 def _add_word_features(
-    heard: Utterances, text: int, token: int, intent: int, language: Language, keys: Longs, size: int
+    heard: Utterances, text: int, token: int, intent: int, language: Language, keys: Longs
 ) -> int:
     rows, letters = heard.tokens.rows, heard.tokens.letters
     before, after = token - heard.tokens.first[text], heard.tokens.first[text + 1] - token - 1
@@ -108,8 +136,8 @@ def _add_word_features(
         mix(mix(22, shape), right),
     )
     for at in range(len(found)):
-        keys[size + at] = found[at]
-    size += len(found)
+        keys[at] = found[at]
+    size = len(found)
 
     if rows[token, ACCENTS]:
         keys[size] = mix(30, written(rows, token))

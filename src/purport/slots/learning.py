@@ -77,9 +77,8 @@ def _steps(
             kept[at] = sequences.features[base + at] if coins[coin] >= learner.dropout else -1
         set_transitions(lattice, learner.transitions, tags)
         for token in range(len(gold)):
-            set_emissions(
-                lattice, token, learner.weights, kept, starts[token] - base, starts[token + 1] - base, tags
-            )
+            features = kept[starts[token] - base : starts[token + 1] - base]
+            set_emissions(lattice, token, learner.weights, features, tags)
             lattice.emissions[token, gold[token]] -= learner.margin
         run_forward(lattice, len(gold), len(tags))
         run_backward(lattice, len(gold), len(tags))

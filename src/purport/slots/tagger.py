@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ints, Longs
+from ..arrays import Floats, Ints, Longs
 from ..catalog.utterances import Utterances
-from ..kernels import kernel
+from ..kernels import kernel, leaf
 from ..linear import Weights
 from ..text.hashing import Table, find
 from ..text.language import Language
+from .catalog_features import describe_matches
 from .crf import (
     Lattice,
     best_path,
@@ -20,19 +21,44 @@ from .crf import (
     set_transitions,
     span_probability,
 )
-from .features import slot_features
+from .features import add_token_features, match_notes, most_features
 
 
 class Tagger(NamedTuple):
     table: Table  # feature key -> its row of `weights`
     weights: Weights
     transitions: Floats
-    tag_starts: Longs  # intent i allows tags[tag_starts[i]:tag_starts[i + 1]]
+    tag_starts: Longs  # class i allows tags[tag_starts[i]:tag_starts[i + 1]]
     tags: Ints
     detail: int  # see catalog_features
 
 
+class Workspace(NamedTuple):
+    """Room to tag any one utterance of a batch."""
+
+    lattice: Lattice
+    notes: Ints
+    keys: Longs
+    features: Ints
+    path: Longs
+
+
 @kernel
+def make_workspace(tag_starts: Longs, width: int, first: Longs, first_match: Longs) -> Workspace:
+    longest = most_tags = 1
+    for text in range(len(first) - 1):
+        longest = max(longest, first[text + 1] - first[text])
+    for tag_set in range(len(tag_starts) - 1):
+        most_tags = max(most_tags, tag_starts[tag_set + 1] - tag_starts[tag_set])
+    notes = match_notes(first_match)
+    size = most_features(1, len(notes))
+    lattice = make_lattice(longest, most_tags, width)
+    return Workspace(
+        lattice, notes, np.empty(size, np.int64), np.empty(size, np.int32), np.empty(longest, np.int64)
+    )
+
+
+@leaf
 def tag(
     tagger: Tagger,
     language: Language,
@@ -40,7 +66,7 @@ def tag(
     text: int,
     intent: int,
     extra: Floats,
-    lattice: Lattice,
+    room: Workspace,
     spans: Floats,
 ) -> tuple[int, float]:
     """Write rows of (slot, first token, end token, probability), counting tokens within the text.
@@ -49,22 +75,21 @@ def tag(
     token of the batch, or no rows.
     """
     tags = tagger.tags[tagger.tag_starts[intent] : tagger.tag_starts[intent + 1]]
-    length = heard.tokens.first[text + 1] - heard.tokens.first[text]
+    lattice, path, first = room.lattice, room.path, heard.tokens.first[text]
+    length = heard.tokens.first[text + 1] - first
     if length == 0 or len(tags) == 1:
         return 0, 0.0
-    path = np.empty(length + 2, np.int64)
-    path[0], path[1] = text, intent
-    features = slot_features(heard, path[:1], path[1:2], language, tagger.detail)
-    numbers = np.empty(len(features.keys), np.int32)
-    for at in range(len(numbers)):
-        numbers[at] = find(tagger.table, features.keys[at])
+    describe_matches(heard, text, language.frequencies, room.notes)
     set_transitions(lattice, tagger.transitions, tags)
     for token in range(length):
-        set_emissions(
-            lattice, token, tagger.weights, numbers, features.starts[token], features.starts[token + 1], tags
+        size = add_token_features(
+            heard, text, first + token, intent, language, tagger.detail, room.notes, room.keys
         )
+        for at in range(size):
+            room.features[at] = find(tagger.table, room.keys[at])
+        set_emissions(lattice, token, tagger.weights, room.features[:size], tags)
         for place in range(len(tags) if len(extra) else 0):
-            lattice.emissions[token, place] += extra[heard.tokens.first[text] + token, tags[place]]
+            lattice.emissions[token, place] += extra[first + token, tags[place]]
     run_forward(lattice, length, len(tags))
     run_backward(lattice, length, len(tags))
     log_probability = best_path(lattice, length, len(tags), path)
@@ -79,21 +104,3 @@ def tag(
             spans[count, 3] = span_probability(lattice, length, start, end, path[start])
             count += 1
     return count, log_probability
-
-
-def tag_all(
-    tagger: Tagger, language: Language, heard: Utterances, texts: Longs, intents: Ints
-) -> tuple[Longs, Doubles]:
-    """Return rows of (text, slot, first token, end token), counting tokens in the batch, and their probabilities."""
-    longest = int(np.diff(heard.tokens.first).max())
-    lattice = make_lattice(longest, int(np.diff(tagger.tag_starts).max()), tagger.weights.width)
-    spans, no_extra = np.empty((longest, 4), np.float32), np.zeros((0, 0), np.float32)
-    found = [np.zeros((0, 5))]
-    for text, intent in zip(texts.tolist(), intents.tolist(), strict=True):
-        count, first = (
-            tag(tagger, language, heard, text, intent, no_extra, lattice, spans)[0],
-            heard.tokens.first[text],
-        )
-        found.append(np.column_stack([np.full(count, text), spans[:count] + np.array([0, first, first, 0])]))
-    rows = np.concatenate(found)
-    return rows[:, :4].astype(np.int64), rows[:, 4]

@@ -16,7 +16,7 @@ from .features import slot_features
 from .learning import Learner, Sequences, learn
 from .tagger import Tagger
 
-RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 1.0, 0.01
+RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 3.0, 0.01
 DENSE_FROM = 20  # a rarer feature has weights only for the slots it was seen in
 SMALLEST_WEIGHT = 0.01
 
@@ -27,7 +27,7 @@ class TaggerTrainer:
     def __init__(
         self,
         heard: Utterances,
-        intents: Longs,
+        intents: Ints,
         gold_tags: Ints,
         slots_by_intent: Sequence[Sequence[int]],
         language: Language,
@@ -46,7 +46,11 @@ class TaggerTrainer:
         lengths = np.diff(heard.tokens.first)
         useful = (lengths > 0) & (intents >= 0) & (np.diff(tag_starts)[intents] > 1)
         self.texts = np.flatnonzero(useful)
-        intents, lengths, gold_tags = intents[useful], lengths[useful], gold_tags[np.repeat(useful, lengths)]
+        intents, lengths, gold_tags = (
+            intents[useful].astype(np.int64),
+            lengths[useful],
+            gold_tags[np.repeat(useful, lengths)],
+        )
         starts, keys = slot_features(heard, self.texts, intents, language, detail)
         features, self._keys = number_keys(keys)
         gold = places[np.repeat(intents, lengths), gold_tags]

@@ -47,6 +47,7 @@ _ENGLISH_RESPELLINGS = [
     )
 ]
 _MAY_VARY = re.compile(r"[0-9(\[$!#+'’–IVX-]|(?i:\b(?:st|n|feat|ft|featuring)\b)")
+_BASE = np.uint64(0x9E3779B97F4A7C15)
 _MAX_NAME = 300  # longer names are not said in any form
 
 
@@ -55,6 +56,7 @@ class Speech(NamedTuple):
 
     starts: Longs
     letters: Ints
+    hashes: Longs  # by token: its letters as the digits of a number, and the base to the power of their count
 
 
 @kernel
@@ -66,7 +68,13 @@ def speak(tokens: Tokens, language: Language) -> Speech:
         size = _spell_out(tokens, language, starts, letters)
         if len(letters) == 0:
             letters = np.empty(size, np.int32)
-    return Speech(starts, letters)
+    hashes = np.empty((len(tokens.rows), 2), np.int64)
+    for token in range(len(hashes)):
+        number, power = np.uint64(0), np.uint64(1)
+        for at in range(starts[token], starts[token + 1]):
+            number, power = number * _BASE + np.uint64(letters[at]), power * _BASE
+        hashes[token, 0], hashes[token, 1] = number, power
+    return Speech(starts, letters, hashes)
 
 
 @leaf

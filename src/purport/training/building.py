@@ -1,17 +1,12 @@
 """Builds a model from a project."""
 
 import logging
-import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from ..arrays import frozen
 from ..catalog.entries import merge_catalogs
 from ..catalog.index import build_index
 from ..data.catalogs import catalog_of
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
-from ..engine.decoder import Core, Tuning
 from ..engine.engine import Engine
 from ..engine.model import IntentClass, Model, SlotModel
 from ..errors import DataError
@@ -20,9 +15,10 @@ from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
 from ..text.language import base_code, load_language
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
+from .advice import advise
 from .fitting import Fitter
 from .labels import Labels
-from .rows import assign_folds, hear_rows, index_seen_values
+from .rows import Hearing
 from .templates import sample_templates
 from .variations import Variations
 from .wording import Wording
@@ -47,7 +43,9 @@ def train_project(
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
     specs = {span.slot: SlotSpec() for example in examples for span in example.slots} | project.slots
-    specs = dict(sorted(specs.items()))
+    # The slots of one intent get neighbouring numbers, so that tagging it reads fewer weights.
+    homes = {span.slot: example.intent or "" for example in examples for span in example.slots}
+    specs = dict(sorted(specs.items(), key=lambda item: (homes.get(item[0], ""), item[0])))
     labels = Labels(examples, [*specs])
     log.info(
         "Training on %s examples: %d intents, %d slots.",
@@ -79,34 +77,12 @@ def train_project(
     variations = Variations(
         examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, code, seed
     )
-    varied = variations.of_examples()
-    negatives = [Example(text) for text in project.negatives]
-    refused = [*negatives, *variations.babble(min(100 + len(examples) // 4, 1500))] if labels.domains else []
-    classes = labels.of(examples)
-    sources = np.array([*range(len(examples)), *(source for source, _ in varied)])
-    seen_values = index_seen_values(examples, labels, language)
-    rows = hear_rows(
-        [*examples, *(example for _, example in varied), *refused],
-        np.repeat(
-            [True, False, True, False],
-            [
-                len(examples),
-                len(varied),
-                len(refused) and len(negatives),
-                max(len(refused) - len(negatives), 0),
-            ],
-        ),
-        np.pad(assign_folds(examples, classes, seed)[sources], (0, len(refused)), constant_values=-1),
-        np.pad(classes[sources], (0, len(refused)), constant_values=-1),
-        labels,
-        language,
-        seen_values,
-        index.keys,
-        {
-            labels.slots[slot]: [re.compile(p, re.IGNORECASE) for p in spec.patterns]
-            for slot, spec in specs.items()
-            if spec.patterns
-        },
+    negatives = [Example(text) for text in project.negatives if labels.domains]
+    babble = variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else []
+    hearing = Hearing(examples, labels, specs, language, index.keys)
+    rows = hearing.rows(examples, variations.of_examples(), negatives, babble, seed)
+    advise(
+        rows.examples[: len(examples)], rows.spans, rows.heard.matches, {s: labels.slots[s] for s in catalogs}
     )
 
     wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
@@ -132,19 +108,8 @@ def train_project(
         IntentClass(intent, labels.domains.get(intent), fixed, negations.get(number, []))
         for (intent, fixed), number in labels.classes.items()
     ]
-    fitter = Fitter(rows, labels, language, _DETAIL[weighting], intents, seed)
-    classifier, sharpness, threshold = fitter.fit_classifier()
-    tagger, slope, shift = fitter.fit_tagger()
-    core = Core(
-        language,
-        seen_values,
-        classifier,
-        tagger,
-        labels.class_intents(),
-        wording.table(),
-        Tuning(sharpness, 0.0, 0.5, slope, shift),
-    )
-    return Engine(Model(code, slots, known, frozen(core), index, threshold))
+    core, threshold = Fitter(hearing, rows, wording.table(), _DETAIL[weighting], intents, seed).fit(dev)
+    return Engine(Model(code, slots, known, core, index, threshold))
 
 
 def _gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> dict[str, Catalog]:

@@ -5,25 +5,27 @@ import numpy as np
 from ..arrays import Bools, Doubles, Floats, Ints
 
 # Before any held-out evidence, and what that guess is worth in examples.
-SHARPNESS, SLOT_SLOPE, SLOT_SHIFT = 5.0, 0.5, 0.0
+SHARPNESS, DOUBT, SLOT_SLOPE, SLOT_SHIFT = 5.0, -0.6, 0.5, 0.0
+_DOUBTS = np.linspace(-1.2, 0.6, 37)
 _PRIOR_EXAMPLES = 20
 # Held-out examples from a small project stand for its users poorly, so the threshold keeps within these.
 _SVM_THRESHOLDS = (-0.65, -0.35)
 _REFUSED_SHARE = 0.025  # of the held-out requests that were understood
 
 
-def fit_sharpness(scores: Floats, labels: Ints, class_intents: Ints) -> float:
-    """Return the softmax scale at which the best intent is as sure, on average, as it is right."""
-    best = class_intents[scores.argmax(axis=1)]
-    gaps, same = scores - scores.max(axis=1, keepdims=True), class_intents == best[:, None]
-    right = (best == class_intents[labels]).sum()
-    low, high = 0.5, 40.0
-    for _ in range(16):
-        middle = np.sqrt(low * high)
-        odds = np.exp(np.float32(middle) * gaps)
-        surplus = ((odds * same).sum(axis=1) / odds.sum(axis=1)).sum() - right
-        low, high = (low, middle) if surplus + 2 * np.log(middle / SHARPNESS) > 0 else (middle, high)
-    return float(low)
+def fit_confidence(scores: Floats, labels: Ints, class_intents: Ints) -> tuple[float, float]:
+    """Return the softmax's scale, and the score of "none of these" in it, that best foretell being right."""
+    top, best = scores.max(axis=1), class_intents[scores.argmax(axis=1)]
+    same, right = class_intents == best[:, None], (best == class_intents[labels])[:, None]
+    fits = []
+    for sharpness in np.geomspace(2, 40, 40).tolist():
+        odds = np.exp(np.float32(sharpness) * (scores - top[:, None]))
+        none = np.exp((sharpness * (_DOUBTS - top[:, None])).clip(max=50))
+        sure = ((odds * same).sum(axis=1)[:, None] / (odds.sum(axis=1)[:, None] + none)).clip(0.005, 0.995)
+        loss = -np.log(np.where(right, sure, 1 - sure)).sum(axis=0)
+        loss += 10 * np.log(sharpness / SHARPNESS) ** 2 + 10 * (_DOUBTS - DOUBT) ** 2
+        fits.append((loss.min(), sharpness, float(_DOUBTS[loss.argmin()])))
+    return min(fits)[1:]
 
 
 def fit_threshold(scores: Floats, labels: Ints, *, cosines: bool) -> float:
@@ -35,8 +37,9 @@ def fit_threshold(scores: Floats, labels: Ints, *, cosines: bool) -> float:
 
 
 def fit_slot_odds(probabilities: Doubles, right: Bools) -> tuple[float, float]:
-    """Return the slope and shift of a logistic fit on the tagger's log odds, by Newton's method."""
-    rows = np.column_stack([np.log(probabilities / (1 - probabilities)), np.ones(len(right))])
+    """Refit the slope and shift that gave these probabilities, by Newton's method."""
+    log_odds = (np.log(probabilities / (1 - probabilities)) - SLOT_SHIFT) / SLOT_SLOPE
+    rows = np.column_stack([log_odds, np.ones(len(right))])
     prior, stiffness = np.array([SLOT_SLOPE, SLOT_SHIFT]), np.diag([50.0, 3.0])
     fitted = prior.copy()
     for _ in range(25):

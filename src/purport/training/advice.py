@@ -1,0 +1,71 @@
+"""Warns of what in a project will make its model worse."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import Ints, Longs
+from ..catalog.matching import FROM, SLOT, TO
+from ..data.records import Example
+
+log = logging.getLogger(__name__)
+_FEWEST_EXAMPLES = 3
+_MOST_SHOWN = 5
+
+
+def is_literal(example: Example) -> bool:
+    return not example.origin.endswith(" (template)")
+
+
+def conflicts(examples: Sequence[Example]) -> list[list[int]]:
+    """Return the groups of literal examples that have the same words and context but different labels."""
+    groups = defaultdict(list)
+    for at, example in enumerate(examples):
+        if is_literal(example):
+            groups[example.text.lower().strip(" .?!"), example.context].append(at)
+    return [
+        group
+        for group in groups.values()
+        if len(group) > 1 and len({_label(examples[at]) for at in group}) > 1
+    ]
+
+
+def advise(
+    examples: Sequence[Example], spans: Longs, matches: Ints, catalog_slots: Mapping[str, int]
+) -> None:
+    """`spans` and `matches` are in tokens of a batch that begins with the examples."""
+    groups = conflicts(examples)
+    for group in groups[:_MOST_SHOWN]:
+        first = examples[group[0]]
+        other = next(examples[at] for at in group if _label(examples[at]) != _label(first))
+        log.warning("%s: %r is labelled differently at %s. Keep one.", other.origin, other.text, first.origin)
+    if len(groups) > _MOST_SHOWN:
+        log.warning("%d more texts are labelled in more than one way.", len(groups) - _MOST_SHOWN)
+
+    sizes = Counter(example.intent for example in examples if example.intent)
+    if starved := [intent for intent, size in sizes.items() if size < _FEWEST_EXAMPLES]:
+        log.warning(
+            "These intents have under %d examples, so other wordings may be missed: %s.",
+            _FEWEST_EXAMPLES,
+            ", ".join(starved),
+        )
+
+    literal = np.flatnonzero([*map(is_literal, examples)])
+    for name, slot in catalog_slots.items():
+        labelled = spans[(spans[:, 1] == slot) & np.isin(spans[:, 0], literal)]
+        found = matches[matches[:, SLOT] == slot].astype(np.int64)
+        listed = np.isin(labelled[:, 2] << 32 | labelled[:, 3], found[:, FROM] << 32 | found[:, TO]).sum()
+        if not (spans[:, 1] == slot).any():
+            log.warning("The catalog of %s cannot help: no example or template has that slot.", name)
+        elif len(labelled) >= _FEWEST_EXAMPLES and listed < 0.1 * len(labelled):
+            log.warning(
+                "The catalog of %s will hardly help: it has %d of the %d labelled values. Is it the right list?",
+                *(name, listed, len(labelled)),
+            )
+
+
+def _label(example: Example) -> object:
+    values = frozenset((span.slot, example.text[span.start : span.end].lower()) for span in example.slots)
+    return example.intent, example.fixed, values
