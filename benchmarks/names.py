@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process
 
+import purport
 from purport.catalog.ranker import built_in, describe_rivalry, find_alikes
 from purport.catalog.sound import build_sounds
 from purport.catalog.sound_match import NEVER
@@ -92,7 +93,54 @@ def look_ups(data):
         print(f"| {label} | {first:.1%} | {five:.1%} | {each * 1000:.2f} ms |")
 
 
+def train_on(data, *groups):
+    catalogs = {
+        slot: [catalog_path(data, name) for group in groups for name in group.get(slot, [])]
+        for slot in CATALOGS
+    }
+    return purport.train(data / "spoken_names/train.jsonl.gz", catalogs=catalogs)
+
+
+def verdict(row, result):
+    """Tell whether the request got its entry, another one, or none. Case and punctuation do not count."""
+    (slot,) = row["slots"]
+    found = [(one.slot, one.value) for one in result.slots if one.match and not result.refusal]
+    if not found:
+        return "none"
+    same = ["".join(plain([name])[0].split()) for name in (found[0][1], slot["value"] or "")]
+    right = len(found) == 1 and (found[0][0], result.intent, same[0]) == (
+        slot["slot"],
+        row["intent"],
+        same[1],
+    )
+    return "right" if right else "wrong"
+
+
+def end_to_end(data):
+    rows = read_rows(data / "spoken_names/dev.jsonl.gz")
+    listed = sum(row["slots"][0]["value"] is not None for row in rows)
+    print("| Catalogs | Input | Names found | Wrong entries | p50 | p99 |\n|---|---|---|---|---|---|")
+    for label, groups in (("The set's own", [CATALOGS]), ("With Wikidata", [CATALOGS, WIKIDATA])):
+        engine = train_on(data, *groups)
+        for name, parse, field in (
+            ("First hypothesis", engine.parse, "asr"),
+            ("All five", engine.parse_nbest, "nbest"),
+        ):
+            verdicts = [verdict(row, parse(row[field])) for row in rows]
+            median, slowest = np.percentile([seconds(parse, row[field]) for row in rows], [50, 99]) * 1000
+            found, wrong = verdicts.count("right") / listed, verdicts.count("wrong") / len(rows)
+            print(f"| {label} | {name} | {found:.1%} | {wrong:.1%} | {median:.2f} ms | {slowest:.2f} ms |")
+    print()
+
+
+def seconds(function, argument):
+    started = time.thread_time()
+    function(argument)
+    return time.thread_time() - started
+
+
 def main(data: Path):
+    end_to_end(data)
     look_ups(data)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 
-from purport.catalog.ranker import FEATURES, POPULARITY, WEIGHT, describe_rivalry, find_alikes
+from purport.catalog.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
 from purport.catalog.ranker_fitting import Hearing, fit_ranker
 from purport.catalog.sound import SoundIndex, build_sounds
 from purport.catalog.sound_match import NEVER
@@ -79,13 +79,7 @@ def hearings_of(speech: list[dict]) -> list[Hearing]:
 def main(path: Path) -> None:
     speech = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     fitted = fit_ranker(hearings_of(speech), np.zeros(len(FEATURES), np.float32), stiffness=0.3)
-    print(
-        {
-            name: round(float(fitted[at]), 3)
-            for at, name in enumerate(FEATURES)
-            if at not in (WEIGHT, POPULARITY)
-        }
-    )
+    print({name: round(float(fitted[at]), 3) for at, name in enumerate(FEATURES) if name not in ASSUMED})
 
 
 if __name__ == "__main__":

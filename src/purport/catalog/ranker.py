@@ -12,37 +12,39 @@ from ..arrays import Bytes, Floats, Longs, frozen
 from ..kernels import kernel
 from ..text.hashing import Table
 from .sound import SoundIndex, shortlist
-from .sound_match import DIFFERENCES, FORM, compare
+from .sound_match import DIFFERENCES, FARTHEST, FORM, compare
 from .sound_rules import Phonetics
 
 FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "weight", "popularity")
 BIAS, SIZE, MARGIN, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))
 # Fitted by scripts/fit_ranker.py.
 _FITTED = {
-    "sound": -0.57,
-    "sound share": -0.18,
-    "sound in changed words": -0.32,
-    "same sound": 0.61,
-    "spelling": -0.21,
-    "spelling share": -0.68,
-    "spelling in changed words": -0.65,
-    "length": 0.21,
-    "kept words": 0.2,
-    "lost words": 0.55,
-    "new words": 0.12,
-    "rarest lost word": 0.24,
-    "rarest new word": -0.34,
-    "word count": 0.09,
-    "only added": -0.0,
-    "only dropped": -0.08,
-    "same spelling": 0.19,
-    "bias": -0.4,
-    "catalog size": 0.04,
-    "margin": 2.41,
+    "sound": -1.015,
+    "sound share": 0.69,
+    "sound in changed words": -0.322,
+    "same sound": 0.24,
+    "spelling": -0.019,
+    "spelling share": -1.325,
+    "spelling in changed words": -2.267,
+    "length": -0.002,
+    "kept words": 1.365,
+    "lost words": 0.658,
+    "new words": 0.225,
+    "rarest lost word": 1.179,
+    "rarest new word": -0.05,
+    "word count": 0.809,
+    "only added": 1.73,
+    "only dropped": 1.672,
+    "same spelling": 0.807,
+    "bias": -0.79,
+    "catalog size": -0.146,
+    "margin": 1.797,
 }
-# Generated speech says nothing of what people ask for, so these two are cautious guesses.
-_ASSUMED = {"weight": 1.0, "popularity": 0.25}
+# Generated speech says nothing of the tagger's slips or of what people ask for, so these are set by hand.
+ASSUMED = {"edges": -1.5, "weight": 2.0, "popularity": 0.25}
+_SOUND, _LENGTH, _EDGES = map(FEATURES.index, ("sound", "length", "edges"))
 _SHORTLIST = 64
+_SAMPLE = 64  # entries that stand for the catalog's usual weight and count
 # A short list is likelier to lack the name than to be a better guess at it.
 _SMALL_CATALOG = 1000
 
@@ -53,7 +55,7 @@ class Alikes(NamedTuple):
 
 
 def built_in() -> Floats:
-    return frozen(np.array([(_FITTED | _ASSUMED).get(name, 0) for name in FEATURES], np.float32))
+    return frozen(np.array([(_FITTED | ASSUMED).get(name, 0) for name in FEATURES], np.float32))
 
 
 @kernel
@@ -78,9 +80,23 @@ def find_alikes(
 def describe_rivalry(rows: Longs, features: Floats, catalog_size: int) -> None:
     """Fill in the features that depend on the catalog and on the other entries found."""
     for at in range(len(rows)):
-        margin = 2.0
+        cost = features[at, _SOUND] + features[at, _EDGES]
+        margin = min(FARTHEST * np.exp(features[at, _LENGTH]) - cost, 2.0)
         for other in range(len(rows)):
             if rows[other] != rows[at]:
-                margin = min(margin, features[other, 0] - features[at, 0])
+                margin = min(margin, features[other, _SOUND] + features[other, _EDGES] - cost)
         features[at, BIAS], features[at, MARGIN] = 1, max(margin, -1.0)
         features[at, SIZE] = np.log(max(catalog_size, _SMALL_CATALOG) / _SMALL_CATALOG)
+
+
+@kernel
+def describe_standing(rows: Longs, features: Floats, weights: Floats, counts: Floats) -> None:
+    """Fill in how far each entry's weight and log count are above the catalog's usual ones."""
+    sample = range(0, len(weights), len(weights) // _SAMPLE + 1)
+    weight = popularity = 0.0
+    for row in sample:
+        weight += weights[row] / len(sample)
+        popularity += np.log1p(counts[row]) / len(sample)
+    for at, row in enumerate(rows):
+        features[at, WEIGHT] = weights[row] - weight
+        features[at, POPULARITY] = min(max(np.log1p(counts[row]) - popularity, -3), 3)

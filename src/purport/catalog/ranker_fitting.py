@@ -37,4 +37,5 @@ def fit_ranker(hearings: Sequence[Hearing], prior: Floats, stiffness: float) -> 
             total / wanted
         ) + stiffness * moved @ moved / 2, pull @ features + stiffness * moved
 
-    return frozen(minimize(loss, prior, jac=True, method="L-BFGS-B").x.astype(np.float32))
+    fitted: Floats = minimize(loss, prior, jac=True, method="L-BFGS-B").x.astype(np.float32)
+    return frozen(fitted)

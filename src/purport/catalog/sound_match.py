@@ -12,6 +12,7 @@ from .sound_rules import GAP, IN_NUMBER, OPENS_WORD, SOUND_MASK, UNIT, Phonetics
 
 MAX_WORDS = 63
 NEVER = 50.0  # the cost of an edge that a name may not have
+FARTHEST = 0.6  # the cost per sound at which a name is no longer considered
 FORM, FIRST_WORD, END_WORD = range(3)
 DIFFERENCES = (
     "sound",  # the cost of turning the name's sounds into those heard
@@ -31,8 +32,10 @@ DIFFERENCES = (
     "only added",  # every word of the name was heard, and more
     "only dropped",
     "same spelling",
+    "edges",  # the cost of starting and ending where it does
 )
 _CLOSEST = 8
+_LOWER_CASE = ord("a")
 _KEY, _LETTERS, _SHARED = range(3)
 _SOUND = SOUND_MASK | IN_NUMBER
 
@@ -71,7 +74,9 @@ def compare(
     sounds, row = np.empty(MAX_SOUNDS, np.uint8), np.empty(max(size, len(said)) + 1, np.int32)
     fits, closest = np.full(_CLOSEST, -np.inf, np.float32), np.full(_CLOSEST, -1, np.int32)
     found = np.empty((len(forms), 4), np.int64)
+    keys = np.empty(len(forms), np.int64)
     for number, form in enumerate(forms):
+        keys[number] = _key(index.said[index.starts[form] : index.starts[form + 1]], 128)
         count = pronounce(phonetic.rules, index.said, index.starts[form], index.starts[form + 1], sounds)
         _align(phonetic.costs, sounds, count, heard, gaps, opening, row)
         best, last = NEVER, 0
@@ -79,14 +84,19 @@ def compare(
             cost = row[sounds_at[word]] / UNIT + edges[1, word]
             if cost < best and row[sounds_at[word]] & MAX_WORDS < word:
                 best, last = cost, word
-        if best < 0.6 * count and 0.25 * count - best > fits[0]:
+        fit = 0.25 * count - best
+        for other in closest:  # namesakes would crowd the others out
+            if other >= 0 and keys[other] == keys[number]:
+                forms[other], fit = min(forms[other], form), -np.inf
+        if best < FARTHEST * count and fit > fits[0]:
             found[number, 0], found[number, 1], found[number, 2] = row[sounds_at[last]], last, count
-            replace_worst(fits, closest, 0.25 * count - best, number)
+            replace_worst(fits, closest, fit, number)
 
     spans, differences = np.empty((_CLOSEST, 3), np.int64), np.zeros((_CLOSEST, width), np.float32)
     ours, theirs = np.empty((MAX_SOUNDS, 3), np.int64), np.empty((words, 3), np.int64)
     kept = 0
-    for number in closest:
+    for place in range(_CLOSEST):
+        number = int(closest[place])
         if number < 0:
             continue
         form, first, last = forms[number], found[number, 0] & MAX_WORDS, found[number, 1]
@@ -102,7 +112,7 @@ def compare(
         spelling = _edit_distance(name, span, row)
         out[0], out[1], out[2], out[3] = cost, cost / count, min(cost / (0.85 * changed + 1), 1), cost == 0
         out[4], out[5], out[6] = spelling, spelling / letters, min(spelling / (changed + 1), 1)
-        out[7], out[16] = np.log(count), spelling == 0
+        out[7], out[16], out[17] = np.log(count), spelling == 0, edges[0, first] + edges[1, last]
         spans[kept, FORM], spans[kept, FIRST_WORD], spans[kept, END_WORD] = form, first, last
         kept += 1
     return spans[:kept], differences[:kept]
@@ -152,10 +162,10 @@ def _edit_distance(name: Bytes, span: Bytes, row: Ints) -> int:
 
 
 @leaf
-def _number_key(said: Bytes) -> int:
+def _key(said: Bytes, below: int) -> int:
     key = 0
     for letter in said:
-        if GAP < letter < 97:
+        if GAP < letter < below:
             key = mix(key, letter)
     return key
 
@@ -163,7 +173,7 @@ def _number_key(said: Bytes) -> int:
 @leaf
 def _numbers_differ(name: Bytes, span: Bytes) -> bool:
     """Where only one has a number, the alignment has seen to it that the other has its very sounds."""
-    ours, theirs = _number_key(name), _number_key(span)
+    ours, theirs = _key(name, _LOWER_CASE), _key(span, _LOWER_CASE)
     return ours != 0 and theirs != 0 and ours != theirs
 
 

@@ -19,7 +19,7 @@ from ..text.hashing import find
 from ..text.language import Language
 from ..text.spoken import speak
 from ..text.strings import pack
-from ..text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, tokenize
+from ..text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, Tokens, tokenize
 
 # Vowels as in cat, bed, bit, lot, cup, day, see, my, go, too, cow. T, S and C are th, sh and ch.
 SOUNDS = "aeiouAEIOUWpbtdkgfvTszSCjmnlrwyh"
@@ -111,19 +111,22 @@ def _enter(rules: Ints, rule: str) -> None:
 
 
 def say(texts: Iterable[str], language: Language) -> tuple[Bytes, Longs]:
-    """Write the texts as they are said, in Latin letters, and return the token that ends each word too.
+    return say_tokens(tokenize(pack(texts), language.characters), language)
+
+
+def say_tokens(tokens: Tokens, language: Language) -> tuple[Bytes, Longs]:
+    """Write texts as they are said, in Latin letters, and return each word's first and end token too.
 
     Each text is a line, each word has a gap after it, and numbers are in capitals.
     """
-    tokens = tokenize(pack(texts), language.characters)
     speech = speak(tokens, language)
-    letters, ends = _write_words(
+    letters, bounds = _write_words(
         tokens.first, tokens.rows, speech.starts, speech.letters, language.number_words
     )
     if len(letters) and letters.max() > 127:
         text = _FOREIGN.sub(lambda found: _latin(found[0]), letters.tobytes().decode("utf-32-le"))
         letters = np.frombuffer(text.encode("utf-32-le"), np.int32).copy()
-    return frozen(_raise_numbers(letters)), ends
+    return frozen(_raise_numbers(letters)), bounds
 
 
 def _latin(letters: str) -> str:
@@ -136,7 +139,7 @@ def _write_words(
 ) -> tuple[Ints, Longs]:
     """A word that is a number gets "#" before it. An apostrophe does not end a word."""
     out = np.empty(len(letters) + 2 * len(rows) + len(first), np.int32)
-    ends = np.empty(len(rows), np.int64)
+    bounds = np.empty((len(rows), 2), np.int64)
     size = words = 0
     for text in range(len(first) - 1):
         may_join = False
@@ -145,17 +148,17 @@ def _write_words(
                 continue
             if may_join and rows[token, PUNCTUATION_BEFORE] == 39 and not rows[token, SPACED]:
                 size, words = size - 1, words - 1
-            elif rows[token, KIND] == DIGIT or find(numbers, rows[token, WORD]) >= 0:
-                out[size] = 35
-                size += 1
+            else:
+                out[size], bounds[words, 0] = 35, token
+                size += rows[token, KIND] == DIGIT or find(numbers, rows[token, WORD]) >= 0
             for at in range(starts[token], starts[token + 1]):
                 out[size] = letters[at]
                 size += 1
-            out[size], ends[words] = GAP, token + 1
+            out[size], bounds[words, 1] = GAP, token + 1
             size, words, may_join = size + 1, words + 1, rows[token, KIND] != DIGIT
         out[size] = LINE
         size += 1
-    return out[:size], ends[:words]
+    return out[:size], bounds[:words]
 
 
 @kernel
@@ -178,7 +181,7 @@ def _raise_numbers(marked: Ints) -> Bytes:
 
 @leaf
 def _letter(said: Bytes, at: int, end: int) -> int:
-    return said[at] & 31 if at < end else 0  # type: ignore[no-any-return]
+    return said[at] & 31 if at < end else 0
 
 
 @leaf

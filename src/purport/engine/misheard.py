@@ -1,0 +1,275 @@
+"""The second pass: finds the catalog entries that a request's doubtful words sound like."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from math import exp, log
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Bytes, Doubles, Floats, Longs
+from ..catalog.layers import Catalogs, Place
+from ..catalog.matching import FROM, SOUNDS_LIKE
+from ..catalog.ranker import FEATURES
+from ..catalog.sound_match import MAX_WORDS, NEVER
+from ..catalog.sound_rules import say_tokens
+from ..kernels import kernel
+from ..text.hashing import find_all
+from ..text.strings import pack
+from ..text.tokens import START, STOP, WORD, tokenize
+from .decoder import FLAGS, PROBABILITIES, RANKING, SCOPE, SPANS, STRANGE, Decoded, Hints
+from .model import Model
+from .resolver import MAX_ALTERNATIVES, Resolver, SoundsLike
+from .results import Slot
+
+SURE = 0.9  # an exact match that the tagger is less sure of gets a second look
+ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
+_ONE_OF_THEM = 0.9  # near ties are taken, with alternatives, when it is this likely to be one of them
+_ALTERNATIVE = 0.1  # of the best entry's probability
+_REACH = 3  # words that a name may have on each side of those first taken for it
+_MOST_LOOK_UPS = 8
+_MOST_LETTERS = 200
+# What it costs a name, in sounds per letter, to disagree with the first pass about a word. A strange word is
+# one that training never saw outside a slot.
+_DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
+_UNTAGGED = 1.0  # nats against a name where the first pass saw none
+_URGE = 3.0  # nats a token, for the tagger to take a likely name
+_UNLIKELY = 0.01  # a slot less likely than this is not searched
+_CONTRADICTED, _CONFIRMED = -3.0, 2.0  # by the slot that the entry has a column for
+_HOPELESS = 0.5  # under the scope threshold, where no name would bring a request back
+_SOUND, _NEW_WORDS, _RAREST_NEW = map(FEATURES.index, ("sound", "new words", "rarest new word"))
+
+
+class Word(NamedTuple):
+    first_token: int
+    end_token: int
+    start: int
+    end: int
+    said: bytes
+    strange: bool
+
+
+class Region(NamedTuple):
+    """Words that may be a name."""
+
+    first: int
+    end: int
+    slot: int  # as the first pass tagged them, or -1
+    probability: float
+
+
+class Reading(NamedTuple):
+    """An entry that some words may be."""
+
+    log_odds: float
+    slot: int
+    first: int
+    end: int
+    place: Place
+    features: Floats
+
+
+@kernel
+def doubtful_texts(texts: Longs, spans: Longs, scores: Doubles, named: Bools, naming: Bools) -> Longs:
+    """Return the texts that may hold a name that is unresolved or cut short, each with its first span."""
+    found = np.empty((len(texts), 2), np.int64)
+    count = done = 0
+    for text in range(len(texts)):
+        doubtful = texts[text, FLAGS] & STRANGE != 0 and naming[texts[text, RANKING]]
+        for span in range(done, done + texts[text, SPANS]):
+            doubtful |= named[spans[span, 0]] and (spans[span, 6] == 0 or scores[span] < SURE)
+        found[count, 0], found[count, 1] = text, done
+        count, done = count + doubtful, done + texts[text, SPANS]
+    return found[:count]
+
+
+class Misheard:
+    def __init__(self, model: Model, resolver: Resolver) -> None:
+        self._model, self._resolver, core = model, resolver, model.core
+        self._slots_of: list[set[int]] = [set() for _ in range(core.class_intents.max() + 1)]
+        by_class = np.split(core.tagger.tags, core.tagger.tag_starts[1:-1])
+        for intent, tags in zip(core.class_intents.tolist(), by_class, strict=True):
+            self._slots_of[intent].update((tags[1::2] // 2).tolist())
+        self._masks: dict[frozenset[int], tuple[Bools, Bools]] = {}
+
+    def doubtful(self, decoded: Decoded, catalogs: Catalogs) -> list[list[int]]:
+        named, naming = self._masks.get(catalogs.slots) or self._mask(catalogs.slots)
+        return doubtful_texts(decoded.texts, decoded.spans, decoded.span_scores, named, naming).tolist()  # type: ignore[no-any-return]
+
+    def _mask(self, with_catalogs: frozenset[int]) -> tuple[Bools, Bools]:
+        """Mark the slots that hold names, and the intents that have one."""
+        named = np.array([n in with_catalogs and not slot.type for n, slot in enumerate(self._model.slots)])
+        self._masks[with_catalogs] = named, np.array([named[[*slots]].any() for slots in self._slots_of])
+        return self._masks[with_catalogs]
+
+    def find(self, text: str, first: Decoded, slots: list[Slot], catalogs: Catalogs) -> list[SoundsLike]:
+        """Return the likely names in a text, given its first decoding and the slots that this resolved."""
+        if (
+            self._model.classes[0].intent
+            and first.text_scores[0, SCOPE] < self._model.scope_threshold - _HOPELESS
+        ):
+            return []
+        words, named = self._words(text), self._masks[catalogs.slots][0]
+        regions, taken = self._regions(words, first, slots, named)
+        shares = {}  # of each slot, by how likely the intents are that have it
+        for intent, probability in zip(
+            first.texts[0, RANKING:].tolist(), first.text_scores[0, PROBABILITIES:].tolist(), strict=True
+        ):
+            for slot in self._slots_of[intent] if intent >= 0 else ():
+                shares[slot] = shares.get(slot, 0) + probability * named.item(slot)
+
+        found, look_ups = [], 0
+        for region in regions:
+            if any(taken[region.first : region.end]):
+                continue
+            unsure = 1 - region.probability * first.text_scores.item(0, PROBABILITIES)
+            priors = {slot: min(share, unsure) for slot, share in shares.items()} | {region.slot: 1}
+            searched = sorted(
+                (s for s in priors if s >= 0 and priors[s] > _UNLIKELY), key=lambda s: -priors[s]
+            )
+            readings = [
+                reading._replace(
+                    log_odds=reading.log_odds + log(priors[slot]) - _UNTAGGED * (region.slot < 0)
+                )
+                for slot in searched[: _MOST_LOOK_UPS - look_ups]
+                for reading in self._readings(catalogs, slot, words, region, taken)
+            ]
+            look_ups = min(look_ups + len(searched), _MOST_LOOK_UPS)
+            if name := self._decide(catalogs, words, readings, slots):
+                found.append(name)
+                taken = [
+                    was or name.start <= word.start < name.end for was, word in zip(taken, words, strict=True)
+                ]
+        return found
+
+    def hints(self, hints: Hints, data: Bytes, found: list[SoundsLike], catalogs: Catalogs) -> Hints:
+        """Add the names as matches, and urge the tagger to take them whole."""
+        core, rows = self._model.core, []
+        tokens = len(tokenize(data, core.language.characters).rows)
+        urges = np.zeros((tokens, core.tagger.transitions.shape[1]), np.float32)
+        for slot, _, _, first, end, (((layer, row), _), *_) in found:
+            bucket = catalogs.entries(slot, layer).buckets.item(row)
+            rows.append((first, end, slot, bucket, SOUNDS_LIKE, layer, row, 1))
+            urges[first, 2 * slot + 1] += _URGE
+            urges[first + 1 : end, 2 * slot + 2] += _URGE
+            urges[end : end + 1, 2 * slot + 2] -= _URGE
+        matches = np.concatenate([np.array(rows, np.int32), hints.matches])
+        return hints._replace(
+            matches=matches[np.argsort(matches[:, FROM], kind="stable")],
+            tag_scores=urges + hints.tag_scores[:, : urges.shape[1]] if len(hints.tag_scores) else urges,
+        )
+
+    def _words(self, text: str) -> list[Word]:
+        core = self._model.core
+        tokens = tokenize(pack([text]), core.language.characters)
+        said, bounds = say_tokens(tokens, core.language)
+        known, offsets = find_all(core.words, tokens.rows[:, WORD].copy()).tolist(), tokens.rows.tolist()
+        return [
+            Word(first, end, offsets[first][START], offsets[end - 1][STOP], letters, known[first] < 0)
+            for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
+        ]
+
+    def _regions(
+        self, words: list[Word], first: Decoded, slots: list[Slot], named: Bools
+    ) -> tuple[list[Region], list[bool]]:
+        """Return the runs of words to look up, and for each word whether it is settled."""
+        regions, taken, loose = [], [False] * len(words), [word.strange for word in words]
+        spans = [
+            (
+                slot,
+                [at for at, word in enumerate(words) if start < word.end and word.start < end],
+                start,
+                count,
+            )
+            for slot, start, end, _, _, _, count in first.spans.tolist()
+        ]
+        for _, inside, _, _ in spans:
+            for at in inside:
+                loose[at] = False
+        resolved = {slot.start for slot in slots if slot.match}
+        for (slot, inside, start, count), probability in zip(spans, first.span_scores.tolist(), strict=True):
+            if not inside:
+                continue
+            cut_short = any(loose[max(inside[0] - 2, 0) : inside[-1] + 3]) or probability < SURE
+            if named[slot] and (cut_short or not (count or start in resolved)):
+                regions.append(Region(inside[0], inside[-1] + 1, slot, probability))
+            elif probability >= SURE:
+                taken[inside[0] : inside[-1] + 1] = [True] * len(inside)
+        regions.sort(key=lambda region: region.first - region.end)
+        for at in range(len(words)):
+            if loose[at] and not (at and loose[at - 1]):
+                end = next((end for end in range(at, len(words)) if not loose[end]), len(words))
+                if not any(region.first - 2 < end and at < region.end + 2 for region in regions):
+                    regions.append(Region(at, end, -1, 0))
+        return regions, taken
+
+    def _readings(
+        self, catalogs: Catalogs, slot: int, words: list[Word], region: Region, taken: list[bool]
+    ) -> Iterator[Reading]:
+        low, high, closed = region.first, region.end, self._model.slots[slot].closed
+        while low > max(region.first - _REACH, 0) and not taken[low - 1]:
+            low -= 1
+        while high < min(region.end + _REACH, len(words)) and not taken[high]:
+            high += 1
+        said = b"".join(word.said + b" " for word in words[low:high])
+        if high - low > MAX_WORDS or len(said) > _MOST_LETTERS:
+            return
+        costs = []  # what each word costs outside the name, less what it costs inside
+        for at, word in enumerate(words[low:high], low):
+            if not region.first <= at < region.end:
+                rate = _LEAVING_STRANGE if word.strange else -_TAKING
+            elif closed or word.said.isupper():  # without its number, it is another name
+                rate = NEVER
+            else:
+                rate = _DROPPING_STRANGE if word.strange else _DROPPING
+            costs.append(rate * (len(word.said) + 1))
+        sums = [[0, *accumulate(costs)], [0, *accumulate(reversed(costs))][::-1]]
+        edges = np.array([[min(cost - min(side), NEVER) for cost in side] for side in sums], np.float32)
+        first, end = region.first, region.end
+        while first > low and words[first - 1].strange:
+            first -= 1
+        while end < high and words[end].strange:
+            end += 1
+        start, stop = (sum(len(word.said) + 1 for word in words[low:at]) for at in (first, end))
+        for place, first, end, features in catalogs.alikes(
+            slot, self._model.core.language, said, start, stop, edges
+        ):
+            if not closed or _is_slip(features):
+                yield Reading(
+                    float(features @ self._model.ranker), slot, low + first, low + end, place, features
+                )
+
+    def _decide(
+        self, catalogs: Catalogs, words: list[Word], readings: list[Reading], others: list[Slot]
+    ) -> SoundsLike | None:
+        """Return the likeliest entry with its near ties, or nothing if the name may well be unlisted."""
+        odds: dict[tuple[int, Place], tuple[float, Reading]] = {}
+        for reading in readings:
+            if reading.log_odds > -5:
+                start, end = words[reading.first].start, words[reading.end - 1].end
+                apart = [slot for slot in others if slot.match and (slot.end <= start or end <= slot.start)]
+                place, agreement = self._resolver.namesake(catalogs, reading.slot, reading.place, apart)
+                if place is not None:
+                    log_odds = reading.log_odds + (0, _CONFIRMED, _CONTRADICTED)[agreement]
+                    if exp(min(log_odds, 50)) > odds.get((reading.slot, place), (0,))[0]:
+                        odds[reading.slot, place] = exp(min(log_odds, 50)), reading
+        if not odds:
+            return None
+        total = 1 + sum(odd for odd, _ in odds.values())
+        ranked = sorted(odds.items(), key=lambda item: -item[1][0])
+        top, best = ranked[0][1]
+        ties = [
+            (place, odd / total)
+            for (slot, place), (odd, _) in ranked[: 1 + MAX_ALTERNATIVES]
+            if slot == best.slot and odd >= _ALTERNATIVE * top
+        ]
+        if top / total < ACCEPTED and 1 - 1 / total < _ONE_OF_THEM:
+            return None
+        first, last = words[best.first], words[best.end - 1]
+        return SoundsLike(best.slot, first.start, last.end, first.first_token, last.end_token, ties)
+
+
+def _is_slip(features: Floats) -> bool:
+    """A closed slot takes the same sounds, or a slight slip that makes no word. Tim's lamp is not Tom's."""
+    no_word = features[_NEW_WORDS] == features[_RAREST_NEW] >= 1.5
+    return bool(features[_SOUND] <= (0.46 if no_word else 0.21))
