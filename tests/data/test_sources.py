@@ -4,6 +4,7 @@ from textwrap import dedent
 import pytest
 import yaml
 
+from purport.data.grammar import find_grammars
 from purport.data.records import FROM_CALLER, Hypothesis, Span
 from purport.data.sources import read_examples, read_project
 from purport.errors import DataError
@@ -376,6 +377,26 @@ def test_devices_that_share_a_name_are_one_value(write):
     assert {"lock Gate", "turn on Gate"} <= {text for text, *_ in meanings(project)}
 
 
+def test_a_name_must_fit_its_verb(write):
+    text = """
+        intents:
+          TurnOff:
+            data:
+              - {sentences: ["(close|shut) [the] {name}"], requires_context: {domain: cover}}
+              - {sentences: ["unlock [the] {name}"], requires_context: {domain: lock}}
+          Start: {data: [{sentences: ["start [{name}]"], requires_context: {domain: vacuum}}]}
+        """
+    names = write("names.csv", "name,domain\nBlind,cover\nGate,lock\nDusty,vacuum")
+    grammars = find_grammars(read_project([write("a.yaml", text)], {"name": [names]}))
+    off, start = grammars["TurnOff", ()], grammars["Start", ()]
+    assert "Gate" in off.objection({"name": "Gate"}, "Close the ")
+    assert "Dusty" in off.objection({"name": "Dusty"}, "unlock ")
+    assert "no name" in off.objection({}, "close")
+    assert off.objection({"name": "Gate"}, "go and unlock the ") is None
+    assert off.objection({"name": "Added Later"}, "close the ") is None
+    assert start.objection({}, "start") is None
+
+
 def damaged(tree):
     """Yield copies with one node replaced by something of another shape."""
     yield from ("", "x", [], [[]], {"x": {}}, [{"x": "y"}])
@@ -393,7 +414,7 @@ def damaged(tree):
         SENTENCES,
         "{type: intent, name: a, slots: [{name: b, entity: c}], utterances: ['x [b](y)', '[b]']}",
         "{type: entity, name: a, values: [b, [c, d]], matching_strictness: 0.5}",
-        "{entities: [{b: c}], nlu: [{intent: a, examples: [{text: '[b](c)'}]}, {lookup: c, examples: '- d'}]}",
+        "{entities: [{b: c}], nlu: [{intent: a, examples: [text: '[b](c)']}, {lookup: c, examples: '- d'}]}",
         """
         slots: {a: {values: [b, [c, d], {name: e, aliases: [f], count: 1}], pattern: g, type: number}}
         rules: {r: x}

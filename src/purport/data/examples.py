@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from ..errors import DataError
 from .json_lines import decode_lines
 from .records import Example, Hypothesis, Span, Value
+from .requests import flatten_context
 
 MAX_EXAMPLE = 10_000  # characters
 
@@ -40,7 +41,6 @@ def _example(row: _Row, origin: str) -> Example:
         Span(span.slot, span.start, span.end, None if span.value is UNSET else span.value, span.value is None)
         for span in row.slots or ()
     ]
-    context = " ".join(filter(None, row.context.values())) if isinstance(row.context, dict) else row.context
     return labelled(
         row.text,
         spans,
@@ -48,7 +48,7 @@ def _example(row: _Row, origin: str) -> Example:
         intent=None if row.intent is None else str(row.intent),
         domain=None if row.domain is None else str(row.domain),
         fixed=tuple(sorted(row.fixed.items())) if row.fixed else (),
-        context=context or "",
+        context=flatten_context(row.context),
         nbest=row.nbest or (() if row.asr is None else (Hypothesis(row.asr),)),
     )
 

@@ -84,7 +84,7 @@ class SlotSpec:
     group: str | None = None
 
 
-class Blank(Struct, frozen=True):
+class Blank(Struct, frozen=True, cache_hash=True):
     """A template's place for a slot. With no phrases or numbers, it takes any of the slot's values."""
 
     slot: str | None  # None for words that are said but not returned
@@ -113,7 +113,7 @@ class Template(Struct, frozen=True):
     fixed: tuple[tuple[str, Value], ...] = ()
     context: str = ""
     skip_words: tuple[str, ...] = ()  # such as "please", which may come before or after
-    origin: str = ""
+    origin: str = ""  # "file:line (template)", which its examples inherit
 
 
 @dataclass

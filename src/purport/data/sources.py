@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Literal
 from unicodedata import normalize
 
+from msgspec import structs
+
 from ..errors import DataError, suggest
 from . import bio, snips
 from .catalogs import read_catalog
@@ -61,6 +63,7 @@ def read_project(
     project.slots = {
         name: project.slots.get(name) or SlotSpec() for name in {**project.slots, **used} if name in used
     }
+    project.templates = [structs.replace(t, origin=f"{t.origin} (template)") for t in project.templates]
     _attach(project, given)
     _warn_of_respellings("slots", used)
     _warn_of_respellings("intents", dict.fromkeys(e.intent for e in project.examples if e.intent))

@@ -9,13 +9,15 @@ from random import Random
 from typing import NamedTuple
 
 from ..data.records import Blank, Example, Group, Project, SlotSpec, Span, Template, Value, Wording
-from ..data.wordings import leaves, ways_of
-from ..text.language import base_code
+from ..data.wordings import leaves, ways_of, words_of
+from ..text.language import base_code, common_words
 from ..text.numbers import cardinal
+from ..text.spoken import ARTICLES
 
 MAX_PER_TEMPLATE = 200
-MAX_SAMPLES = 30_000  # in all, though every template gives at least one
+MAX_SAMPLES = 24_000  # in all, though every template gives at least one
 
+_FEWEST_PER_INTENT = 150  # if its templates have that many wordings
 _UNLISTED_SHARE = 0.1  # of catalog slots get made-up words, so that an unknown name is still seen as a name
 _SKIP_WORD_SHARE = 0.15
 _FUNCTION_WORDS = 100  # a language's commonest words
@@ -33,7 +35,14 @@ def sample_templates(project: Project, *, seed: int = 0) -> list[Example]:
     if not project.templates:
         return []
     sampler = _Sampler(project, Random(seed))
-    wanted = list(map(_share_of, project.templates))
+    shares = [_share_of(template, project) for template in project.templates]
+    totals: dict[str, float] = defaultdict(float)
+    for template, share in zip(project.templates, shares, strict=True):
+        totals[template.intent] += share
+    wanted = [
+        min(MAX_PER_TEMPLATE, share * max(1, _FEWEST_PER_INTENT / totals[template.intent]))
+        for template, share in zip(project.templates, shares, strict=True)
+    ]
     shrink = min(1, MAX_SAMPLES / sum(wanted))
     return [
         example
@@ -42,9 +51,18 @@ def sample_templates(project: Project, *, seed: int = 0) -> list[Example]:
     ]
 
 
-def _share_of(template: Template) -> int:
+def _share_of(template: Template, project: Project) -> float:
     blanks = sum(isinstance(part, Blank) for part in leaves(template.wording))
-    return min(MAX_PER_TEMPLATE, round(4 + 4 * log2(ways_of(template.wording)) + 12 * min(blanks, 3)))
+    return (
+        4 + 4 * log2(ways_of(template.wording)) + 12 * min(blanks, 3) + 40 * _has_free_text(template, project)
+    )
+
+
+def _has_free_text(template: Template, project: Project) -> bool:
+    specs = (
+        project.slots.get(part.slot or "") for part in leaves(template.wording) if isinstance(part, Blank)
+    )
+    return any(spec and not (spec.catalogs or spec.type or spec.patterns) for spec in specs)
 
 
 class _Sampler:
@@ -59,15 +77,17 @@ class _Sampler:
             for span in example.slots:
                 words = example.text[span.start : span.end]
                 self._labelled[span.slot].append(_Filler(words, span.value, span.unlisted))
-                self._carriers[example.intent].update(_words(example.text[done : span.start]))
+                self._carriers[example.intent].update(words_of(example.text[done : span.start]))
                 done = span.end
-            self._carriers[example.intent].update(_words(example.text[done:]))
+            self._carriers[example.intent].update(words_of(example.text[done:]))
         for template in project.templates:
             texts = [part for part in leaves(template.wording) if isinstance(part, str)]
-            self._carriers[template.intent].update(_words(" ".join(texts)))
+            self._carriers[template.intent].update(words_of(" ".join(texts)))
+        # Where any words may stand for one slot, made-up words must not be taught as another's.
+        self._takes_free_text = {(t.intent, t.fixed) for t in project.templates if _has_free_text(t, project)}
 
     def sample(self, template: Template, count: int) -> Iterator[Example]:
-        seen, origin = {""}, f"{template.origin} (template)"
+        seen = {""}
         for attempt in range(2 * count + 4):
             # Each walk has its own taste for optional parts, or a template with many would never be short.
             brevity = (1.0, 0.0)[attempt] if attempt < 2 else self._rng.uniform(0.2, 0.8)
@@ -78,7 +98,7 @@ class _Sampler:
             if text not in seen:
                 seen.add(text)
                 intent, domain, fixed = template.intent, template.domain, template.fixed
-                yield Example(text, intent, domain, spans, fixed, template.context, origin=origin)
+                yield Example(text, intent, domain, spans, fixed, template.context, origin=template.origin)
                 if len(seen) > count:
                     return
 
@@ -123,7 +143,8 @@ class _Sampler:
         rng, spec = self._rng, self._project.slots.get(blank.slot or "") or SlotSpec()
         if blank.numbers:
             return self._number(*blank.numbers, spec.scale)
-        if spec.catalogs and not spec.type and anchored and rng.random() < _UNLISTED_SHARE:
+        may_be_unlisted = anchored and (template.intent, template.fixed) not in self._takes_free_text
+        if spec.catalogs and not spec.type and may_be_unlisted and rng.random() < _UNLISTED_SHARE:
             return _Filler(self._made_up(rng.choice((1, 1, 2))), unlisted=True)
         if blank.phrases:
             deck = (id(blank), template.intent, template.fixed)
@@ -141,7 +162,22 @@ class _Sampler:
             return _Filler(sample_phrase(spec.type, self._language, rng))
         if spec.patterns:
             return _Filler(rng.choice(labelled).words if labelled else str(rng.randrange(10**5)))
-        return _Filler(self._made_up(rng.choice((1, 1, 1, 2, 2, 2, 3, 3, 4, 5))))
+        return _Filler(self._free_text(template, anchored))
+
+    def _free_text(self, template: Template, anchored: bool) -> str:
+        """Return any words at all. Some are the project's own, as a song may share a room's name."""
+        rng, draw = self._rng, self._rng.random()
+        if anchored and draw < 0.15 and self._listed:
+            article = rng.choice(("", *ARTICLES.get(self._language, ())))
+            return f"{article} {rng.choice(self._listed)}".strip()
+        if anchored and draw < 0.3:
+            words = "".join(
+                part if isinstance(part, str) else self._made_up(1)
+                for part in self._walk(rng.choice(self._project.templates).wording, 0.7)
+            ).split()
+            if len(words) > 2:
+                return " ".join(words[:5])
+        return self._made_up(rng.choice((1, 1, 1, 2, 2, 2, 3, 3, 4, 5)))
 
     def _number(self, low: int, high: int, step: float, scale: float) -> _Filler:
         if step < 1 and self._rng.random() < 0.7:
@@ -164,7 +200,7 @@ class _Sampler:
 
     def _is_junk(self, name: str, intent: str) -> bool:
         """Tell whether a name is only what the project says around its slots, and function words."""
-        words = _words(name)
+        words = words_of(name)
         own = [
             word for word in words if word not in self._carriers[intent] and word not in self._shared_words
         ]
@@ -176,7 +212,7 @@ class _Sampler:
         common = min(_FUNCTION_WORDS, len(words) // 2)
         chosen = [
             words[int(common * rng.random() ** 2)]
-            if at < length - 1 and length > 2 and rng.random() < 0.3
+            if at < length - 1 and rng.random() < 0.35
             else words[common + int((len(words) - common) * rng.random() ** 2)]
             for at in range(length)
         ]
@@ -185,19 +221,20 @@ class _Sampler:
     @cached_property
     def _vocabulary(self) -> list[str]:
         """Return the language's words, commonest first, without the project's own rarer ones."""
-        import wordfreq
-
-        files = wordfreq.available_languages("small")
-        bands = wordfreq.read_cBpack(files.get(self._language, files["en"]))
-        words = [word for band in bands for word in band if word.isalpha()][:20_000]
+        ranked = common_words(self._language)[0] or common_words("en")[0]
+        words = [word for word in ranked[:20_000] if word.isalpha()]
         own = set().union(*self._carriers.values())
         return words[:_FUNCTION_WORDS] + [word for word in words[_FUNCTION_WORDS:] if word not in own]
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        """Return some values of closed slots, evenly by slot."""
+        closed = [
+            spec.catalogs[0].names for spec in self._project.slots.values() if spec.closed and spec.catalogs
+        ]
+        return [self._rng.choice(names) for names in closed for _ in range(20)]
 
     @cached_property
     def _shared_words(self) -> set[str]:
         counts = Counter(word for words in self._carriers.values() for word in words)
         return {word for word, intents in counts.items() if intents > 2}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
