@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 import purport
 from purport.catalog.ranker import built_in, describe_rivalry, find_alikes
 from purport.catalog.sound import build_sounds
-from purport.catalog.sound_match import NEVER
+from purport.catalog.sound_match import whole_edges
 from purport.catalog.sound_rules import phonetics, say
 from purport.text.language import load_language
 from purport.text.tokens import folded_words
@@ -72,8 +72,7 @@ def look_ups(data):
 
     def by_index(heard):
         said, ends = say([heard], english)
-        edges = np.full((2, len(ends) + 1), NEVER, np.float32)
-        edges[0, 0] = edges[1, -1] = 0
+        edges = whole_edges(len(ends))
         spans, features = find_alikes(index, phonetics(), english.frequencies, said, 0, len(said) - 1, edges)
         describe_rivalry(spans[:, 0].copy(), features, len(names))
         return [folded[row] for row in spans[np.argsort(-features @ ranker)[:5], 0]]

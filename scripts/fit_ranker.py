@@ -15,9 +15,9 @@ from rapidfuzz.distance import Levenshtein
 from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 
 from purport.catalog.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
-from purport.catalog.ranker_fitting import Hearing, fit_ranker
+from purport.catalog.ranker_fitting import Choice, fit_choices
 from purport.catalog.sound import SoundIndex, build_sounds
-from purport.catalog.sound_match import NEVER
+from purport.catalog.sound_match import whole_edges
 from purport.catalog.sound_rules import phonetics, say
 from purport.text.language import load_language
 from purport.text.spoken import other_wordings
@@ -52,14 +52,13 @@ def heard_name(text: str, request: str) -> str:
 
 def look_up(index: SoundIndex, words: str) -> tuple[np.ndarray, np.ndarray]:
     said, ends = say([words], ENGLISH)
-    edges = np.full((2, len(ends) + 1), NEVER, np.float32)
-    edges[0, 0] = edges[1, -1] = 0
+    edges = whole_edges(len(ends))
     spans, features = find_alikes(index, phonetics(), ENGLISH.frequencies, said, 0, len(said) - 1, edges)
     return spans[:, 0].copy(), features
 
 
-def hearings_of(speech: list[dict]) -> list[Hearing]:
-    hearings = []
+def choices_of(speech: list[dict]) -> list[Choice]:
+    choices = []
     for kind, names in make_names(CATALOG_SIZE).items():
         spoken = [(row, index_of([row["name"]], 0)) for row in speech if row["kind"] == kind]
         for size in SIZES:
@@ -72,13 +71,13 @@ def hearings_of(speech: list[dict]) -> list[Hearing]:
                     within = tuple(map(np.concatenate, zip(without, look_up(own, words), strict=True)))
                     for (rows, features), share in ((without, MISSING), (within, 1 - MISSING)):
                         describe_rivalry(rows, features, len(others))
-                        hearings.append(Hearing(features, rows == 0, share / len(SIZES) / (1 + rank)))
-    return hearings
+                        choices.append(Choice(features, rows == 0, share / len(SIZES) / (1 + rank)))
+    return choices
 
 
 def main(path: Path) -> None:
     speech = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    fitted = fit_ranker(hearings_of(speech), np.zeros(len(FEATURES), np.float32), stiffness=0.3)
+    fitted = fit_choices(choices_of(speech), np.zeros(len(FEATURES), np.float32), stiffness=0.3, or_none=True)
     print({name: round(float(fitted[at]), 3) for at, name in enumerate(FEATURES) if name not in ASSUMED})
 
 

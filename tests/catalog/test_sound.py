@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from purport import storage
 from purport.catalog.ranker import FEATURES, built_in, describe_rivalry, find_alikes
-from purport.catalog.ranker_fitting import Hearing, fit_ranker
+from purport.catalog.ranker_fitting import Choice, fit_choices
 from purport.catalog.sound import SoundIndex, build_sounds
 from purport.catalog.sound_match import NEVER
 from purport.catalog.sound_rules import phonetics, pronounce, say
@@ -141,8 +141,8 @@ def test_distances_agree_with_plain_implementations():
 def test_fitting_recovers_the_coefficients_that_made_the_data():
     rng = np.random.default_rng(0)
     true = np.array([2, -1, 0.5], np.float32)
-    hearings = []
+    choices = []
     for features in rng.normal(size=(4000, 3, 3)).astype(np.float32):
         odds = np.exp([*features @ true, 0])
-        hearings.append(Hearing(features, np.arange(3) == rng.choice(4, p=odds / odds.sum()), 1))
-    assert fit_ranker(hearings, np.zeros(3, np.float32), 0.1) == pytest.approx(true, abs=0.15)
+        choices.append(Choice(features, np.arange(3) == rng.choice(4, p=odds / odds.sum()), 1))
+    assert fit_choices(choices, np.zeros(3, np.float32), 0.1, or_none=True) == pytest.approx(true, abs=0.15)

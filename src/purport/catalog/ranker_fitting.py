@@ -1,4 +1,4 @@
-"""Fits the ranker's coefficients to words whose right entry, or lack of one, is known."""
+"""Fits the coefficients of a ranker, of names or of hypotheses, to choices whose right answer is known."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,29 +8,35 @@ import numpy as np
 from ..arrays import Bools, Doubles, Floats, frozen, offsets_of
 
 
-class Hearing(NamedTuple):
-    features: Floats  # a row per entry found
-    right: Bools  # all false where the name is none of them
+class Choice(NamedTuple):
+    features: Floats  # a row per option
+    right: Bools  # all false where it is none of them
     weight: float
 
 
-def fit_ranker(hearings: Sequence[Hearing], prior: Floats, stiffness: float) -> Floats:
-    """Maximize the likelihood of the right answers, with a Gaussian penalty for leaving `prior`."""
+def fit_choices(choices: Sequence[Choice], prior: Floats, stiffness: float, *, or_none: bool) -> Floats:
+    """Maximize the likelihood of the right answers, with a Gaussian penalty for leaving `prior`.
+
+    With `or_none`, a choice has one more option, which scores 0.
+    """
     from scipy.optimize import minimize
 
-    hearings = [hearing for hearing in hearings if len(hearing.right)]
-    if not hearings:
+    choices = [choice for choice in choices if len(choice.right)]
+    if not choices:
         return prior
-    features = np.concatenate([hearing.features for hearing in hearings]).astype(np.float64)
-    right = np.concatenate([hearing.right for hearing in hearings])
-    weights = np.array([hearing.weight for hearing in hearings])
-    sizes = [len(hearing.right) for hearing in hearings]
+    features = np.concatenate([choice.features for choice in choices]).astype(np.float64)
+    right = np.concatenate([choice.right for choice in choices])
+    weights = np.array([choice.weight for choice in choices])
+    sizes = [len(choice.right) for choice in choices]
     starts = offsets_of(sizes)[:-1]
     absent = ~np.logical_or.reduceat(right, starts)
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:
         odds = np.exp(np.clip(features @ coefficients, -60, 60))
-        total, wanted = np.add.reduceat(odds, starts) + 1, np.add.reduceat(odds * right, starts) + absent
+        total, wanted = (
+            np.add.reduceat(odds, starts) + or_none,
+            np.add.reduceat(odds * right, starts) + absent,
+        )
         pull = odds * (np.repeat(weights / total, sizes) - right * np.repeat(weights / wanted, sizes))
         moved = coefficients - prior
         return weights @ np.log(

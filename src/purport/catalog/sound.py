@@ -132,7 +132,7 @@ def _first_from(postings: Shorts, low: int, high: int, form: int) -> int:
 
 @kernel
 def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, end: int, wanted: int) -> Ints:
-    """Return the `wanted` forms that share the largest part of their grams with said[start:end]."""
+    """Return the `wanted` forms that share the largest part of their grams with some words, best first."""
     letters = min(end - start, MAX_LETTERS)
     sounds, grams = np.empty(MAX_SOUNDS, np.uint8), np.empty(_MAX_GRAMS + 1, np.uint16)
     size = pronounce(phonetic.rules, said, start, start + letters, sounds)
@@ -165,11 +165,11 @@ def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, e
             overlap = shared[form] / np.float32(count + index.gram_counts[block * _BLOCK + form])
             if overlap > overlaps[0]:
                 replace_worst(overlaps, best, overlap, block * _BLOCK + form)
-    kept = 0
-    for at in range(wanted):
-        best[kept] = best[at]
-        kept += overlaps[at] > 0
-    return best[:kept]
+    ordered, kept = np.empty(wanted, np.int32), 0
+    for place in range(wanted - 1, -1, -1):
+        ordered[place], kept = best[0], kept + (overlaps[0] > 0)
+        replace_worst(overlaps, best, np.float32(2), np.int64(0))
+    return ordered[:kept]
 
 
 @leaf

@@ -40,6 +40,13 @@ _KEY, _LETTERS, _SHARED = range(3)
 _SOUND = SOUND_MASK | IN_NUMBER
 
 
+def whole_edges(words: int) -> Floats:
+    """Return the `edges` under which a name must take all the words."""
+    edges = np.full((2, words + 1), NEVER, np.float32)
+    edges[0, 0] = edges[1, -1] = 0
+    return edges
+
+
 @kernel
 def compare(
     index: SoundIndex,

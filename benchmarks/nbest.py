@@ -1,0 +1,41 @@
+"""Errors from a recognizer's first hypothesis, and from its whole list."""
+
+import sys
+import time
+from pathlib import Path
+
+import purport
+
+from .names import read_rows
+
+
+def dstc2_right(row, result):
+    """The intent and the informed slot values must agree with the true acts, "dontcare" aside."""
+    informed = {(act[1], act[2]) for act in row["acts"] if act[0] == "inform" and act[2] != "dontcare"}
+    return result.intent == row["intent"] and {(slot.slot, slot.value) for slot in result.slots} == informed
+
+
+def intent_right(row, result):
+    return result.intent == row["intent"]
+
+
+def main(data: Path, split: str = "test"):
+    print(
+        "| Set | True text | First hypothesis | N-best list | Fewer errors | Time per list |\n|---|---|---|---|---|---|"
+    )
+    for name, is_right in (("dstc2", dstc2_right), ("snips_asr", intent_right)):
+        engine = purport.train(data / "nlu" / name / "train.jsonl.gz")
+        rows = read_rows(data / "nlu" / name / f"{split}.jsonl.gz")
+        results = [engine.parse_many([row[field] for row in rows], refuse=False) for field in ("text", "asr")]
+        engine.parse_nbest(rows[0]["nbest"])
+        started = time.process_time()
+        results.append([engine.parse_nbest(row["nbest"], refuse=False) for row in rows])
+        each = (time.process_time() - started) / len(rows)
+        clean, first, whole = (1 - sum(map(is_right, rows, found)) / len(rows) for found in results)
+        print(
+            f"| {name} | {clean:.2%} | {first:.2%} | {whole:.2%} | {1 - whole / first:.1%} | {each * 1000:.2f} ms |"
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])
