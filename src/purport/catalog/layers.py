@@ -15,6 +15,7 @@ from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
 from .ranker import describe_rivalry, describe_standing, find_alikes
 from .sound import shortlist
+from .sound_match import MAX_WORDS, whole_edges
 from .sound_rules import phonetics, say
 
 
@@ -85,8 +86,7 @@ class Catalogs:
     def alikes(
         self, slot: int, language: Language, said: bytes, start: int, end: int, edges: Floats
     ) -> Iterator[tuple[Place, int, int, Floats]]:
-        """Yield what `find_alikes` finds in each layer: a place, which may be a removed one, its first and end
-        word, and its features for the ranker."""
+        """Yield a place, which may be a removed one, its first and end word, and the ranker's features."""
         letters = np.frombuffer(said, np.uint8)
         for number, layer in enumerate(self.layers):
             if (shelf := layer.index.shelves.get(slot)) and len(entries := shelf.entries):
@@ -99,20 +99,26 @@ class Catalogs:
                 for (row, first, last), described in zip(spans.tolist(), features, strict=True):
                     yield Place(number, row), first, last, described
 
-    def sound_alikes(self, slot: int, text: str, language: Language, limit: int) -> list[Place]:
-        """Return the entries that share most of their sounds with the text, the closest spelling first."""
-        from rapidfuzz import fuzz
+    def like_text(self, slot: int, text: str, language: Language) -> list[tuple[Place, Floats]]:
+        """Return the `alikes` of a whole text."""
+        said, words = say([text], language)
+        if len(words) > MAX_WORDS:
+            return []
+        found = self.alikes(slot, language, said.tobytes(), 0, len(said) - 1, whole_edges(len(words)))
+        return [(place, features) for place, _, _, features in found]
 
-        said, places = say([text], language)[0], {}
+    def sound_alikes(
+        self, slot: int, text: str, language: Language, ranker: Floats, limit: int
+    ) -> list[Place]:
+        """Return the entries that sound like the text, likeliest first, and then those that share some sounds."""
+        ranked = sorted(self.like_text(slot, text, language), key=lambda found: -found[1] @ ranker)
+        said, places = say([text], language)[0], [place for place, _ in ranked]
         for number, layer in enumerate(self.layers):
-            if (shelf := layer.index.shelves.get(slot)) and len(said) > 2:
-                forms = shortlist(shelf.sounds, phonetics(), said, 0, len(said) - 1, max(limit, 50))
-                for row in shelf.sounds.rows[forms].tolist():
-                    if (slot, row) not in layer.removed:
-                        places[Place(number, row)] = fuzz.ratio(
-                            text.lower(), shelf.entries.names.get(row).lower()
-                        )
-        return sorted(places, key=lambda place: -places[place])[:limit]
+            if shelf := layer.index.shelves.get(slot):
+                forms = shortlist(shelf.sounds, phonetics(), said, 0, len(said) - 1, max(limit, 1))
+                places += [Place(number, row) for row in shelf.sounds.rows[forms].tolist()]
+        live = (place for place in places if (slot, place.row) not in self.layers[place.layer].removed)
+        return [*dict.fromkeys(live)][:limit]
 
     def edited_matches(self, tokens: Tokens, speech: Speech, matches: Ints) -> Ints:
         """Add the matches in every layer but the base, which the decoder searches itself."""

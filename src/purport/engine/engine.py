@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from secrets import token_hex
 from threading import RLock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,11 +23,16 @@ from .editing import Editor, EntryLike, as_entries
 from .explaining import explain, search
 from .limits import MAX_REQUEST_ENTRIES
 from .model import KIND, Model
+from .nbest import HypothesisLike, as_hypotheses, parse_nbest
 from .parser import Parser
 from .request import Request
 from .results import Candidate, Explanation, Result
 
+if TYPE_CHECKING:
+    from ..lm import History, LanguageModel
+
 ExtraEntries = Mapping[str, Iterable[EntryLike]]
+_LM_FOLDER = "lm"
 _BATCH = 256  # small enough to stay in the processor's cache
 _FOLD_FROM = 20_000  # edited entries; below this, replaying them on load is quick
 
@@ -45,8 +50,8 @@ class SlotInfo(NamedTuple):
 class Engine:
     """Parses requests and keeps the catalogs current. Threads may share one."""
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.language = model, model.language
+    def __init__(self, model: Model, lm: "LanguageModel | None" = None) -> None:
+        self.model, self.language, self.lm = replace(model, has_lm=lm is not None), model.language, lm
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self.folder: Path | None = None
         self._parser, self._editor = Parser(model), Editor(model)
@@ -70,6 +75,8 @@ class Engine:
             catalogs = self._editor.apply(Catalogs((Layer(model.index),)), pending)
             if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
                 model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
+            if self.lm:
+                self.lm.save(folder / _LM_FOLDER)
             storage.save(folder, KIND, model)
             self._journal_end = append_edits(folder, ours, end)
             self.folder, self._unsaved = folder, []
@@ -123,6 +130,24 @@ class Engine:
             return [result for start in starts for result in parse(start)]
         with ThreadPoolExecutor(cores()) as pool:
             return [result for results in pool.map(parse, starts) for result in results]
+
+    def parse_nbest(
+        self,
+        hypotheses: Iterable[HypothesisLike],
+        *,
+        history: "History | None" = None,
+        context: str = "",
+        refuse: bool = True,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """Make one decision from a recognizer's alternatives: texts, or texts with log scores.
+
+        `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
+        """
+        request = self._request(refuse, intents, entries, now)
+        return parse_nbest(self._parser, as_hypotheses(hypotheses), context, request, self.lm, history)
 
     def explain(
         self,
@@ -181,7 +206,7 @@ class Engine:
 
     def without_catalog(self, slot: str) -> "Engine":
         """Return an engine for which the slot's catalog is empty, to measure what it contributes."""
-        other, number = Engine(self.model), self._slot_number(slot)
+        other, number = Engine(self.model, self.lm), self._slot_number(slot)
         other._use(Catalogs(tuple(layer.without_slot(number) for layer in self._catalogs.layers)))
         return other
 
@@ -241,7 +266,12 @@ class Engine:
 
 def load(folder: str | PathLike[str]) -> Engine:
     """Open a model folder, with the catalog edits saved in it."""
-    engine = Engine(storage.load(Path(folder), KIND, Model))
+    model, lm = storage.load(Path(folder), KIND, Model), None
+    if model.has_lm:
+        from ..lm import load as load_lm
+
+        lm = load_lm(Path(folder, _LM_FOLDER))
+    engine = Engine(model, lm)
     engine.folder = Path(folder).absolute()
     engine.refresh()
     return engine

@@ -68,7 +68,7 @@ def search(parser: Parser, catalogs: Catalogs, slot: int, text: str, limit: int)
         option.place: "exact" if option.closeness <= EXACT else "spoken"
         for option in parser.resolver.options(catalogs, slot, text, [])
     }
-    for place in catalogs.sound_alikes(slot, text, parser.model.core.language, limit):
+    for place in catalogs.sound_alikes(slot, text, parser.model.core.language, parser.model.ranker, limit):
         found.setdefault(place, "sound")
     return [_candidate(parser, catalogs, slot, *item, 0, len(text)) for item in [*found.items()][:limit]]
 

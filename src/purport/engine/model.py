@@ -8,6 +8,7 @@ from ..catalog.ranker import built_in
 from ..data.records import Value
 from ..weighting.scorer import Scorer
 from .decoder import Core
+from .nbest_ngram import ClassNgram
 
 KIND = "model"
 
@@ -43,5 +44,8 @@ class Model(Struct, frozen=True):
     core: Core
     index: Index
     scope_threshold: float
+    class_ngram: ClassNgram
+    nbest_weights: Floats
+    has_lm: bool = False  # in a folder of its own, so that a model without one loads none of its code
     ranker: Floats = field(default_factory=built_in)
     last_edit: str = ""  # the index holds the journal's edits up to this one

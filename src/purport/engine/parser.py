@@ -64,7 +64,7 @@ class Parser:
     def _second_pass(
         self, result: Result, first: Decoded, contexts: Sequence[str] | None, request: Request
     ) -> Result:
-        """Decode again with the sound-alike names as matches. Keep the first result unless the tagger takes one."""
+        """Decode again with sound-alikes as matches. The first result stands unless the tagger takes one."""
         found = self._misheard.find(result.text, first, result.slots, request.catalogs)
         if not found:
             return result

@@ -48,6 +48,7 @@ class SoundsLike(NamedTuple):
 class Resolver:
     def __init__(self, model: Model) -> None:
         self._slots, self._language, self._code = model.slots, model.core.language, base_code(model.language)
+        self._ranker = model.ranker
         self.patterns = compile_patterns([slot.patterns for slot in model.slots])
 
     def resolve(
@@ -146,7 +147,7 @@ class Resolver:
 
     def completions(self, catalogs: Catalogs, number: int, heard: str) -> list[str]:
         """Return the names that have all the words heard, and more."""
-        places = catalogs.sound_alikes(number, heard, self._language, _MOST_COMPARED)
+        places = catalogs.sound_alikes(number, heard, self._language, self._ranker, _MOST_COMPARED)
         names = [catalogs.entries(number, place.layer).names.get(place.row) for place in places]
         said, *spoken = map(set, spoken_words([heard, *names], self._language))
         return sorted(name for name, words in zip(names, spoken, strict=True) if said <= words)[

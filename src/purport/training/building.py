@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..catalog.entries import merge_catalogs
 from ..catalog.index import build_index
@@ -9,6 +10,8 @@ from ..data.catalogs import catalog_of
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
 from ..engine.engine import Engine
 from ..engine.model import IntentClass, Model, SlotModel
+from ..engine.nbest import built_in_weights
+from ..engine.nbest_ngram import count_ngrams
 from ..errors import DataError
 from ..intents.training import Method as IntentMethod
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
@@ -18,10 +21,14 @@ from ..weighting import weigh_catalogs
 from .advice import advise
 from .fitting import Fitter
 from .labels import Labels
+from .recognizer import Transcripts
 from .rows import Hearing
 from .templates import sample_templates
 from .variations import Variations
 from .wording import Wording
+
+if TYPE_CHECKING:
+    from ..lm import LanguageModel
 
 log = logging.getLogger(__name__)
 _DETAIL = {"auto": EVERYTHING, "none": MEMBERSHIP, "clicks": BUCKETS, "paper": BUCKETS}
@@ -33,6 +40,7 @@ def train_project(
     dev: Sequence[Example] = (),
     weighting: WeightingMethod = "auto",
     intents: IntentMethod = "auto",
+    lm: "LanguageModel | None" = None,
     buckets: int = 5,
     seed: int = 0,
 ) -> Engine:
@@ -79,8 +87,11 @@ def train_project(
     )
     negatives = [Example(text) for text in project.negatives if labels.domains]
     babble = variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else []
+    transcripts = Transcripts(examples, dev, seed)
     hearing = Hearing(examples, labels, specs, language, index.keys)
-    rows = hearing.rows(examples, variations.of_examples(), negatives, babble, seed)
+    rows = hearing.rows(
+        examples, [*variations.of_examples(), *transcripts.variations()], negatives, babble, seed
+    )
     advise(
         rows.examples[: len(examples)], rows.spans, rows.heard.matches, {s: labels.slots[s] for s in catalogs}
     )
@@ -109,7 +120,9 @@ def train_project(
         for (intent, fixed), number in labels.classes.items()
     ]
     core, threshold = Fitter(hearing, rows, wording.table(), _DETAIL[weighting], intents, seed).fit(dev)
-    return Engine(Model(code, slots, known, core, index, threshold))
+    class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)
+    model = Model(code, slots, known, core, index, threshold, class_ngram, built_in_weights())
+    return Engine(transcripts.refine(model), lm)
 
 
 def _gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> dict[str, Catalog]:

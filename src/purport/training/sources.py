@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import get_args
@@ -31,6 +32,7 @@ def train(
     spark: str | None = None,
     weighting: WeightingMethod = "auto",
     intents: IntentMethod = "auto",
+    lm: Location | None = None,
     seed: int = 0,
 ) -> Engine:
     """Train on project folders and data files. The options are those of `purport train`."""
@@ -40,6 +42,7 @@ def train(
     ):
         if value not in get_args(choices):
             raise DataError(f"{value!r} is no choice for {option}. {suggest(value, get_args(choices))}")
+    language_model = import_module("..lm", __package__).load(lm) if lm else None
     paths = [path for source in sources for path in _paths(source)]
     project = read_project(paths, {slot: _paths(files) for slot, files in (catalogs or {}).items()}, language)
     for line in project.unused:
@@ -55,7 +58,9 @@ def train(
         spark=spark or own.spark,
     )
     held_out = read_examples(Path(dev)) if dev else []
-    return train_project(project, dev=held_out, weighting=weighting, intents=intents, seed=seed)
+    return train_project(
+        project, dev=held_out, weighting=weighting, intents=intents, lm=language_model, seed=seed
+    )
 
 
 def _paths(locations: Locations) -> list[Path]:
