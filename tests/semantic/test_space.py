@@ -6,7 +6,7 @@ import pytest
 from scipy.sparse import csr_array, vstack
 
 from purport.arrays import offsets_of
-from purport.semantic import build_space, count_words
+from purport.semantic import build_space, cluster_documents, count_words
 
 COMMANDS = ["what is the time", "what is the day", "what time is the meeting", "cancel the meeting"]
 WORDS = sorted({word for command in COMMANDS for word in command.split()})
@@ -72,3 +72,17 @@ def test_added_documents_land_where_a_full_decomposition_puts_them():
 def test_importing_needs_no_scipy():
     code = "import sys, purport.semantic; sys.exit('scipy' in sys.modules or 'sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("distinct", [5, 600])
+def test_large_matrices_decompose_even_when_their_rank_is_low(distinct):
+    rng = np.random.default_rng(0)
+    rows = rng.poisson(rng.gamma(0.05, 2, (distinct, 700)))[np.arange(600) % distinct]
+    space = build_space(csr_array(rows), 20)
+    exact = np.linalg.svd(rows * space.weights / rows.sum(axis=1, keepdims=True), compute_uv=False)
+    assert space.s == pytest.approx(exact[: min(distinct, 20)], rel=5e-3)
+
+
+def test_documents_cluster_by_topic():
+    labels = cluster_documents(build_space(topical_counts(160), 8), 8).labels
+    assert (labels.reshape(-1, 8) == labels[:8]).all() and len(set(labels)) == 8

@@ -80,7 +80,8 @@ def _build(tables: list[Section], words: list[str], path: Path) -> Ngrams:
         own, *prefixes = np.split(nodes, offsets_of([*map(len, keys)])[1:-1])
         times = np.bincount(own, minlength=len(distinct))
         if (times > 1).any():
-            raise _repeated(path, " ".join(words[word] for word in table.ids[times[own].argmax()]))
+            ngram = " ".join(words[word] for word in table.ids[times[own].argmax()])
+            raise _repeated(path, ngram.replace("</s> ", "<s> "))
         for prefix, longer in zip(prefixes, tables[level + 1 :], strict=True):
             missing = times[prefix] == 0
             added.append((prefix[missing] + sum(sizes), longer.ids[missing, : level + 1]))

@@ -28,7 +28,7 @@ MOST_WORDS = 10_000_000  # read in training, however large the corpus
 FEWEST_STEPS, MOST_PASSES = 1500, 3
 BATCH = 384
 FROM_NGRAMS, FROM_DOCUMENT, FROM_PAIRS = 8, 3, 1  # noise words at each place
-RATE, INPUT_RATE, OUTPUT_RATE = 3e-3, 0.3, 0.3
+RATE, INPUT_RATE, OUTPUT_RATE = 4e-3, 0.2, 0.2
 
 
 def learn(text: Text, counts: Sparse, space: Space | None, order: int) -> Predictor:

@@ -53,6 +53,7 @@ class Predictor(Struct, frozen=True, tag="predictor"):
     reader: Reader | None  # None for a cache alone
     recall: Network
     traits: Floats  # (words, 3) frequency, burstiness, and a mark on </s> and <unk>
+    level: float = 0.0  # the usual log normalizer under the tuned weights, which `tilt_along` takes off
 
     def usual_weights(self) -> Floats:
         return np.ones(2, np.float32)
@@ -103,7 +104,8 @@ class Predictor(Struct, frozen=True, tag="predictor"):
             queries = self.reader.queries(states, self.reader.hidden(states))
             fit = np.einsum("tj,tj->t", queries, self.reader.words[words])
             features[:, FIT] = fit * features[:, SEEN]
-        return self.tilt(weights, [fit, self.recall.hidden(features) @ self.recall.outer], words)
+        recall = self.recall.hidden(features) @ self.recall.outer
+        return self.tilt(weights, [fit, recall], words) - np.float32(self.level)
 
     def describe(
         self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats, fit: Floats

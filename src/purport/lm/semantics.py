@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..arrays import Floats, Ints, frozen
 from .history import Piece, cut_up, fade
@@ -65,8 +66,10 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
         return float(np.log(totals).mean() - weights @ truth + pull * weights @ weights), slope
 
     # Learned terms may be turned down or up, but not round.
-    bounds = [(0, 2 * scale) for scale in spread] if isinstance(part, Predictor) else None
+    bounds = [(0, 1.5 * scale) for scale in spread] if isinstance(part, Predictor) else None
     best = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6)
+    if isinstance(part, Predictor):
+        part = replace(part, level=float(np.log((chances * np.exp(terms @ best.x)).sum(axis=1)).mean()))
     return Semantics(part, frozen((best.x / spread).astype(np.float32))), -float(best.fun)
 
 

@@ -98,7 +98,9 @@ def _add_semantics(
     space = None
     if semantic != "cache":
         log.info(f"Building the semantic space of {topics.documents:,} document(s).")
-        space = build_space(counts, TOPIC_WIDTH if semantic == "auto" else RANK)
+        # Only a space much smaller than its matrix generalizes from one word to another.
+        rank = min(TOPIC_WIDTH if semantic == "auto" else RANK, max(min(counts.shape) // 4, 4))
+        space = build_space(counts, rank)
     part: Part | None = None
     if semantic == "auto" or semantic == "cache":
         part = None if small or text.documents < 2 else learn(text, counts, space, order)

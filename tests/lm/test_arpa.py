@@ -1,0 +1,103 @@
+import math
+
+import pytest
+
+import purport.lm
+from purport.errors import DataError
+
+ARPA = """A comment, as some tools write.
+
+\\data\\
+ngram  1=  5
+ngram 2=3
+ngram 3=2
+
+\\1-grams:
+-99 <s> -0.5
+-0.7\tred\t-0.2
+-0.9 fox -0.3
+-0.6 </s> -7
+-2 <UNK>
+
+\\2-grams:
+-0.1 <s> red -0.25
+-0.4 fox </s>
+-1 <s> <s> -1
+
+\\3-grams:
+-0.05 <s> red fox
+-0.15 red red fox
+
+\\end\\
+"""
+SCORES = {
+    "red fox": -0.1 - 0.05 - 0.4,
+    "fox": -0.5 - 0.9 - 0.4,
+    "red red fox": -0.1 + (-0.25 - 0.2 - 0.7) - 0.15 - 0.4,  # "red red" was pruned, but "red red fox" was not
+    "wolf": -0.5 - 2 - 0.6,
+    "": -0.5 - 0.6,
+}
+
+
+def log10_scores(lm, texts):
+    return list(lm.score_many(texts) / math.log(10))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_import_scores_as_the_file_says(write, encoding):
+    lm = purport.lm.import_arpa(write(ARPA.replace("\n", "\r\n").encode(encoding)))
+    assert log10_scores(lm, SCORES) == pytest.approx([*SCORES.values()], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["out.arpa", "out.arpa.gz"])
+def test_an_export_reads_back(write, tmp_path, name):
+    purport.lm.import_arpa(write(ARPA)).export_arpa(tmp_path / name)
+    assert log10_scores(purport.lm.import_arpa(tmp_path / name), SCORES) == pytest.approx(
+        [*SCORES.values()], abs=1e-5
+    )
+
+
+def test_text_is_written_in_the_case_of_the_model(write):
+    lm = purport.lm.import_arpa(write(ARPA.replace("red", "RED").replace("fox", "FOX")))
+    assert log10_scores(lm, ["Red fox!"]) == pytest.approx([SCORES["red fox"]], abs=1e-5)
+
+
+def test_without_unk_an_unknown_word_ranks_as_a_rare_one(write):
+    lm = purport.lm.import_arpa(write(ARPA.replace("-2 <UNK>\n", "").replace("1=  5", "1=4")))
+    assert log10_scores(lm, ["wolf"]) == pytest.approx([-101.1])
+    known, unknown = lm.score_hypotheses(["fox", "wolf"], lm.start())
+    assert known - 5 < unknown < known
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (ARPA, "", ":1: this is not an ARPA model"),
+        (ARPA[ARPA.index("-0.15") :], "", ":21: the 3-grams stop after 1 of 2"),
+        ("\\end\\\n", "", ":23: expected \\end\\, but it is cut short"),
+        ("ngram 2=3", "ngram 2=2", ":18: expected \\3-grams:, but there are more 2-grams"),
+        ("ngram 2=3", "ngram 2=999999999999", ":20: the 2-grams stop after 3 of"),
+        ("ngram 2=3", "ngram 5=3", ":5: expected 'ngram 2=COUNT'"),
+        ("-0.4 fox", "nan fox", ":17: a value is NaN"),
+        ("-0.4 fox", "0.4 fox", ":17: a value is NaN or too large"),
+        ("-0.4 fox </s>", "-0.4 fox", ":17: expected a log probability, 2 word(s)"),
+        ("-0.4 fox", "-0.4 hen", ":17: 'hen' is not among the 1-grams"),
+        ("-0.15 red red", "-0.15 <s> red", "'<s> red fox' is listed twice"),
+        ("</s>", "stop", "</s> is not among the 1-grams"),
+    ],
+)
+def test_a_bad_file_is_told_with_its_line(write, old, new, message):
+    with pytest.raises(DataError) as error:
+        purport.lm.import_arpa(write(ARPA.replace(old, new)))
+    assert message in str(error.value)
+
+
+def test_a_semantic_part_sits_on_an_import(trained, corpora, tmp_path):
+    trained("off").export_arpa(tmp_path / "model.arpa")
+    result = purport.lm.import_arpa(tmp_path / "model.arpa", corpus=corpora / "train.txt").perplexity(
+        corpora / "test.txt"
+    )
+    assert result.ngram_perplexity == pytest.approx(
+        trained("off").perplexity(corpora / "test.txt").perplexity
+    )
+    assert result.perplexity < 0.85 * result.ngram_perplexity
