@@ -4,15 +4,13 @@ Each is parsed and given a probability. They then vote on the intent and on each
 the one that agrees best with the vote.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from math import isfinite, log
+from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import ValidationError, convert
-from msgspec.structs import replace
 
 from ..arrays import Doubles, Floats, frozen
 from ..catalog.layers import Catalogs
@@ -20,35 +18,35 @@ from ..catalog.matching import spoken_keys
 from ..data.records import Hypothesis
 from ..errors import RequestError
 from ..text.tokens import folded_words
-from .decoder import RANKED
-from .guards import NEAR_TIE, ambiguous_intent
+from .guards import OUT_OF_SCOPE
 from .limits import MAX_HYPOTHESES
+from .nbest_intents import list_evidence, log_scores
 from .nbest_ngram import score_sentences
+from .nbest_vote import certainty, intent_vote, vote
 from .parser import Parser, pack_checked
 from .request import Request
 from .resolver import MAX_ALTERNATIVES
-from .results import Alternative, RankedIntent, Refusal, Result, Slot
+from .results import Result, Slot
 
 if TYPE_CHECKING:
     from ..lm import History, LanguageModel
 
 HypothesisLike = Hypothesis | str | Mapping[str, Any] | tuple[str, float | None]
-Claim = tuple[str, object]  # a slot and its value; None for any value
 
 # A hypothesis's log probability is the sum of these weights times its measures.
 WEIGHTS = {
-    "score": 0.7,  # the recognizer's
+    "score": 0.6,  # the recognizer's
     "rank": 1.0,  # in place of the score, where any is missing
     "first": 0.3,
-    "wording": 0.25,  # these three are from the class-based n-gram model
-    "values": 0.15,
-    "words": -0.5,
+    "wording": 0.2,  # these three are from the class-based n-gram model
+    "values": 0.2,
+    "words": -0.4,
     "entries": 2.0,  # names that a catalog has
+    "slots": -0.2,
     "language model": 0.15,
 }
 _MOST_PARSED = 20
 _MOST_SWAY = 10.0  # nats by which all else can lift a hypothesis over the recognizer's favourite
-_ALTERNATIVE = 0.1
 
 
 def built_in_weights() -> Floats:
@@ -88,25 +86,53 @@ def parse_nbest(
     lm: "LanguageModel | None",
     history: "History | None",
 ) -> Result:
+    model = parser.model
     results, measures = measure(parser, hypotheses, context, request, lm, history)
-    weights = parser.model.nbest_weights
+    if len(results) == 1:
+        return results[0]
+    shares = shares_of(results, measures, model.nbest_weights)
+    chosen = vote(model, results, shares, request)
+    if model.list_classifier is None or (chosen.refusal and chosen.refusal.reason != "ambiguous"):
+        return chosen
+
+    classifier, voted = model.list_classifier, intent_vote(results, shares)
+    scores = list_evidence(classifier, hypotheses, voted, model.core.language) @ classifier.blend
+    if len(request.allowed):
+        allowed = {known.intent for known, may in zip(model.classes, request.allowed, strict=True) if may}
+        scores[[intent not in allowed for intent in classifier.intents]] = -np.inf
+    odds = np.exp(scores - scores.max())
+    intents = dict(zip(classifier.intents, (odds / odds.sum()).tolist(), strict=True))
+    best = classifier.intents[odds.argmax()]
+    # The hypotheses that speak for the chosen intent have most say in its slots.
+    shares = [
+        share * (0.05 + intent_vote([result], [1]).get(best, 0))
+        for result, share in zip(results, shares, strict=True)
+    ]
+    if any(result.ranking[0].intent != best for result in results):
+        narrowed = request._replace(allowed=np.array([known.intent == best for known in model.classes]))
+        texts = [result.text for result in results]
+        results = parser.parse(texts, [context] * len(texts) if context else None, narrowed)
+    revised = vote(model, results, [share / sum(shares) for share in shares], request, intents)
+    return chosen if revised.refusal is OUT_OF_SCOPE else revised
+
+
+def shares_of(results: list[Result], measures: Doubles, weights: Floats) -> list[float]:
+    """Return each hypothesis's probability."""
     heard, rest = measures[:, :3] @ weights[:3], measures[:, 3:] @ weights[3:]
     favourite = int(heard.argmax())
-    refusal = results[favourite].refusal
-    # A project's sentences seldom say "don't", so they would always argue for the alternative without it.
-    if len(results) == 1 or (refusal and refusal.reason == "negated"):
-        return results[favourite]
     totals = heard + np.minimum(rest - rest[favourite], _MOST_SWAY)
-    if refusal and refusal.reason != "out_of_scope":
-        # Leaving out the word that was refused would widen the command: "the lights in the gazebo" to all lights.
-        needed = len(results[favourite].slots)
-        needed += (
-            not any(slot.match is None and slot.text in refusal.message for slot in results[favourite].slots)
-            and refusal.reason == "unknown_value"
-        )
-        totals[[not result.refusal and len(result.slots) < needed for result in results]] = -np.inf
+    refusal, slots = results[favourite].refusal, results[favourite].slots
+    if refusal and refusal.reason == "negated":
+        # A project's sentences seldom say "don't", so they would always argue for leaving it out.
+        totals[[result.refusal is None for result in results]] = -np.inf
+    elif refusal and refusal.reason == "unknown_value":
+        # Another word may stand in for the unknown one. Having none would widen the command.
+        untagged = not any(slot.match is None and slot.text in refusal.message for slot in slots)
+        totals[
+            [not result.refusal and len(result.slots) < len(slots) + untagged for result in results]
+        ] = -np.inf
     odds = np.exp(totals - totals.max())
-    return _vote(parser, results, (odds / odds.sum()).tolist(), request)
+    return (odds / odds.sum()).tolist()  # type: ignore[no-any-return]
 
 
 def measure(
@@ -119,13 +145,7 @@ def measure(
 ) -> tuple[list[Result], Doubles]:
     """Parse the distinct hypotheses. Return their results, and their measures in the order of WEIGHTS."""
     pack_checked([one.text for one in hypotheses])
-    unscored = any(one.score is None for one in hypotheses)
-    scores = (
-        -np.log1p(np.arange(len(hypotheses)))
-        if unscored
-        else np.array([one.score for one in hypotheses], float)
-    )
-    scores = (scores / 2 - scores.max() / 2).clip(-1e6) * 2
+    unscored, scores = any(one.score is None for one in hypotheses), log_scores(hypotheses)
     # Hypotheses that differ in case and punctuation alone pool their probability.
     pooled: dict[tuple[str, ...], tuple[str, float]] = {}
     for one, words, score in zip(
@@ -149,11 +169,12 @@ def measure(
         parser.model.class_ngram, sentences, listed, parser.model.core.language
     )
     # Finding an entry for a name counts. Hearing more names than the recognizer's first choice has does not.
-    found = [sum(_certainty(slot) for slot in result.slots if slot.match) for result in results]
+    found = [sum(certainty(slot) for slot in result.slots if slot.match) for result in results]
     measures[:, 6] = np.minimum(found, max(sum(slot.end > 0 for slot in results[0].slots), 1))
+    measures[:, 7] = [len(result.slots) for result in results]
     if lm:
         ngram, semantic, words, _ = lm.measure_hypotheses(texts, history or lm.start()).T
-        measures[:, 7] = ngram + 2 * semantic + 5 * words  # a word costs about five nats, whatever it is
+        measures[:, 8] = ngram + 2 * semantic + 5 * words  # a word costs about five nats, whatever it is
     return results, measures
 
 
@@ -163,91 +184,8 @@ def _catalog_shares(parser: Parser, catalogs: Catalogs, slots: list[Slot]) -> li
     exact = [at for at, slot in enumerate(slots) if slot.match and slot.match != "sound"]
     keys = spoken_keys([str(slots[at].value) for at in exact], parser.model.core.language).tolist()
     for at, key in zip(exact, keys, strict=True):
-        for number in _numbers(parser, slots[at].slot):
+        for number in (n for n, slot in enumerate(parser.model.slots) if slot.name == slots[at].slot):
             for (layer, row), _ in catalogs.look_up(number, key)[:MAX_ALTERNATIVES]:
                 weights = catalogs.entries(number, layer).weights
                 shares[at] = max(shares[at], weights.item(row) / len(weights))
     return shares
-
-
-def _numbers(parser: Parser, name: str) -> list[int]:
-    return [number for number, slot in enumerate(parser.model.slots) if slot.name == name]
-
-
-def _certainty(slot: Slot) -> float:
-    return slot.confidence if slot.match == "sound" else 1.0
-
-
-def _claims(result: Result, named: set[str]) -> dict[Claim, float]:
-    """Return what the result says of its slots, and how firmly. Unlisted names, however spelled, say one thing."""
-    claims: dict[Claim, float] = {}
-    for slot in result.slots:
-        if slot.match:
-            claims[slot.slot, slot.id] = _certainty(slot)
-        elif slot.slot not in named:
-            claims[slot.slot, str(slot.value).lower()] = 1
-        claims[slot.slot, None] = 1
-    return claims
-
-
-def _vote(parser: Parser, results: list[Result], shares: list[float], request: Request) -> Result:
-    named = {
-        parser.model.slots[number].name
-        for number in request.catalogs.slots
-        if not parser.model.slots[number].type
-    }
-    claims = [_claims(result, named) for result in results]
-    intents: dict[tuple[str, str | None], float] = defaultdict(float)
-    outcomes: dict[str | None, float] = defaultdict(float)  # None is a refusal
-    support: dict[Claim, float] = defaultdict(float)
-    for result, claimed, share in zip(results, claims, shares, strict=True):
-        for ranked in result.ranking:
-            intents[ranked.intent, ranked.domain] += share * ranked.confidence
-            outcomes[None if result.refusal else ranked.intent] += share * ranked.confidence
-        for claim, firmness in claimed.items():
-            support[claim] += share * firmness
-
-    def agreement(at: int) -> tuple[float, float]:
-        odds = (min(max(support[claim], 1e-6), 1 - 1e-6) for claim in sorted(claims[at], key=repr))
-        total = log(outcomes[results[at].intent] + 1e-9) + sum(log(p / (1 - p)) for p in odds)
-        return total if shares[at] else -np.inf, shares[at]
-
-    chosen = results[max(range(len(results)), key=agreement)]
-    ranking = sorted(
-        (RankedIntent(*intent, share) for intent, share in intents.items()),
-        key=lambda ranked: (ranked.intent != chosen.intent, -ranked.confidence),
-    )[:RANKED]
-    slots = [_with_rivals(slot, results, support) if slot.match else slot for slot in chosen.slots]
-    chosen = replace(
-        chosen,
-        slots=slots,
-        ranking=ranking,
-        confidence=ranking[0].confidence if ranking else chosen.confidence,
-    )
-    refusal = _tie(parser, chosen) if request.refuse and not chosen.refusal else None
-    return replace(chosen, intent=None, domain=None, refusal=refusal) if refusal else chosen
-
-
-def _with_rivals(slot: Slot, results: list[Result], support: dict[Claim, float]) -> Slot:
-    """Lower the slot's confidence to its support, and add the entries that other hypotheses have in its place."""
-    own = support[slot.slot, slot.id]
-    rivals = {other.id: other for other in slot.alternatives}
-    for result in results:
-        entries = {other.id: other for other in result.slots if other.slot == slot.slot and other.id}
-        for key, other in entries.items() if slot.id not in entries else ():
-            if key and support[slot.slot, key] >= _ALTERNATIVE * own:
-                rivals[key] = Alternative(str(other.value), key, support[slot.slot, key])
-    best = sorted(rivals.values(), key=lambda other: -other.confidence)[:MAX_ALTERNATIVES]
-    return replace(slot, confidence=min(slot.confidence, own), alternatives=tuple(best))
-
-
-def _tie(parser: Parser, result: Result) -> Refusal | None:
-    if len(result.ranking) > 1 and result.ranking[1].confidence > NEAR_TIE * result.confidence:
-        return ambiguous_intent(result.ranking)
-    for slot in result.slots:
-        closed = any(parser.model.slots[number].closed for number in _numbers(parser, slot.slot))
-        if closed and slot.alternatives and slot.alternatives[0].confidence > NEAR_TIE * slot.confidence:
-            return Refusal(
-                "ambiguous", f'The {slot.slot} could be "{slot.value}" or "{slot.alternatives[0].value}".'
-            )
-    return None

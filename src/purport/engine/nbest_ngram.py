@@ -46,7 +46,7 @@ def count_ngrams(sentences: Sequence[Sentence], language: Language) -> ClassNgra
     stream = _stream(sentences, language)
     counted = np.ones(stream.contexts.shape, np.bool_)
     counted[1:, len(stream.words) - len(stream.owners) :] = False
-    events, first, uses = np.unique(_join(stream.contexts, stream.words)[counted], True, return_counts=True)
+    events, first, uses = np.unique(join(stream.contexts, stream.words)[counted], True, return_counts=True)
     contexts, numbers, kinds = np.unique(
         stream.contexts[counted][first], return_inverse=True, return_counts=True
     )
@@ -63,7 +63,7 @@ def score_sentences(
     `listed` is each value's probability in its slot's catalog.
     """
     stream = _stream(sentences, language)
-    keys = np.concatenate([stream.contexts, _join(stream.contexts, stream.words)])
+    keys = np.concatenate([stream.contexts, join(stream.contexts, stream.words)])
     found = model.counts[find_all(model.table, keys.ravel())].reshape(2, 3, -1, 2)
     size = len(stream.words) - len(stream.owners)
     found[:, 1:, size:] = 0
@@ -77,7 +77,7 @@ def score_sentences(
     return np.column_stack([wording, np.bincount(stream.owners, ratios[size:], len(sentences)), lengths])
 
 
-def _join(context: Longs, word: Longs | int) -> Longs:
+def join(context: Longs, word: Longs | int) -> Longs:
     mixed: Longs = (context * _ODD + word) * _ODD
     return mixed ^ mixed >> 32
 
@@ -110,9 +110,9 @@ def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
 
     before = np.roll(words, 1)
     earlier = np.where(before == _END, _END, np.roll(words, 2))
-    contexts = np.stack([np.full(len(words), _END + 1), _join(before, 1), _join(_join(earlier, before), 2)])
+    contexts = np.stack([np.full(len(words), _END + 1), join(before, 1), join(join(earlier, before), 2)])
     return _Stream(
-        np.concatenate([contexts, np.tile(_join(classes, 3), (3, 1))], axis=1),
+        np.concatenate([contexts, np.tile(join(classes, 3), (3, 1))], axis=1),
         np.concatenate([words, values]),
         np.exp(np.concatenate([logs, value_logs])),
         breaks + np.arange(1, len(breaks) + 1),

@@ -1,7 +1,6 @@
 """Learns from the rows that have recognizer output: their wordings, their misheard names, and whom to trust."""
 
 import logging
-import os
 from collections.abc import Sequence
 from random import Random
 
@@ -9,26 +8,29 @@ import numpy as np
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel, Levenshtein
 
-from ..arrays import Floats
+from ..arrays import Floats, frozen
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
 from ..catalog.ranker_fitting import Choice, fit_choices
-from ..data.records import Example, Span
+from ..data.records import Example, Hypothesis, Span
 from ..engine.decoder import NO_HINTS
 from ..engine.model import Model
-from ..engine.nbest import measure
+from ..engine.nbest import measure, shares_of
+from ..engine.nbest_intents import ListClassifier, list_evidence, list_features
 from ..engine.nbest_ngram import count_ngrams
+from ..engine.nbest_vote import intent_vote
 from ..engine.parser import Parser
 from ..engine.request import Request
-from ..text.tokens import START, STOP, folded_tokens, tokens_of
-
-E = lambda n, d: float(os.environ.get(n, d))
+from ..engine.results import Result
+from ..text.hashing import make_table, number_keys
+from ..text.language import Language
+from ..text.tokens import START, STOP, folded_tokens, folded_words, tokens_of
 
 log = logging.getLogger(__name__)
 _MOST_HELD_OUT = 800
 _MOST_NAMES = 1500
 _FEWEST = 30  # rows, to refine anything
-_RECOGNIZABLE = E("RC", 0.5)  # the likeness under which what was heard no longer stands for what was said
+_RECOGNIZABLE = 0.5  # the likeness under which what was heard no longer stands for what was said
 _RANKER_STIFFNESS, _NBEST_STIFFNESS = 20.0, 10.0
 
 
@@ -50,13 +52,17 @@ class Transcripts:
 
     def variations(self) -> list[tuple[int, Example]]:
         """Return examples as they were misheard, each with the number of the one it came from."""
-        if E("NOVAR", 0):
-            return []
-        return [
-            (number, heard)
-            for number, heard in self._heard
-            if heard and heard.text != self._examples[number].text
+        # A mishearing that is a request in its own right would teach the wrong meaning for it.
+        said = (
+            {word for words in folded_words(e.text for e in self._examples) for word in words}
+            if self._heard
+            else set()
+        )
+        varied = [
+            (number, heard) for number, heard in self._heard if heard and heard is not self._examples[number]
         ]
+        spellings = folded_words(heard.text for _, heard in varied)
+        return [pair for pair, words in zip(varied, spellings, strict=True) if not said.issuperset(words)]
 
     def refine(self, model: Model) -> Model:
         """Return the model with its ranker and its n-best weights moved toward this recognizer."""
@@ -67,23 +73,33 @@ class Transcripts:
         log.info("Learning to choose from %d n-best lists.", len(self._trials))
         others = [(e.text, e.slots) for number, e in enumerate(self._examples) if number not in self._held]
         parser = Parser(replace(model, class_ngram=count_ngrams(others, model.core.language)))
-        request, choices = Request(catalogs, NO_HINTS.allowed, False, None), []
-        for example in self._trials:
-            results, measures = measure(parser, example.nbest, example.context, request)
-            said = parser.parse([example.text], [example.context] if example.context else None, request)[0]
-            meant = {(slot.slot, slot.id or str(slot.value).lower()) for slot in said.slots}
+        request = Request(catalogs, NO_HINTS.allowed, False, None)
+        trials = [measure(parser, example.nbest, example.context, request) for example in self._trials]
+        meant = parser.parse([e.text for e in self._trials], [e.context for e in self._trials], request)
+        choices = []
+        for example, said, (results, measures) in zip(self._trials, meant, trials, strict=True):
             errors = np.array(
-                [
-                    2 * (result.intent != example.intent)
-                    + len(meant ^ {(slot.slot, slot.id or str(slot.value).lower()) for slot in result.slots})
-                    for result in results
-                ]
+                [(one.intent != example.intent) + len(_values(said) ^ _values(one)) for one in results]
             )
             if errors.min() < errors.max():
                 choices.append(Choice((measures - measures[0]).astype(np.float32), errors == errors.min(), 1))
-        return replace(
-            model, nbest_weights=fit_choices(choices, model.nbest_weights, _NBEST_STIFFNESS, or_none=False)
+        weights = fit_choices(choices, model.nbest_weights, _NBEST_STIFFNESS, or_none=False)
+        model = replace(model, nbest_weights=weights)
+        if len(self._held) < _FEWEST or len({known.intent for known in model.classes}) < 2:
+            return model
+
+        language = model.core.language
+        classifier, choices = (
+            _fit_lists([e for n, e in enumerate(self._examples) if n not in self._held], language),
+            [],
         )
+        for example, (results, measures) in zip(self._trials, trials, strict=True):
+            if example.intent in classifier.intents:
+                voted = intent_vote(results, shares_of(results, measures, weights))
+                evidence = list_evidence(classifier, example.nbest, voted, language)
+                choices.append(Choice(evidence, np.array(classifier.intents) == example.intent, 1))
+        blend = fit_choices(choices, classifier.blend, _NBEST_STIFFNESS, or_none=False)
+        return replace(model, list_classifier=_fit_lists(self._examples, language)._replace(blend=blend))
 
     def _ranker(self, model: Model, catalogs: Catalogs) -> Floats:
         numbers = {
@@ -114,6 +130,33 @@ class Transcripts:
             return model.ranker
         log.info("Refining the name ranker on %d misheard or unlisted names.", len(choices))
         return fit_choices(choices, model.ranker, _RANKER_STIFFNESS, or_none=True)
+
+
+def _values(result: Result) -> set[tuple[str, str]]:
+    return {(slot.slot, slot.id or str(slot.value).lower()) for slot in result.slots}
+
+
+def _fit_lists(examples: Sequence[Example], language: Language) -> ListClassifier:
+    """Train on each example's list, and on its true text as a list of one."""
+    from scipy.sparse import csr_array
+    from sklearn.svm import LinearSVC
+
+    lists = [
+        ((Hypothesis(text),), intent) for text, intent in dict.fromkeys((e.text, e.intent) for e in examples)
+    ]
+    heard, intents = zip(*lists, *((e.nbest, e.intent) for e in examples if e.nbest), strict=True)
+    rows, keys, values = list_features(heard, language)
+    columns, distinct = number_keys(keys)
+    repeated = np.bincount(columns) > 1
+    matrix = csr_array((values, (rows.astype(np.int32), columns)))[:, np.flatnonzero(repeated)]
+    svm = LinearSVC(C=2, dual=True, tol=0.1, random_state=0).fit(matrix, intents)
+    weights = np.vstack([svm.coef_.T, svm.intercept_, np.zeros_like(svm.intercept_)]).astype(
+        np.float32, order="C"
+    )
+    if len(svm.classes_) == 2:  # a binary fit scores the second class only
+        weights = np.hstack([-weights, weights])
+    blend = np.array([2, 0.5], np.float32)
+    return frozen(ListClassifier(svm.classes_.tolist(), make_table(distinct[repeated]), weights, blend))
 
 
 def as_heard(example: Example, text: str) -> Example | None:

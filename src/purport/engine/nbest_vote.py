@@ -1,0 +1,109 @@
+"""Lets the parsed hypotheses vote on the intent and on each slot's value."""
+
+from collections import defaultdict
+from math import log
+
+from msgspec.structs import replace
+
+from .decoder import RANKED
+from .guards import NEAR_TIE, ambiguous_intent
+from .model import Model
+from .request import Request
+from .resolver import MAX_ALTERNATIVES
+from .results import Alternative, RankedIntent, Refusal, Result, Slot
+
+Claim = tuple[str, str | None]  # a slot and its entry or value; None for any
+_ALTERNATIVE = 0.1  # of the best entry's support
+
+
+def certainty(slot: Slot) -> float:
+    return slot.confidence if slot.match == "sound" else 1.0
+
+
+def intent_vote(results: list[Result], shares: list[float]) -> dict[str, float]:
+    intents: dict[str, float] = defaultdict(float)
+    for result, share in zip(results, shares, strict=True):
+        for ranked in result.ranking:
+            intents[ranked.intent] += share * ranked.confidence
+    return intents
+
+
+def vote(
+    model: Model,
+    results: list[Result],
+    shares: list[float],
+    request: Request,
+    intents: dict[str, float] | None = None,
+) -> Result:
+    """Return the result that agrees best with all of them. `intents` stands in for their vote on the intent."""
+    named = {model.slots[number].name for number in request.catalogs.slots if not model.slots[number].type}
+    claims = [_claims(result, named) for result in results]
+    support: dict[Claim, float] = defaultdict(float)
+    for claimed, share in zip(claims, shares, strict=True):
+        for claim, firmness in claimed.items():
+            support[claim] += share * firmness
+    accepted = [share * (not result.refusal) for result, share in zip(results, shares, strict=True)]
+    outcomes = intent_vote(results, accepted)
+
+    def agreement(at: int) -> tuple[bool, float, float]:
+        outcome = 1 - sum(accepted) if results[at].refusal else outcomes.get(results[at].intent or "", 1)
+        chances = (min(max(support[claim], 1e-6), 1 - 1e-6) for claim in claims[at])
+        total = log(max(outcome, 1e-9)) + sum(log(chance / (1 - chance)) for chance in chances)
+        return (
+            shares[at] > 0 and bool(results[at].refusal) == (sum(accepted) < 0.5),
+            round(total, 6),
+            shares[at],
+        )
+
+    chosen = results[max(range(len(results)), key=agreement)]
+    intents, domains = (
+        intents or intent_vote(results, shares),
+        {known.intent: known.domain for known in model.classes},
+    )
+    order = sorted(intents, key=lambda intent: (intent != chosen.intent, -intents[intent]))[:RANKED]
+    ranking = [RankedIntent(intent, domains[intent], intents[intent]) for intent in order if intents[intent]]
+    chosen = replace(
+        chosen,
+        confidence=ranking[0].confidence if ranking else chosen.confidence,
+        slots=[_with_rivals(slot, results, support) if slot.match else slot for slot in chosen.slots],
+        ranking=ranking,
+    )
+    refusal = _tie(model, chosen) if request.refuse and not chosen.refusal else None
+    return replace(chosen, intent=None, domain=None, refusal=refusal, needs=()) if refusal else chosen
+
+
+def _claims(result: Result, named: set[str]) -> dict[Claim, float]:
+    """Return what the result says of its slots, and how firmly. All unlisted names say the same."""
+    claims: dict[Claim, float] = {}
+    for slot in result.slots:
+        if slot.match:
+            claims[slot.slot, slot.id] = certainty(slot)
+        elif slot.slot not in named:
+            claims[slot.slot, str(slot.value).lower()] = 1
+        claims[slot.slot, None] = 1
+    return claims
+
+
+def _with_rivals(slot: Slot, results: list[Result], support: dict[Claim, float]) -> Slot:
+    """Lower the slot's confidence to its support, and add the entries that others have in its place."""
+    own = support[slot.slot, slot.id]
+    rivals = {other.id: other for other in slot.alternatives}
+    for result in results:
+        entries = {other.id: other for other in result.slots if other.slot == slot.slot and other.id}
+        for key, other in entries.items() if slot.id not in entries else ():
+            if key and support[slot.slot, key] >= _ALTERNATIVE * own:
+                rivals[key] = Alternative(str(other.value), key, support[slot.slot, key])
+    best = sorted(rivals.values(), key=lambda other: -other.confidence)[:MAX_ALTERNATIVES]
+    return replace(slot, confidence=min(slot.confidence, own), alternatives=tuple(best))
+
+
+def _tie(model: Model, result: Result) -> Refusal | None:
+    if len(result.ranking) > 1 and result.ranking[1].confidence > NEAR_TIE * result.confidence:
+        return ambiguous_intent(result.ranking)
+    for slot in result.slots:
+        closed = any(known.closed and known.name == slot.slot for known in model.slots)
+        if closed and slot.alternatives and slot.alternatives[0].confidence > NEAR_TIE * slot.confidence:
+            return Refusal(
+                "ambiguous", f'The {slot.slot} could be "{slot.value}" or "{slot.alternatives[0].value}".'
+            )
+    return None
