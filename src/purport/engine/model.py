@@ -6,8 +6,11 @@ from ..arrays import Floats
 from ..catalog.index import Index
 from ..catalog.ranker import built_in
 from ..data.records import Value
+from ..data.grammar import Grammar
+from ..encoder import EncoderFiles
 from ..weighting.scorer import Scorer
 from .decoder import Core
+from .nbest_intents import ListClassifier
 from .nbest_ngram import ClassNgram
 
 KIND = "model"
@@ -35,6 +38,23 @@ class IntentClass(Struct, frozen=True):
     domain: str | None
     fixed: tuple[tuple[str, Value], ...]
     negations: list[str]  # what its own examples negate: "dont stop", or "" when they do so freely
+    grammar: Grammar | None = None
+
+
+class Projections(Struct, frozen=True):
+    """What an encoder's vectors add to the scores. Without an encoder, the vectors have size 0."""
+
+    classes: Floats  # (size, classes)
+    tags: Floats  # (tags, size)
+
+
+class Encoded(Struct, frozen=True):
+    """A second pair of models, trained with an encoder's vectors."""
+
+    files: EncoderFiles
+    core: Core
+    scope_threshold: float
+    projections: Projections
 
 
 class Model(Struct, frozen=True):
@@ -46,6 +66,8 @@ class Model(Struct, frozen=True):
     scope_threshold: float
     class_ngram: ClassNgram
     nbest_weights: Floats
+    list_classifier: ListClassifier | None = None
     has_lm: bool = False  # in a folder of its own, so that a model without one loads none of its code
     ranker: Floats = field(default_factory=built_in)
+    encoded: Encoded | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
