@@ -8,7 +8,7 @@ import pytest
 import purport.lm
 from purport.errors import DataError, ModelError, RequestError
 from purport.lm import learning
-from purport.lm.history import WINDOW
+from purport.lm.history import WINDOW, Piece, fade
 from purport.lm.kneser_ney import estimate
 from purport.lm.ngrams import distributions, match
 from purport.lm.vocabulary import learn_vocabulary
@@ -64,9 +64,19 @@ def test_hypothesis_scores_differ_from_exact_ones_only_by_normalization(trained)
     lm = trained()
     said, text = "the boat is near the tide </s>", "we saw a boat and a mast"
     exact = word_by_word(lm, f"{said} {text} </s>".split())[0][len(said.split()) :].sum()
-    scores = lm.score_hypotheses([text, ""] * 50, lm.advance(lm.start(), said.split()))
-    assert scores[::2] == pytest.approx(scores[0], abs=1e-4)
-    assert scores[0] == pytest.approx(exact, abs=1)
+    history = lm.advance(lm.start(), said.split())
+    scores = lm.score_hypotheses([text, ""] * 50, history)
+    assert scores[0] == pytest.approx(exact, abs=0.25 * 8)
+
+    part, unnormalized = lm.semantics.part, 0
+    for word in [*text.split(), "</s>"]:
+        states = fade(part.fading, history.faded, history.recent[-1:])[0]
+        piece = Piece.of(lm.ngrams, history.recent, len(history.recent) - 1, states)
+        logprobs = distributions(lm.ngrams, piece.nodes)
+        logprobs += part.tilt(lm.semantics.weights, part.signals(lm.ngrams, piece, logprobs), slice(None))
+        unnormalized += logprobs[0, lm.vocabulary.index(word)] - part.level
+        history = lm.advance(history, [word])
+    assert scores[::2] == pytest.approx(unnormalized, abs=1e-3)
 
 
 def test_tuning_turns_down_what_does_not_help(write):

@@ -6,22 +6,21 @@ import numpy as np
 from ..arrays import Floats, Ints, frozen, offsets_of
 from ..errors import DataError
 from ..kernels import kernel
-from .ngrams import Ngrams, find, hash_children
+from .ngrams import EMPTY, MAX_NODES, Ngrams, claim, find, room_for
 from .vocabulary import END
-
-MAX_NGRAMS = 2**31 - 1
 
 
 def estimate(ids: Ints, vocabulary_size: int, order: int) -> tuple[Ngrams, Floats]:
     """Return the model of a stream, and each node's own mass: its probability less what lower orders lend."""
     sizes, words, counts, children = _count(ids, vocabulary_size, order)
     levels = offsets_of(sizes)
-    slots = hash_children(words, children)
     suffixes = np.zeros(len(words), np.int32)
-    _count_continuations(words, children, slots, suffixes, counts)
+    _count_continuations(words, children, suffixes, counts)
 
     own = np.empty(len(words), np.float32)
-    probabilities = np.empty(len(words), np.float32)
+    entries = np.empty((len(words), 2), np.float32)
+    entries[:, 0], probabilities = words, entries[:, 1]
+    del words
     backoffs = np.ones(len(children) - 1, np.float32)
     seen = counts[:vocabulary_size]
     own[:vocabulary_size] = (seen - _discounts(seen)[np.minimum(seen, 3)]) / seen.sum()
@@ -29,8 +28,8 @@ def estimate(ids: Ints, vocabulary_size: int, order: int) -> tuple[Ngrams, Float
     for low, high, end in zip(levels, levels[1:], levels[2:], strict=False):
         discounts = _discounts(counts[high:end])
         _interpolate(low, high, children, counts, discounts, suffixes, own, probabilities, backoffs)
-    logprobs = np.log(probabilities, out=probabilities)
-    return frozen((Ngrams(levels, words, logprobs, np.log(backoffs), children, slots), own))
+    np.log(probabilities, out=probabilities)
+    return frozen((Ngrams(levels, entries, np.log(backoffs), children), own))
 
 
 def _count(ids: Ints, vocabulary_size: int, order: int) -> tuple[list[int], Ints, Ints, Ints]:
@@ -43,7 +42,7 @@ def _count(ids: Ints, vocabulary_size: int, order: int) -> tuple[list[int], Ints
     groups = np.array([len(ids) - 1], np.int32)
     total = 0
     for level in range(order):
-        room = max(len(ids), vocabulary_size)  # pages that stay untouched cost nothing
+        room = len(ids) * 3 // 2 + vocabulary_size  # pages that stay untouched cost nothing
         found, times, open_times = (np.empty(room, np.int32) for _ in range(3))
         firsts = np.empty(len(groups), np.int32)
         tally = np.zeros(vocabulary_size, np.int32)
@@ -60,8 +59,8 @@ def _count(ids: Ints, vocabulary_size: int, order: int) -> tuple[list[int], Ints
             firsts,
             sorted_places,
         )
-        if total + size > MAX_NGRAMS:
-            raise DataError(f"The corpus has more than {MAX_NGRAMS:,} n-grams. Lower the order.")
+        if total + size > MAX_NODES:
+            raise DataError("The corpus has more n-grams than a model can hold. Lower the order.")
         if level:
             children.append(firsts + total)
         words.append(found[:size])
@@ -88,54 +87,58 @@ def _deepen(
 ) -> int:
     """Split each node's group of places by the word that stands there. Return the number of new nodes."""
     size = start = filled = 0
-    following = np.empty(len(places), np.int32)
-    if level == 0:  # every word has a unigram, seen or not
-        size = len(tally)
-        for word in range(size):
-            words[word] = word
+    following, distinct = np.empty(groups.max(), np.int32), np.empty(len(tally), np.int32)
     for parent in range(len(groups)):
         group = places[start : start + groups[parent]]
         start += len(group)
-        first = firsts[parent] = size if level else 0
         for member in range(len(group)):  # a loop of its own lets the cache misses overlap
             following[member] = ids[group[member]]
+        kinds = 0
         for word in following[: len(group)]:
-            if level and not tally[word]:
-                words[size] = word
-                size += 1
+            if not tally[word]:
+                distinct[kinds] = word
+                kinds += 1
             tally[word] += 1
+        first = firsts[parent] = size
+        size += room_for(kinds) if level else len(tally)
+        for node in range(first, size):
+            words[node] = EMPTY if level else node  # every word has a unigram, seen or not
+        for kind in range(kinds if level else 0):
+            claim(words, first, size, distinct[kind])
         for node in range(first, size):
             word = words[node]
-            counts[node] = tally[word]
+            counts[node] = tally[word] if word != EMPTY else 0
             if more:
-                next_groups[node] = 0 if level and word == END else tally[word]
-                tally[word] = filled
-                filled += next_groups[node]
+                next_groups[node] = 0 if level and word == END else counts[node]
+                if word != EMPTY:
+                    tally[word] = filled
+                    filled += next_groups[node]
         for member in range(len(group) if more else 0):
             word = following[member]
             if word != END or not level:
                 next_places[tally[word]] = group[member] + 1
                 tally[word] += 1
-        for node in range(first, size):
-            tally[words[node]] = 0
+        for kind in range(kinds):
+            tally[distinct[kind]] = 0
     return size
 
 
 @kernel
-def _count_continuations(words: Ints, children: Ints, slots: Ints, suffixes: Ints, counts: Ints) -> None:
+def _count_continuations(words: Ints, children: Ints, suffixes: Ints, counts: Ints) -> None:
     """Link each n-gram to itself less its first word, and count such links in place of occurrences.
 
     Nothing links to the highest order or to an n-gram that opens a sentence, so these keep their counts.
     """
-    linked = np.zeros(len(children), np.int32)
     for parent in range(len(children) - 1):
         for node in range(children[parent], children[parent + 1]):
             word = words[node]
-            suffixes[node] = (
-                word if parent < children[0] else find(words, children, slots, suffixes[parent], word)
-            )
+            if word != EMPTY:
+                suffixes[node] = (
+                    word if parent < children[0] else find(words, children, suffixes[parent], word)
+                )
+    linked = np.zeros(len(children), np.int32)
     for node in range(children[0], len(words)):
-        linked[suffixes[node]] += 1
+        linked[suffixes[node]] += words[node] != EMPTY
     for node in range(len(children) - 1):
         if linked[node]:
             counts[node] = linked[node]

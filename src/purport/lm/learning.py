@@ -199,7 +199,7 @@ def _running_sums(ngrams: Ngrams, own: Floats) -> Floats:
     sums = np.empty(len(own), np.float32)
     total = 0.0
     for word in range(ngrams.levels[1]):
-        total += np.exp(ngrams.logprobs[word])
+        total += np.exp(ngrams.entries[word, 1])
         sums[word] = total
     for parent in range(len(ngrams.children) - 1):
         total = 0.0
@@ -228,25 +228,25 @@ def _draw(ngrams: Ngrams, sums: Floats, contexts: Ints, chances: Doubles) -> Int
                 half = size >> 1
                 low += half * (sums[low + half - 1] <= chance)
                 size -= half
-            drawn[t, j] = ngrams.words[low]
+            drawn[t, j] = max(ngrams.entries[low, 0], END)  # rounding may land on an empty node
     return drawn
 
 
 @kernel
 def _score(ngrams: Ngrams, contexts: Ints, candidates: Ints) -> Floats:
-    words, children, slots = ngrams.words, ngrams.children, ngrams.slots
+    words, children = ngrams.entries[:, 0], ngrams.children
     logprobs = np.zeros(candidates.shape, np.float32)
     for t in range(len(candidates)):
         for j in range(candidates.shape[1]):
             node = candidates[t, j]
             for k in range(len(contexts) - 1, -1, -1):
                 if contexts[k, t] >= 0:
-                    found = find(words, children, slots, contexts[k, t], candidates[t, j])
+                    found = find(words, children, contexts[k, t], candidates[t, j])
                     if found >= 0:
                         node = found
                         break
                     logprobs[t, j] += ngrams.backoffs[contexts[k, t]]
-            logprobs[t, j] += ngrams.logprobs[node]
+            logprobs[t, j] += ngrams.entries[node, 1]
     return logprobs
 
 

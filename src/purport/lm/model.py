@@ -170,7 +170,7 @@ class LanguageModel:
     @cached_property
     def _one_unknown(self) -> float:
         """What turns the score of <unk>, which stands for all unknown words, into that of a single one."""
-        unigrams = self.ngrams.logprobs[: len(self.vocabulary)]
+        unigrams = self.ngrams.unigrams
         return float(unigrams[unigrams > NEVER].min(initial=0) - 1 - unigrams[UNKNOWN])
 
 

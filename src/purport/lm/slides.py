@@ -55,7 +55,7 @@ class Slides(Struct, frozen=True, tag="slides"):
         states = fade(self.fading, history.faded, history.recent[-1:])[0]
         tilt = self.tilt(weights, [self._signal(states)], slice(None))[0]
         # Normalizing over unigrams keeps the tilt from favouring long or short sentences.
-        level = np.log(np.exp(ngrams.logprobs[: len(tilt)] + tilt).sum())
+        level = np.log(np.exp(ngrams.unigrams + tilt).sum())
         along: Floats = tilt[np.concatenate(sentences)] - level
         return along
 

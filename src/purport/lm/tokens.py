@@ -3,62 +3,63 @@
 import numpy as np
 
 from ..arrays import Bytes, Ints, Longs
-from ..kernels import kernel
+from ..kernels import kernel, leaf
 
 LINE_END, BLANK_LINE = "\n", "\n\n"  # tokens 0 and 1
+_ONES = 0x0101010101010101
+_MIX = 0x2545F4914F6CDD1D
 
 
 def split(text: str) -> tuple[Ints, list[str]]:
     """Return the tokens of text that ends in a newline, as indexes into the list of distinct ones."""
-    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
-    most = len(data) // 2 + 2
-    tokens, spelled = np.empty(len(data), np.int32), np.empty(len(data), np.uint8)
-    slots = np.zeros(1 << most.bit_length(), np.int32)
-    count, size = _intern(data, slots, np.empty(most, np.int64), np.empty(most, np.int64), tokens, spelled)
-    return tokens[:count].copy(), [LINE_END, BLANK_LINE, *spelled[:size].tobytes().decode().split(" ")[:-1]]
+    padded = text.encode(errors="replace") + bytes(8)
+    size = len(padded) - 8
+    eights: Longs = np.ndarray(size, "<i8", padded, strides=1)  # the eight bytes from each place on
+    most = min(size // 2, size // 4 + 60_000) + 2  # few tokens are shorter than three bytes
+    tokens, spelled = np.empty(size, np.int32), np.empty(size, np.uint8)
+    slots, keys = np.zeros(1 << most.bit_length(), np.int32), np.empty((most, 2), np.int64)
+    count, size = _intern(eights, slots, keys, tokens, spelled)
+    return tokens[:count], [LINE_END, BLANK_LINE, *spelled[:size].tobytes().decode().split(" ")[:-1]]
+
+
+@leaf
+def _up_to_space(eight: int) -> tuple[int, int]:
+    """Return the bytes before the first space or control character, and how many they are."""
+    spaces = (~(((eight & 0x7F * _ONES) + 0x5F * _ONES) | eight) >> 7) & _ONES
+    mask = (spaces & -spaces) - 1
+    return eight & mask, (mask & _ONES) * _ONES >> 56
 
 
 @kernel
-def _intern(
-    data: Bytes, slots: Ints, keys: Longs, starts: Longs, tokens: Ints, spelled: Bytes
-) -> tuple[int, int]:
+def _intern(eights: Longs, slots: Ints, keys: Longs, tokens: Ints, spelled: Bytes) -> tuple[int, int]:
+    """A token's key is its first eight bytes and a 64-bit hash of the rest, which is exact up to fifteen."""
     count, distinct, size, at = 0, 2, 0, 0
-    mask = len(slots) - 1
-    while at < len(data):
-        if data[at] <= 32:
-            if data[at] == 10:
+    while at < len(eights):
+        head, length = _up_to_space(eights[at])
+        if not length:
+            if eights[at] & 255 == 10:
                 tokens[count] = count == 0 or tokens[count - 1] < 2
                 count += 1
             at += 1
             continue
-        start, key = at, 0
-        while data[at] > 32:
-            key = key * 257 + data[at]
-            at += 1
-        length = at - start
-        key = key * 2 + (length > 7)  # up to seven bytes, the key is the token
-        slot = (key * 0x2545F4914F6CDD1D >> 32) & mask
-        token = slots[slot]
-        while token:
-            if keys[token] == key:
-                same = 0
-                while length > 7 and same < length and spelled[starts[token] + same] == data[start + same]:
-                    same += 1
-                if length <= 7 or (same == length and spelled[starts[token] + same] == 32):
-                    break
-            slot = (slot + 1) & mask
-            token = slots[slot]
-        if not token:
-            token = slots[slot] = distinct
-            keys[token], starts[token] = key, size
+        tail, step = 0, length
+        while step == 8:
+            more, step = _up_to_space(eights[at + length])
+            tail = (tail ^ (tail >> 29 & 0x7FFFFFFFF)) * _MIX + more
+            length += step
+        slot = ((head + tail * _MIX) * _MIX >> 38) & (len(slots) - 1)
+        while slots[slot] and (keys[slots[slot], 0] != head or keys[slots[slot], 1] != tail):
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            slots[slot], keys[distinct, 0], keys[distinct, 1] = distinct, head, tail
             for letter in range(length):
-                spelled[size + letter] = data[start + letter]
+                spelled[size + letter] = eights[at + letter] & 255
             spelled[size + length] = 32
             size += length + 1
             distinct += 1
-        tokens[count] = token
+        tokens[count] = slots[slot]
         count += 1
-        at += data[at] == 32
+        at += length + (eights[at + length] & 255 == 32)
     return count, size
 
 

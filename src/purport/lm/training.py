@@ -15,7 +15,7 @@ from .exchange import from_arpa
 from .kneser_ney import estimate
 from .learning import TOPIC_WIDTH, learn
 from .model import LanguageModel, Place
-from .ngrams import Ngrams
+from .ngrams import MAX_VOCABULARY, Ngrams
 from .normalizer import normalizer_of
 from .semantics import Part, Semantics, tune
 from .slides import RANK, Smoothing, build_slides
@@ -45,15 +45,15 @@ def train(
     _check_semantic(semantic)
     if not 1 <= order <= MAX_ORDER:
         raise DataError(f"The order is {order}. Choose one from 1 to {MAX_ORDER}.")
-    if vocab < 1:
-        raise DataError(f"The vocabulary size is {vocab}. Choose at least 1.")
+    if not 1 <= vocab <= MAX_VOCABULARY:
+        raise DataError(f"The vocabulary size is {vocab}. Choose one from 1 to {MAX_VOCABULARY:,}.")
     lexicon, text = learn_vocabulary(_paths(corpus), vocab, verbatim)
     tuning = lexicon.read([Path(dev)]) if dev is not None else None
     log.info(
         f"Read {len(text.ids) - 1:,} words in {text.documents:,} document(s); keeping {len(lexicon.words):,}."
     )
     ngrams = estimate(text.ids, len(lexicon.words), order)[0]
-    log.info(f"Estimated {len(ngrams.words):,} n-grams.")
+    log.info(f"Estimated {ngrams.size:,} n-grams.")
     return LanguageModel(lexicon, ngrams, *_add_semantics(semantic, ngrams, text, tuning))
 
 
@@ -68,7 +68,7 @@ def import_arpa(
     _check_semantic(semantic)
     words, ngrams = from_arpa(read_arpa(Path(arpa)), Path(arpa))
     lexicon = Vocabulary(words, normalizer_of(words))
-    log.info(f"Read {len(ngrams.words):,} n-grams of up to {ngrams.order} words.")
+    log.info(f"Read {ngrams.size:,} n-grams of up to {ngrams.order} words.")
     if not corpus:
         if dev is not None or semantic not in ("auto", "off"):
             raise DataError("A semantic part is learned from text. Give a corpus too.")
@@ -86,7 +86,7 @@ def _add_semantics(
         return None, None
     small = len(text.ids) < _FEWEST_WORDS
     text = _passages(text)
-    size, order = ngrams.vocabulary_size, min(ngrams.order, MAX_ORDER)
+    size, order = len(ngrams.unigrams), min(ngrams.order, MAX_ORDER)
     if tuning is None and not small and text.documents > 1:
         # Runs of documents, as neighbours often share passages. Tuning needs n-grams that never saw them.
         held = np.arange(text.documents) * min(text.documents, 240) // text.documents % 12 == 1

@@ -80,8 +80,14 @@ class Vocabulary:
         if text.count("\n") != len(sentences) + 1:
             return self.encode([sentence.replace("\n", " ") for sentence in sentences])
         tokens, distinct = split(text)
-        spelling = self._spelling(distinct, [[END], [END]], lambda token: self.ids(self.spell(token)))
-        return frozen(expand(tokens, *spelling))
+        lower = self.normalizer.case == "lower"
+
+        def ids_of(token: str) -> list[int]:
+            if lower and token.isascii() and token.isalpha():  # the usual case, with nothing to take apart
+                return [self._index.get(token.lower(), UNKNOWN)]
+            return self.ids(self.spell(token))
+
+        return frozen(expand(tokens, *self._spelling(distinct, [[END], [END]], ids_of)))
 
     def read(self, paths: Sequence[Path]) -> Text:
         """Read a corpus in these words."""
