@@ -51,6 +51,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     show_default=True,
     help="How to tell intents apart.",
 )
+@click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained ONNX encoder: a hub name or a folder.")
 @click.option("--lm", metavar="LM", type=PATH, help="A language model, to help choose from n-best lists.")
 @click.option(
     "--seed", type=click.IntRange(0), default=0, show_default=True, help="For sampling and shuffling."

@@ -20,6 +20,7 @@ from ..errors import RequestError, suggest
 from ..kernels import cores
 from .decoder import NO_HINTS
 from .editing import Editor, EntryLike, as_entries
+from .encoded import EncodedParser
 from .explaining import explain, search
 from .limits import MAX_REQUEST_ENTRIES
 from .model import KIND, Model
@@ -54,7 +55,8 @@ class Engine:
         self.model, self.language, self.lm = replace(model, has_lm=lm is not None), model.language, lm
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self.folder: Path | None = None
-        self._parser, self._editor = Parser(model), Editor(model)
+        self._parser = EncodedParser(model, model.encoded) if model.encoded else Parser(model)
+        self._editor = Editor(model)
         self._lock = RLock()
         self._unsaved: list[Edit] = []
         self._journal_end = 0

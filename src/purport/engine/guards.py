@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..data.grammar import Grammar
 from ..data.records import Span
 from ..text.characters import DIGIT, LETTER, SYMBOL
 from ..text.hashing import find_all
@@ -26,6 +27,13 @@ def ambiguous_intent(ranking: Sequence[RankedIntent]) -> Refusal:
     return Refusal("ambiguous", f"This could mean {ranking[0].intent} or {ranking[1].intent}.")
 
 
+def ungrammatical(grammar: Grammar, text: str, slots: Sequence[Slot]) -> Refusal | None:
+    edges = [0, *(edge for slot in slots for edge in (slot.start, slot.end)), len(text)]
+    outside = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    objection = grammar.objection({slot.slot: slot.value for slot in slots}, outside)
+    return Refusal("unknown_value", objection) if objection else None
+
+
 def mask_slots(words: list[str], rows: Sequence[Sequence[int]], slots: Sequence[Slot | Span]) -> list[str]:
     """Return the words with SLOT_MARK for each one inside a slot."""
     return [
@@ -40,10 +48,12 @@ class Guards:
     def __init__(self, model: Model) -> None:
         self._model, self._code = model, base_code(model.language)
         tagger = model.core.tagger
-        self._cues: list[dict[str, str]] = []
-        for tags in np.split(tagger.tags, tagger.tag_starts[1:-1]):
-            slots = [model.slots[tag // 2] for tag in tags[1::2].tolist()]
-            self._cues.append({cue: slot.name for slot in reversed(slots) for cue in slot.cues})
+        # A class for "all the lights" has no room, but must heed the cues of its intent's other classes.
+        by_intent: dict[str | None, dict[str, str]] = {known.intent: {} for known in model.classes}
+        for known, tags in zip(model.classes, np.split(tagger.tags, tagger.tag_starts[1:-1]), strict=True):
+            for slot in (model.slots[tag // 2] for tag in tags[1::2].tolist()):
+                by_intent[known.intent] = dict.fromkeys(slot.cues, slot.name) | by_intent[known.intent]
+        self._cues = [by_intent[known.intent] for known in model.classes]
         # By class, the decoder's flags that call for a check.
         self.flags = [
             (STRANGE if cues else 0) | (0 if "" in known.negations or known.intent is None else NEGATOR)

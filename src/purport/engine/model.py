@@ -5,8 +5,8 @@ from msgspec import Struct, field
 from ..arrays import Floats
 from ..catalog.index import Index
 from ..catalog.ranker import built_in
-from ..data.records import Value
 from ..data.grammar import Grammar
+from ..data.records import Value
 from ..encoder import EncoderFiles
 from ..weighting.scorer import Scorer
 from .decoder import Core

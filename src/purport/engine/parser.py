@@ -10,7 +10,7 @@ from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
 from .decoder import NO_HINTS, SPANS, Decoded, Hints, decode
-from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, unknown_value
+from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical, unknown_value
 from .limits import MAX_CHARACTERS
 from .misheard import Misheard
 from .model import Model
@@ -146,6 +146,8 @@ class Parser:
                     refusal = ambiguous_intent(ranking)
                 elif refusal is None and resolve and self._typed:
                     refusal = self._unresolved(spans, slots, request)
+                if known.grammar and refusal is None:
+                    refusal = ungrammatical(known.grammar, text, slots)
             if refusal:
                 results.append(Result(text, None, None, best, refusal, slots, ranking))
                 continue

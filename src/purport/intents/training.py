@@ -1,74 +1,152 @@
 """Trains the intent classifier."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, frozen
+from ..arrays import Bools, Floats, Ints, Longs, frozen
+from ..catalog.utterances import Utterances
 from ..lanes import WIDTH, padded
-from ..linear import Weights, compact
-from ..text.hashing import make_table, number_keys
-from .classifier import Classifier
-from .features import BLOCKS, Features, Vocabulary, vectorize
+from ..linear import compact
+from ..semantic.space import Space, unit_rows
+from ..text.hashing import Table, find_all, make_table, number_keys
+from ..text.tokens import WORD
+from .classifier import Classifier, score_all
+from .commands import closeness_weights, command_space, matcher
+from .features import BLOCKS, Features, Vectors, Vocabulary, intent_features, vectorize
 from .svm import fit_svm
 
 Method = Literal["auto", "svm", "lsa"]
 COST = 2.0
 BLOCK_LENGTHS = (0.7, 0.7, 0.3, 0.3)
 DOMAIN_WEIGHT = 0.3
+SEMANTIC_WEIGHT = 0.5
+# With an encoder, a class also scores by the cosine to its mean sentence vector, around a usual one.
+CENTROID_WEIGHT, USUAL_COSINE = 2.0, 0.6
 _SMALLEST_WEIGHT = 0.004
 _FEWEST_MADE_UP = 3  # a feature of made-up rows alone counts from this many uses
 
 
+class Fitted(NamedTuple):
+    classifier: Classifier
+    projection: Floats  # (encoder size, classes): what a sentence vector adds to the scores
+
+    def scores(self, features: Features, sentences: Floats) -> Floats:
+        vectors = vectorize(features, self.classifier.vocabulary)
+        return score_all(self.classifier, vectors) + sentences @ self.projection
+
+
 class ClassifierTrainer:
-    """Holds the features of every example, so that the classifier can be fitted on different parts."""
+    """Holds the features of every row, so that the classifier can be fitted on different parts of them."""
 
     def __init__(
-        self, features: Features, labels: Ints, domains: Ints, genuine: Bools, method: Method
+        self,
+        heard: Utterances,
+        frequencies: Table,
+        sentences: Floats,
+        labels: Ints,
+        domains: Ints,
+        genuine: Bools,
     ) -> None:
         """`labels` is -1 for a row in no class, and `domains` has a number per class."""
-        self.features, self._labels, self._domains = features, labels, domains
-        self._numbers, self._keys = number_keys(features.keys)
-        self._lengths, self._genuine = np.diff(features.starts[::BLOCKS]), genuine
+        self.features, self._tokens = intent_features(heard, frequencies), heard.tokens
+        self._sentences, self._labels, self._domains, self._genuine = sentences, labels, domains, genuine
+        self._numbers, self._keys = number_keys(self.features.keys)
 
-    def fit(self, shares: Floats, *, rough: bool = False) -> Classifier:
-        """Fit on the rows with a share above 0, each as costly to get wrong as its share."""
-        used = shares > 0
-        uses, genuine_uses = (self._count(rows) for rows in (used, used & self._genuine))
+    def fit_lsa(self, shares: Floats) -> Fitted:
+        classifier = matcher(*self._space(shares))
+        return Fitted(classifier, np.zeros((self._sentences.shape[1], classifier.classes), np.float32))
+
+    def fit_svm(self, shares: Floats, *, semantic: bool = False, rough: bool = False) -> Fitted:
+        """Fit on the rows with a share above 0, each as costly to get wrong as its share.
+
+        The domain SVM and the semantic matcher are linear too, so one row of weights holds all their sums.
+        """
+        vocabulary, count = self._vocabulary(shares > 0)
+        classes, size = len(self._domains), self._sentences.shape[1]
+        centroids = np.zeros((classes + 1, size), np.float32)
+        if size:
+            np.add.at(centroids, self._labels, self._sentences * (shares * self._genuine)[:, None])
+        scale = 1 / (1 + CENTROID_WEIGHT / 3) if size else 1
+        if semantic:
+            keys, space = self._space(shares)
+            words = find_all(vocabulary.table, keys)
+            closeness = SEMANTIC_WEIGHT * closeness_weights(space) / vocabulary.idf[words, None]
+
+        cells, rest = [], []
+        for first, block in self._blocks(
+            vectorize(self.features, vocabulary), count, shares, 0.4 if rough else 0.1
+        ):
+            if semantic:
+                block[words] += closeness[:, first : first + WIDTH]
+            features, columns = np.nonzero(np.abs(block[:count]) >= _SMALLEST_WEIGHT)
+            cells.append(
+                (features.astype(np.int32), (columns + first).astype(np.int32), block[features, columns])
+            )
+            rest.append(block[count:].copy())
+        features, columns, values = map(np.concatenate, zip(*cells, strict=True))
+        order, dense = np.argsort(features, kind="stable"), np.hstack(rest)
+        weights = compact(features[order], columns[order], scale * values[order], count, padded(classes))
+        bias = np.pad(
+            dense[-1] - (CENTROID_WEIGHT * USUAL_COSINE if size else 0), (0, weights.width - classes)
+        )
+        projection = dense[:-1] + CENTROID_WEIGHT * unit_rows(centroids[:-1]).T
+        return frozen(Fitted(Classifier(vocabulary, weights, scale * bias, classes, 0), scale * projection))
+
+    def _blocks(
+        self, vectors: Vectors, count: int, shares: Floats, tolerance: float
+    ) -> Iterator[tuple[int, Floats]]:
+        """Yield the first class and the weights of each few classes: by feature, sentence dimension, and bias."""
+        vectors, count = _with_dense(vectors, count, self._sentences), count + self._sentences.shape[1]
+        costs, classes, domains = (
+            (COST * shares).astype(np.float32),
+            len(self._domains),
+            int(self._domains.max()) + 1,
+        )
+        by_domain = None
+        if 1 < domains < classes:
+            labels = np.append(self._domains, -1).astype(np.int32)[self._labels]
+            by_domain = np.hstack([*fit_svm(vectors, count, labels, domains, costs, tolerance)])
+        blocks = fit_svm(vectors, count, self._labels, classes, costs, tolerance)
+        for first, block in zip(range(0, classes, WIDTH), blocks, strict=True):
+            own = self._domains[first : first + WIDTH]
+            if by_domain is None:
+                yield first, block[:, : len(own)]
+            else:
+                yield first, (block[:, : len(own)] + DOMAIN_WEIGHT * by_domain[:, own]) / (1 + DOMAIN_WEIGHT)
+
+    def _vocabulary(self, used: Bools) -> tuple[Vocabulary, int]:
+        lengths = np.diff(self.features.starts[::BLOCKS])
+        uses, genuine_uses = (
+            np.bincount(self._numbers[np.repeat(rows, lengths)], minlength=len(self._keys))
+            for rows in (used, used & self._genuine)
+        )
         # Rare words that were filled in stay unknown, as the names in real requests will be.
         known = (genuine_uses > 0) | (uses >= _FEWEST_MADE_UP)
         idf = np.sqrt(1 + np.log((1 + used.sum()) / (1 + np.append(uses[known], 0))).clip(0))
-        vocabulary = frozen(
-            Vocabulary(make_table(self._keys[known]), idf.astype(np.float32), np.float32(BLOCK_LENGTHS))
+        vocabulary = Vocabulary(
+            make_table(self._keys[known]), idf.astype(np.float32), np.array(BLOCK_LENGTHS, np.float32)
         )
-        vectors, count, classes = vectorize(self.features, vocabulary), int(known.sum()), len(self._domains)
-        costs, tolerance = (COST * shares).astype(np.float32), 0.4 if rough else 0.1
+        return frozen(vocabulary), len(idf) - 1
 
-        by_domain = None
-        if 1 < self._domains.max() + 1 < classes:
-            labels = np.append(self._domains, -1).astype(np.int32)[self._labels]
-            by_domain = np.hstack(
-                [*fit_svm(vectors, count, labels, int(self._domains.max()) + 1, costs, tolerance)]
-            )
-        cells, biases = [], []
-        for at, block in enumerate(fit_svm(vectors, count, self._labels, classes, costs, tolerance)):
-            domains = self._domains[at * WIDTH : (at + 1) * WIDTH]
-            block = block[:, : len(domains)]
-            if by_domain is not None:  # both are linear, so one row of weights gives their sum
-                block = (block + DOMAIN_WEIGHT * by_domain[:, domains]) / (1 + DOMAIN_WEIGHT)
-            features, columns = np.nonzero(np.abs(block[:-1]) >= _SMALLEST_WEIGHT)
-            cells.append(
-                (features.astype(np.int32), (columns + at * WIDTH).astype(np.int32), block[features, columns])
-            )
-            biases.append(block[-1].copy())
-        bias = np.pad(np.concatenate(biases), (0, padded(classes) - classes))
-        return frozen(Classifier(vocabulary, _gather(cells, count, len(bias)), bias, classes, 0))
-
-    def _count(self, rows: Bools) -> Ints:
-        return np.bincount(self._numbers[np.repeat(rows, self._lengths)], minlength=len(self._keys))
+    def _space(self, shares: Floats) -> tuple[Longs, Space]:
+        commands = np.repeat(
+            np.where((shares > 0) & self._genuine, self._labels, -1), np.diff(self._tokens.first)
+        )
+        return command_space(
+            self._tokens.rows[commands >= 0, WORD], commands[commands >= 0], len(self._domains)
+        )
 
 
-def _gather(cells: list[tuple[Ints, Ints, Floats]], count: int, width: int) -> Weights:
-    features, columns, values = map(np.concatenate, zip(*cells, strict=True))
-    order = np.argsort(features, kind="stable")
-    return compact(features[order], columns[order], values[order], count, width)
+def _with_dense(vectors: Vectors, count: int, dense: Floats) -> Vectors:
+    """Append each row of `dense` to its sparse row, as features from `count` on."""
+    if not dense.size:
+        return vectors
+    places, end = np.repeat(vectors.starts[1:], dense.shape[1]), vectors.starts[-1]
+    features = np.tile(np.arange(count, count + dense.shape[1], dtype=np.int32), len(dense))
+    return Vectors(
+        vectors.starts + dense.shape[1] * np.arange(len(vectors.starts)),
+        np.insert(vectors.features[:end], places, features),
+        np.insert(vectors.values[:end], places, dense.ravel()),
+    )

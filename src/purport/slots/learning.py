@@ -20,6 +20,7 @@ class Sequences(NamedTuple):
     tag_set: Longs  # by sequence
     tag_starts: Longs  # tag set s is tags[tag_starts[s]:tag_starts[s + 1]]
     tags: Ints
+    vectors: Floats  # an encoder's, by token; without one, of size 0
 
 
 class Learner(NamedTuple):
@@ -27,6 +28,9 @@ class Learner(NamedTuple):
     squares: Floats  # summed squared gradients, by cell of `weights`
     transitions: Floats  # exponentiated; see crf.set_transitions
     transition_squares: Floats
+    projection: Floats  # (tags, size) weights of the vectors
+    projection_squares: Floats  # by tag
+    vector_rate: float
     rate: float
     dropout: float
     margin: float
@@ -79,6 +83,11 @@ def _steps(
         for token in range(len(gold)):
             features = kept[starts[token] - base : starts[token + 1] - base]
             set_emissions(lattice, token, learner.weights, features, tags)
+            for place in range(len(tags) if sequences.vectors.size else 0):
+                score = np.float32(0)
+                for at in range(sequences.vectors.shape[1]):
+                    score += learner.projection[tags[place], at] * sequences.vectors[low + token, at]
+                lattice.emissions[token, place] += score
             lattice.emissions[token, gold[token]] -= learner.margin
         run_forward(lattice, len(gold), len(tags))
         run_backward(lattice, len(gold), len(tags))
@@ -97,6 +106,10 @@ def _steps(
                 for at in range(starts[token] - base, starts[token + 1] - base):
                     if kept[at] >= 0:
                         _step_feature(learner, kept[at], tags, now[:likely], slopes)
+                for place in now[:likely]:
+                    _step_projection(
+                        learner, tags[place], slopes[tags[place]], sequences.vectors[low + token]
+                    )
             if likely > 1 or likely_before > 1:
                 _step_transitions(learner, lattice, token, tags, gold, before[:likely_before], now[:likely])
             for place in now[:likely]:
@@ -114,6 +127,14 @@ def _step_feature(learner: Learner, feature: int, tags: Ints, likely: Longs, slo
         if slope != 0:
             learner.squares[cell] += slope * slope
             weights.values[cell] -= np.float32(learner.rate) * slope / np.sqrt(learner.squares[cell])
+
+
+@leaf
+def _step_projection(learner: Learner, tag: int, slope: float, vector: Floats) -> None:
+    learner.projection_squares[tag] += slope * slope
+    step = np.float32(learner.vector_rate * slope / np.sqrt(learner.projection_squares[tag]))
+    for at in range(len(vector)):
+        learner.projection[tag, at] -= step * vector[at]
 
 
 @leaf

@@ -17,6 +17,7 @@ from .learning import Learner, Sequences, learn
 from .tagger import Tagger
 
 RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 3.0, 0.01
+VECTOR_RATE = 5.0
 DENSE_FROM = 20  # a rarer feature has weights only for the slots it was seen in
 SMALLEST_WEIGHT = 0.01
 
@@ -27,6 +28,7 @@ class TaggerTrainer:
     def __init__(
         self,
         heard: Utterances,
+        vectors: Floats,
         intents: Ints,
         gold_tags: Ints,
         slots_by_intent: Sequence[Sequence[int]],
@@ -46,56 +48,60 @@ class TaggerTrainer:
         lengths = np.diff(heard.tokens.first)
         useful = (lengths > 0) & (intents >= 0) & (np.diff(tag_starts)[intents] > 1)
         self.texts = np.flatnonzero(useful)
-        intents, lengths, gold_tags = (
-            intents[useful].astype(np.int64),
-            lengths[useful],
-            gold_tags[np.repeat(useful, lengths)],
-        )
+        tokens = np.repeat(useful, lengths)
+        intents, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
         starts, keys = slot_features(heard, self.texts, intents, language, detail)
         features, self._keys = number_keys(keys)
         gold = places[np.repeat(intents, lengths), gold_tags]
+        tag_lists = frozen((tag_starts, tags))
         self._sequences = Sequences(
-            offsets_of(lengths), starts, features, gold, intents, *frozen((tag_starts, tags))
+            offsets_of(lengths), starts, features, gold, intents, *tag_lists, vectors[tokens]
         )
         weights = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
         transitions = _allowed_transitions(tag_count)
         self._learner = Learner(
-            weights,
-            np.full_like(weights.values, START),
-            transitions,
-            np.ones_like(transitions),
-            RATE,
-            DROPOUT,
-            MARGIN,
+            weights=weights,
+            squares=np.full_like(weights.values, START),
+            transitions=transitions,
+            transition_squares=np.ones_like(transitions),
+            projection=np.zeros((tag_count, vectors.shape[1]), np.float32),
+            projection_squares=np.full(tag_count, 10, np.float32),
+            vector_rate=VECTOR_RATE,
+            rate=RATE,
+            dropout=DROPOUT,
+            margin=MARGIN,
         )
         self._detail, self._rng = detail, np.random.default_rng(seed)
-        self._summed, self._rounds = np.zeros_like(weights.values), 0
+        self._averaged = weights.values, self._learner.projection
+        self._sums, self._rounds = [*map(np.zeros_like, self._averaged)], 0
 
     def study(self, repeats: Longs, passes: int, *, average: bool) -> None:
-        """Pass over each utterance `repeats` times a pass. With `average`, the result is the mean of these."""
+        """Take each utterance `repeats` times a pass. With `average`, the result is the mean of such passes."""
         order = np.repeat(np.arange(len(self.texts)), repeats[self.texts])
         for _ in range(passes):
-            learn(
-                self._learner,
-                self._sequences,
-                self._rng.permutation(order),
-                self._rng.random(1 << 16, np.float32),
-            )
+            coins = self._rng.random(1 << 16, np.float32)
+            learn(self._learner, self._sequences, self._rng.permutation(order), coins)
             if average:
-                self._summed += self._learner.weights.values
+                for total, values in zip(self._sums, self._averaged, strict=True):
+                    total += values
                 self._rounds += 1
 
-    def tagger(self) -> Tagger:
+    def result(self) -> tuple[Tagger, Floats]:
+        """Return the tagger, and the (tags, size) weights of the token vectors."""
         weights = self._learner.weights
-        values = self._summed / self._rounds if self._rounds else weights.values
+        values, projection = (
+            [total / self._rounds for total in self._sums] if self._rounds else self._averaged
+        )
         cells = np.flatnonzero(np.abs(values) >= SMALLEST_WEIGHT)
         features = np.repeat(np.arange(len(self._keys), dtype=np.int32), np.diff(weights.starts))[cells]
         used = np.bincount(features, minlength=len(self._keys)) > 0
         rows = (np.cumsum(used) - 1)[features]
         kept = compact(rows, weights.columns[cells], values[cells], int(used.sum()), weights.width)
         tag_sets = self._sequences.tag_starts, self._sequences.tags
-        transitions = self._learner.transitions.copy()
-        return frozen(Tagger(make_table(self._keys[used]), kept, transitions, *tag_sets, self._detail))
+        tagger = Tagger(
+            make_table(self._keys[used]), kept, self._learner.transitions.copy(), *tag_sets, self._detail
+        )
+        return frozen((tagger, projection.copy()))
 
 
 def _allowed_transitions(tag_count: int) -> Floats:

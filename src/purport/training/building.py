@@ -2,14 +2,19 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ..catalog.entries import merge_catalogs
 from ..catalog.index import build_index
 from ..data.catalogs import catalog_of
+from ..data.grammar import find_grammars
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
+from ..encoder import Encoder
 from ..engine.engine import Engine
-from ..engine.model import IntentClass, Model, SlotModel
+from ..engine.model import Encoded, IntentClass, Model, SlotModel
 from ..engine.nbest import built_in_weights
 from ..engine.nbest_ngram import count_ngrams
 from ..errors import DataError
@@ -20,7 +25,7 @@ from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
 from .fitting import Fitter
-from .labels import Labels
+from .labels import Labels, sorted_fixed
 from .recognizer import Transcripts
 from .rows import Hearing
 from .templates import sample_templates
@@ -41,6 +46,7 @@ def train_project(
     weighting: WeightingMethod = "auto",
     intents: IntentMethod = "auto",
     lm: "LanguageModel | None" = None,
+    encoder: Encoder | None = None,
     buckets: int = 5,
     seed: int = 0,
 ) -> Engine:
@@ -74,6 +80,7 @@ def train_project(
         method=weighting,
         language=code,
         negatives=project.negatives,
+        encoder=encoder,
         buckets=buckets,
         seed=seed,
     )
@@ -98,6 +105,9 @@ def train_project(
 
     wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
     negations = wording.negations()
+    grammars = {
+        (intent, sorted_fixed(fixed)): grammar for (intent, fixed), grammar in find_grammars(project).items()
+    }
     slots = [
         SlotModel(
             slot,
@@ -116,13 +126,24 @@ def train_project(
         for slot, spec in specs.items()
     ]
     known = [
-        IntentClass(intent, labels.domains.get(intent), fixed, negations.get(number, []))
+        IntentClass(
+            intent,
+            labels.domains.get(intent),
+            fixed,
+            negations.get(number, []),
+            grammars.get((intent or "", fixed)),
+        )
         for (intent, fixed), number in labels.classes.items()
     ]
-    core, threshold = Fitter(hearing, rows, wording.table(), _DETAIL[weighting], intents, seed).fit(dev)
+    fitter = partial(Fitter, hearing, rows, wording.table(), _DETAIL[weighting], intents, seed=seed)
+    core, threshold, _ = fitter(None).fit(dev)
     class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)
     model = Model(code, slots, known, core, index, threshold, class_ngram, built_in_weights())
-    return Engine(transcripts.refine(model), lm)
+    model = transcripts.refine(model)
+    if encoder:
+        log.info("Encoding the examples, to fit both models again with their vectors.")
+        model = replace(model, encoded=Encoded(encoder.files, *fitter(encoder).fit(dev)))
+    return Engine(model, lm)
 
 
 def _gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> dict[str, Catalog]:

@@ -68,7 +68,11 @@ def gold_tags(spans: Longs, tokens: int) -> Ints:
 
 
 def _key(example: Example) -> ClassKey:
-    return example.intent, example.fixed and tuple(sorted(example.fixed, key=repr))
+    return example.intent, example.fixed and sorted_fixed(example.fixed)
+
+
+def sorted_fixed(fixed: Sequence[tuple[str, Value]]) -> tuple[tuple[str, Value], ...]:
+    return tuple(sorted(fixed, key=repr))
 
 
 def _numbered(names: Sequence[str | None]) -> Ints:

@@ -1,5 +1,6 @@
 """The rows that the models learn from, heard the way a request will be."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,10 @@ from ..boxes import box
 from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, match_offsets, spoken_keys
 from ..catalog.utterances import Utterances
 from ..data.records import Example, SlotSpec
+from ..encoder import Encoding
 from ..engine.decoder import NO_HINTS, Core, Decoded, Hints, decode, hear
+from ..engine.encoded import with_vectors
+from ..engine.model import Projections
 from ..engine.patterns import compile_patterns, pattern_matches
 from ..text.language import Language
 from ..text.strings import pack
@@ -20,12 +24,15 @@ from .advice import conflicts, is_literal
 from .labels import Labels, gold_tags
 
 FOLDS = 10
+_NAME = 2
+_NAME_HELPS_UNDER = 50  # examples
 
 
 @dataclass(frozen=True)
 class Rows:
     examples: list[Example]
     genuine: Bools  # written or templated by the user, and not made up by us
+    intent_names: Bools  # "play music" for play_music: it tells of the intent, and nothing of slots
     undisputed: Bools  # no other example has the same words and another label
     folds: Ints  # a row shares its fold with its repeats and variations; -1 is never held out
     labels: Ints
@@ -65,8 +72,11 @@ class Hearing:
         data, hints = self._input(examples)
         return hear(self.language, self.seen, self._keys, data, hints.contexts, hints.matches)
 
-    def decode(self, core: Core, examples: Sequence[Example]) -> Decoded:
-        return Decoded(*decode(box((core, self._keys)), *self._input(examples)))
+    def decode(
+        self, core: Core, examples: Sequence[Example], vectors: Encoding, projections: Projections
+    ) -> Decoded:
+        data, hints = self._input(examples)
+        return Decoded(*decode(box((core, self._keys)), data, with_vectors(hints, vectors, projections)))
 
     def rows(
         self,
@@ -77,13 +87,17 @@ class Hearing:
         seed: int,
     ) -> Rows:
         """Lay out the examples, their variations (each with its source's number), and the text to refuse."""
-        classes, refused = self.labels.of(examples), (0, len(negatives) + len(babble))
-        sources = np.array([*range(len(examples)), *(source for source, _ in variations)])
-        genuine = np.repeat(
-            [True, False, True, False], [*map(len, (examples, variations, negatives, babble))]
+        classes, names = self.labels.of(examples), _intent_names(examples)
+        parts = examples, [example for _, example in variations], names, negatives, babble
+        everything, kinds = (
+            [row for part in parts for row in part],
+            np.repeat(range(len(parts)), [*map(len, parts)]),
         )
-        folds = np.pad(_assign_folds(examples, classes, seed)[sources], refused, constant_values=-1)
-        everything = [*examples, *(example for _, example in variations), *negatives, *babble]
+        genuine = np.array([True, False, True, True, False])[kinds]
+        sources = np.array([*range(len(examples)), *(source for source, _ in variations)])
+        folds, labels = np.full((2, len(everything)), -1, np.int32)
+        folds[: len(sources)] = _assign_folds(examples, classes, seed)[sources]
+        labels[: len(sources)], labels[kinds == _NAME] = classes[sources], self.labels.of(names)
         undisputed = np.ones(len(everything), np.bool_)
         undisputed[[at for group in conflicts(examples) for at in group]] = False
         heard = self.hear(everything)
@@ -96,14 +110,40 @@ class Hearing:
         own = (ends[matches[:, FROM]] == matches[:, TO]) & (slots[matches[:, FROM]] == matches[:, SLOT])
         matches = matches[~(own & (matches[:, BUCKET] == 1))]
         heard = heard._replace(matches=matches, first_match=match_offsets(heard.tokens.first, matches))
-        labels = np.pad(classes[sources], refused, constant_values=-1)
-        return Rows(everything, genuine, undisputed, folds, labels, heard, spans, gold_tags(spans, size))
+        return Rows(
+            everything,
+            genuine,
+            kinds == _NAME,
+            undisputed,
+            folds,
+            labels,
+            heard,
+            spans,
+            gold_tags(spans, size),
+        )
 
     def _input(self, examples: Sequence[Example]) -> tuple[Bytes, Hints]:
         texts, contexts = [example.text for example in examples], [example.context for example in examples]
         data = pack(texts)
         matches = pattern_matches(texts, tokenize(data, self.language.characters), self._patterns)
         return data, NO_HINTS._replace(contexts=pack(contexts if any(contexts) else []), matches=matches)
+
+
+def _intent_names(examples: Sequence[Example]) -> list[Example]:
+    """Return each small intent's name as one more example of it, unless a real one has those words."""
+    sizes = Counter(example.intent for example in examples)
+    varied, texts = (
+        {example.intent for example in examples if example.fixed},
+        {e.text.lower() for e in examples},
+    )
+    names = (
+        Example(
+            " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent))).lower(), intent
+        )
+        for intent, size in sizes.items()
+        if intent and size < _NAME_HELPS_UNDER and intent not in varied
+    )
+    return [name for name in names if len(name.text) > 1 and name.text not in texts]
 
 
 def _assign_folds(examples: Sequence[Example], classes: Ints, seed: int) -> Ints:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..data.sources import read_examples, read_project
+from ..encoder import load_encoder
 from ..engine.engine import Engine
 from ..errors import DataError, suggest
 from ..intents.training import Method as IntentMethod
@@ -32,6 +33,7 @@ def train(
     spark: str | None = None,
     weighting: WeightingMethod = "auto",
     intents: IntentMethod = "auto",
+    encoder: Location | None = None,
     lm: Location | None = None,
     seed: int = 0,
 ) -> Engine:
@@ -43,6 +45,7 @@ def train(
         if value not in get_args(choices):
             raise DataError(f"{value!r} is no choice for {option}. {suggest(value, get_args(choices))}")
     language_model = import_module("..lm", __package__).load(lm) if lm else None
+    pretrained = load_encoder(str(encoder)) if encoder else None
     paths = [path for source in sources for path in _paths(source)]
     project = read_project(paths, {slot: _paths(files) for slot, files in (catalogs or {}).items()}, language)
     for line in project.unused:
@@ -59,7 +62,13 @@ def train(
     )
     held_out = read_examples(Path(dev)) if dev else []
     return train_project(
-        project, dev=held_out, weighting=weighting, intents=intents, lm=language_model, seed=seed
+        project,
+        dev=held_out,
+        weighting=weighting,
+        intents=intents,
+        encoder=pretrained,
+        lm=language_model,
+        seed=seed,
     )
 
 

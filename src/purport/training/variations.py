@@ -102,6 +102,12 @@ class Variations:
         context = example.context if random.random() < 0.5 else ""
         return replace(example, text=text, slots=tuple(spans), context=context, nbest=())
 
+    def _unknown_word(self) -> str:
+        """Return a word for a name that no catalog has: mostly a rare one, but titles have common ones too."""
+        return self._random.choice(
+            self._rare if self._random.random() < 0.7 else self._words[200:3000] or self._rare
+        )
+
     def _filler(self, slot: str, own: str) -> str:
         random, spec = self._random, self._slots[slot]
         draw = random.random()
@@ -123,7 +129,5 @@ class Variations:
         ):
             words = other.split()
             kept = random.randrange(2 * len(words)) if len(words) > 1 else -1
-            return " ".join(
-                word if at == kept else random.choice(self._rare) for at, word in enumerate(words)
-            )
+            return " ".join(word if at == kept else self._unknown_word() for at, word in enumerate(words))
         return other

@@ -1,0 +1,85 @@
+"""Runs an encoder."""
+
+import logging
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import DataError, require
+from ..kernels import cores
+from ..text.tokens import STOP, Tokens
+from .files import EncoderFiles
+
+_MOST_PIECES = 256
+_PROGRESS_EVERY = 5_000
+
+
+class Encoding(NamedTuple):
+    sentences: Floats  # a unit vector per text
+    tokens: Floats  # a unit vector per token of the batch, or no rows
+
+
+class Encoder:
+    def __init__(self, files: EncoderFiles) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read at import
+        runtime, tokenizers = require("onnxruntime", "encoder"), require("tokenizers", "encoder")
+        runtime.disable_telemetry_events()
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self.files = files
+        try:
+            self._session = runtime.InferenceSession(
+                files.network.tobytes(), options, ["CPUExecutionProvider"]
+            )
+            tokenizer = tokenizers.Tokenizer.from_str(files.tokenizer.tobytes().decode())
+            tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(max_length=_MOST_PIECES)
+            self._tokenizer = tokenizer.compile()
+            self._inputs = [given.name for given in self._session.get_inputs()]
+            self.size: int = self._run("").shape[1]
+        except Exception as error:  # neither library has a narrower base for its errors
+            raise DataError(f"The encoder does not run: {error}. It must give a vector per token.") from error
+
+    def sentence_vectors(self, texts: Sequence[str]) -> Floats:
+        return self.encode(texts).sentences
+
+    def encode(self, texts: Sequence[str], tokens: Tokens | None = None) -> Encoding:
+        """Encode each text by itself: in a batch, an int8 network's vectors depend on the other texts."""
+        sentences = np.empty((len(texts), self.size), np.float32)
+        vectors = np.empty((len(tokens.rows) if tokens else 0, self.size), np.float32)
+
+        def encode_one(at: int) -> None:
+            if at and at % _PROGRESS_EVERY == 0:
+                logging.getLogger(__name__).info("Encoded %d of %d texts.", at, len(texts))
+            # Recognizers differ in closing marks, and the models must not lean on them.
+            pieces = self._run(texts[at].rstrip(" .?!。？！"))
+            sentences[at] = _unit(pieces.sum(axis=0))
+            if tokens:
+                own = slice(tokens.first[at], tokens.first[at + 1])
+                # The tokenizer gives no offsets: a token has the pieces that it adds to the text before it.
+                counts = [
+                    len(self._tokenizer.encode(texts[at][:stop])) for stop in tokens.rows[own, STOP].tolist()
+                ]
+                ends = np.minimum([2, *counts], len(pieces)) - 1
+                places = np.arange(len(pieces))
+                owned = (places >= np.minimum(ends[:-1], ends[1:] - 1)[:, None]) & (places < ends[1:, None])
+                vectors[own] = _unit(owned.astype(np.float32) @ pieces)
+
+        if len(texts) == 1:
+            encode_one(0)
+        else:
+            with ThreadPoolExecutor(cores()) as pool:
+                list(pool.map(encode_one, range(len(texts))))
+        return Encoding(sentences, vectors)
+
+    def _run(self, text: str) -> Floats:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]  # type: ignore[no-any-return]
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + np.float32(1e-12))  # type: ignore[no-any-return]

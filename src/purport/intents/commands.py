@@ -1,0 +1,39 @@
+"""Semantic command matching, after Bellegarda: a command is a document, and a request is folded in."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..lanes import padded
+from ..linear import compact
+from ..semantic.space import Space, build_space, count_words, unit_rows
+from ..text.hashing import make_table, number_keys
+from .classifier import Classifier
+from .features import BLOCKS, WORDS, Vocabulary
+
+_MOST_DIMENSIONS = 200
+
+
+def command_space(words: Longs, commands: Ints, count: int) -> tuple[Longs, Space]:
+    """Return the distinct words and their space, given the key and the command of every word said."""
+    numbers, keys = number_keys(words)
+    order = np.argsort(commands, kind="stable")
+    counts = count_words(numbers[order], offsets_of(np.bincount(commands, minlength=count)), len(keys))
+    return keys, build_space(counts, _MOST_DIMENSIONS)
+
+
+def closeness_weights(space: Space) -> Floats:
+    """Return (words, commands): summed over a request's words, its cosines times the length of its vector."""
+    return space.weights[:, None] * space.u @ unit_rows(space.document_vectors()).T
+
+
+def matcher(keys: Longs, space: Space) -> Classifier:
+    """Return the classifier whose scores are the cosines between a request and the commands."""
+    rows = np.hstack([closeness_weights(space), space.weights[:, None] * space.u]).astype(np.float32)
+    features, columns = np.nonzero(rows)
+    weights = compact(features, columns, rows[features, columns], len(keys), padded(rows.shape[1]))
+    # Each known word counts once, and nothing else counts.
+    counted = np.append(np.ones(len(keys)), 0).astype(np.float32)
+    vocabulary = Vocabulary(make_table(keys), counted, (np.arange(BLOCKS) == WORDS).astype(np.float32))
+    return frozen(
+        Classifier(vocabulary, weights, np.zeros(weights.width, np.float32), len(space.v), len(space.s))
+    )
