@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..engine.results import Result
 
 _MAX_LINE = 1 << 22
+_MAX_CONVERSATIONS = 1000  # the least recent are forgotten
 
 
 def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:
@@ -29,7 +30,9 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 @click.argument("model", type=click.Path(path_type=Path))
 @click.argument("text", required=False)
 @click.option(
-    "--jsonl", is_flag=True, help='Each line is an object with "nbest" or "text", and maybe "context".'
+    "--jsonl",
+    is_flag=True,
+    help='Lines are objects: "nbest" or "text", and maybe "context" and "conversation".',
 )
 @click.option("--no-refuse", is_flag=True, help="Always give the best intent.")
 @click.option("--context", default="", help="The previous intent or prompt.")
@@ -63,8 +66,9 @@ def parse(
     else:
         engine.parse("", **options)  # a wrong option is one error, and not one a line
         done = failures = 0
+        histories: dict[Any, Any] = {}
         for lines in _arriving_lines() if text is None else [[text]]:
-            answers = _answer(engine, lines, jsonl, context, options)
+            answers = _answer(engine, lines, jsonl, context, options, histories)
             for at, answer in enumerate(answers):
                 if isinstance(answer, dict):
                     answer["error"] = f"line {done + at + 1}: {answer['error']}"
@@ -87,7 +91,12 @@ def _arriving_lines() -> Iterator[list[str]]:
 
 
 def _answer(
-    engine: "Engine", lines: list[str], jsonl: bool, context: str, options: dict[str, Any]
+    engine: "Engine",
+    lines: list[str],
+    jsonl: bool,
+    context: str,
+    options: dict[str, Any],
+    histories: dict[Any, Any],
 ) -> "list[Result | dict[str, str]]":
     from ..data.requests import read_request
 
@@ -103,17 +112,29 @@ def _answer(
                 [row.text for row in plain], contexts=[row.context or context for row in plain], **options
             )
         )
-        return [
-            next(parsed)
-            if row.nbest is None
-            else engine.parse_nbest(row.nbest, context=row.context or context, **options)
-            for row in rows
-        ]
+        answers: list[Result | dict[str, str]] = []
+        later = dict(histories)  # a batch that fails is tried again, from the same histories
+        for row in rows:
+            history = later.pop(row.conversation, None)
+            if row.nbest is None:
+                result = next(parsed)
+            else:
+                result = engine.parse_nbest(
+                    row.nbest, history=history, context=row.context or context, **options
+                )
+            if engine.lm and row.conversation is not None:
+                later[row.conversation] = engine.lm.advance_text(history or engine.lm.start(), result.text)
+            answers.append(result)
+        histories.clear()
+        histories.update([*later.items()][-_MAX_CONVERSATIONS:])
+        return answers
     except RequestError as error:
         if len(lines) == 1:
             return [{"error": str(error)}]
         halves = lines[: len(lines) // 2], lines[len(lines) // 2 :]
-        return [answer for half in halves for answer in _answer(engine, half, jsonl, context, options)]
+        return [
+            answer for half in halves for answer in _answer(engine, half, jsonl, context, options, histories)
+        ]
 
 
 def _print(records: list[Any]) -> None:

@@ -11,12 +11,14 @@ class _Line(Struct):
     text: str | None = None
     nbest: list[Any] | None = None
     context: str | dict[str, str | None] | None = None
+    conversation: str | int | None = None
 
 
 class Heard(NamedTuple):
     text: str
     nbest: list[Any] | None
     context: str
+    conversation: str | int | None  # lines that share one share a language-model history
 
 
 _DECODER = json.Decoder(_Line)
@@ -29,9 +31,8 @@ def read_request(line: str) -> Heard:
         raise RequestError(f'{error}. Write an object with "text" or "nbest".') from error
     if row.text is None and row.nbest is None:
         raise RequestError('The object has neither "text" nor "nbest". Give one.')
-    return Heard(
-        row.text or "", row.nbest if row.nbest or row.text is None else None, flatten_context(row.context)
-    )
+    nbest = row.nbest if row.nbest or row.text is None else None
+    return Heard(row.text or "", nbest, flatten_context(row.context), row.conversation)
 
 
 def flatten_context(context: str | dict[str, str | None] | None) -> str:
