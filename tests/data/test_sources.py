@@ -397,6 +397,19 @@ def test_a_name_must_fit_its_verb(write):
     assert start.objection({}, "start") is None
 
 
+def test_an_unknown_room_never_widens_to_every_room(write):
+    text = (
+        "intents: {Off: {data: [{sentences: ['turn off [the] [{area}] lights', 'turn off {area} {name}']}]}}"
+    )
+    catalogs = {"area": [write("areas.txt", "Study")], "name": [write("names.txt", "Fan")]}
+    project = read_project([write("a.yaml", text)], catalogs)
+    grammar = find_grammars(project, sample_templates(project))["Off", ()]
+    assert grammar.objection({}, "turn off the gazebo lights") == 'There is no area called "gazebo".'
+    assert grammar.objection({"area": "Study"}, "turn off _ heater") == 'There is no name called "heater".'
+    assert grammar.objection({}, "now turn off all the lights quickly") is None
+    assert grammar.objection({"area": "Study"}, "extinguish the _ lights") is None
+
+
 def damaged(tree):
     """Yield copies with one node replaced by something of another shape."""
     yield from ("", "x", [], [[]], {"x": {}}, [{"x": "y"}])

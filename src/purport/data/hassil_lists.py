@@ -12,6 +12,7 @@ from .yaml_nodes import Node
 
 MAX_VALUE_WORDINGS = 10_000  # for one value of a list
 
+HOME_LISTS = ("name", "area", "floor")  # Home Assistant supplies these itself
 _STEPS = {"halves": 0.5, "tenths": 0.1}
 
 
@@ -118,7 +119,10 @@ class Slots:
                 )
             )
             alive = phrases or not values.catalogs
-            blank = Blank(slot and self._key(slot, values), phrases, values.numbers) if alive else None
+            target = values.given or values.name in HOME_LISTS
+            blank = (
+                Blank(slot and self._key(slot, values), phrases, values.numbers, target) if alive else None
+            )
             self._blanks[slot, values, conditions] = blank
         return self._blanks[slot, values, conditions]
 

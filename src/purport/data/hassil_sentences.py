@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 
 from ..errors import suggest
-from .hassil_lists import Condition, Slots, ValueList, given_list, read_list
+from .hassil_lists import HOME_LISTS, Condition, Slots, ValueList, given_list, read_list
 from .records import FROM_CALLER, Blank, Catalog, Project, Template, Value
 from .wordings import Compiler, Reference
 from .yaml_nodes import Node
@@ -15,7 +15,6 @@ _BLOCK_KEYS = (
     *("sentences", "slots", "requires_context", "excludes_context", "name_domains", "inferred_domain"),
     *("example", "required_keywords", "settings", *_SHARED),  # these three change nothing that is matched
 )
-_HOME_LISTS = ("name", "area", "floor")  # Home Assistant supplies these itself
 
 
 def read_hassil(documents: list[Node], catalogs: dict[str, list[Catalog]], index: Node | None) -> Project:
@@ -128,13 +127,13 @@ class _Reader:
                 self._lists[key] = ValueList(name, numeric=True, numbers=reference.numbers)
             elif name in lists:
                 self._lists[key] = read_list(name, lists[name], rules, self._project.unused)
-            elif name in _HOME_LISTS:
+            elif name in HOME_LISTS:
                 advice = f"Any words fill it, until you pass --catalog {name}=FILE."
                 self._leave_out(f"the list {name!r} has no values. {advice}", reference.node)
                 self._lists[key] = ValueList(name)
             else:
                 raise reference.node.error(
-                    f"unknown list {name!r}. {suggest(name, [*lists, *self._given, *_HOME_LISTS])} "
+                    f"unknown list {name!r}. {suggest(name, [*lists, *self._given, *HOME_LISTS])} "
                     f"Or pass its values with --catalog {name}=FILE."
                 )
         return self._lists[key]

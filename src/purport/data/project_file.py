@@ -63,7 +63,7 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
         elif slot:
             check(slot, node.origin)
         known.update([slot] if slot else [])
-        return Blank(slot, numbers=numbers)
+        return Blank(slot, numbers=numbers, target=not numbers)
 
     compiler = Compiler(root.get("rules").fields(), fill)
     for name, intent in intents.items():

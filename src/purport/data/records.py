@@ -90,6 +90,7 @@ class Blank(Struct, frozen=True, cache_hash=True):
     slot: str | None  # None for words that are said but not returned
     phrases: tuple[tuple[str, Value], ...] = ()  # words, and what they stand for
     numbers: tuple[int, int, float] | None = None  # lowest, highest, step
+    target: bool = False  # it names the user's own things, such as rooms, and not a setting
 
 
 class Group(Struct, frozen=True):
