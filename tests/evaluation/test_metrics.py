@@ -84,7 +84,7 @@ def test_the_intent_table_agrees_with_scikit_learn():
 
 
 def test_each_example_is_held_out_once_and_never_beside_its_twin():
-    examples = [Example(f"{intent} {n}", intent) for intent in "ab" for n in range(10)]
+    examples = [Example(f"{intent} {n}", intent, origin="one:line") for intent in "ab" for n in range(10)]
     examples += [Example("A 1!", "a"), Example("only one", "c")]
     tested = []
     for seen, held_out in split(Project(examples=examples, negatives=["x", "y"]), 5):

@@ -24,7 +24,7 @@ def split(project: Project, folds: int) -> Iterator[tuple[Project, list[Example]
         raise DataError(f"Cross-validation needs at least 2 folds, not {folds}.")
     positives = project.examples or sample_templates(project)
     rows = [*positives, *map(Example, project.negatives)]
-    fold_of = _deal(rows, folds, {template.intent for template in project.templates if project.examples})
+    fold_of = _deal(rows, folds, project)
     if not (used := sorted(set(fold_of) - {_NEVER})):
         raise DataError("There are too few examples to hold any out. Give each intent two or more.")
     count = len(positives)
@@ -41,13 +41,15 @@ def split(project: Project, folds: int) -> Iterator[tuple[Project, list[Example]
             yield replace(project, templates=templates, negatives=negatives), held_out
 
 
-def _deal(rows: list[Example], folds: int, templated: set[str]) -> list[int]:
+def _deal(rows: list[Example], folds: int, project: Project) -> list[int]:
     """Return each row's fold. No intent is left with nothing to train on."""
+    templated = {template.intent for template in project.templates if project.examples}
     by_intent: dict[str | None, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     group_of_words: dict[tuple[str | None, str, str], str] = {}
     for index, row in enumerate(rows):
         words = "".join(filter(str.isalnum, row.text.casefold()))
-        group = group_of_words.setdefault((row.intent, row.context, words), row.origin or words)
+        own = words if project.examples else row.origin or words
+        group = group_of_words.setdefault((row.intent, row.context, words), own)
         by_intent[row.intent][group].append(index)
 
     fold_of, sizes, untested = [_NEVER] * len(rows), [0] * folds, []

@@ -1,0 +1,155 @@
+"""Purport's own routes. Each docstring is the route's description in the schema."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache, reduce
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from msgspec.structs import asdict
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.responses import Response
+
+from .. import lm
+from ..data.records import Entry, Hypothesis
+from ..engine.engine import Engine
+from ..engine.results import Explanation, Result
+from ..errors import RequestError
+from . import messages
+from .routing import Endpoint
+from .service import Service
+
+_zones = cache(available_timezones)
+
+
+def parse(service: Service, body: messages.Utterance) -> Result:
+    """Parse one text."""
+    result = service.engine.parse(body.text, context=body.context, **_options(body))
+    service.record([result])
+    return result
+
+
+def parse_batch(service: Service, body: messages.Batch) -> messages.Results:
+    """Parse many texts. The results are in the same order."""
+    results = service.engine.parse_many(body.texts, contexts=body.contexts, **_options(body))
+    service.record(results)
+    return messages.Results(results)
+
+
+def parse_nbest(service: Service, body: messages.NBest) -> Result:
+    """Choose among a recognizer's hypotheses, and parse that one."""
+    engine = service.engine
+    history = _history(engine, body.history)
+    result = engine.parse_nbest(
+        _hypotheses(body.nbest), history=history, context=body.context, **_options(body)
+    )
+    service.record([result])
+    return result
+
+
+def explain(service: Service, body: messages.Utterance) -> Explanation:
+    """Parse one text, and show the words and catalog entries that decided it."""
+    return service.engine.explain(body.text, context=body.context, **_options(body))
+
+
+def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
+    """Choose among a recognizer's hypotheses by the language model that `train --lm` stored."""
+    engine = service.engine
+    if engine.lm is None:
+        raise RequestError("This model has no language model to rescore with. Train it with --lm.")
+    lists = [*([sentence] for sentence in body.history), body.nbest]
+    spoken = [lm.Utterance(id=at, nbest=_hypotheses(said), document="one") for at, said in enumerate(lists)]
+    choice = lm.rescore(engine.lm, spoken, body.weights)[-1]
+    return messages.Rescored(choice.text, choice.rank)
+
+
+def describe_model(service: Service) -> messages.ModelSummary:
+    """List the intents, with their domains, and the slots."""
+    engine = service.engine
+    slots = {
+        key: messages.SlotSummary(s.name, s.closed, s.type, s.entries) for key, s in engine.slots.items()
+    }
+    name = service.settings.model.name
+    return messages.ModelSummary(name, service.model_id, engine.language, dict(engine.intents), slots)
+
+
+def search_catalog(service: Service, body: messages.Search) -> messages.Found:
+    """Find a slot's entries that are spelled or sound like the text."""
+    return messages.Found(service.engine.search(body.slot, body.text, body.limit))
+
+
+def add_entries(service: Service, body: messages.Edit) -> messages.Edited:
+    """Add entries to a slot's catalog. They are on disk before the reply, and outlast retraining."""
+    return _edit(service, body, Engine.add_entries)
+
+
+def remove_entries(service: Service, body: messages.Edit) -> messages.Edited:
+    """Remove entries from a slot's catalog: all of a name, or the one with an id."""
+    return _edit(service, body, Engine.remove_entries)
+
+
+def replace_entries(service: Service, body: messages.Edit) -> messages.Edited:
+    """Make these the only entries of a slot's catalog."""
+    return _edit(service, body, Engine.replace_entries)
+
+
+def health(service: Service) -> messages.Health:
+    """Say that the server answers. It is "stale" while the folder holds a model that would not load."""
+    return messages.Health("stale" if service.problem else "ok", service.model_id, service.problem)
+
+
+def metrics(service: Service) -> Response:
+    """Give the metrics of all workers, for Prometheus."""
+    return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+
+def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
+    changed = service.edit(lambda engine: change(engine, body.slot, _entries(body.entries), save=True))
+    return messages.Edited(changed, service.engine.slots[body.slot].entries)
+
+
+def _options(body: messages.Options) -> dict[str, Any]:
+    now = body.now
+    if now and not 1900 <= now.year < 3000:
+        raise RequestError("now: the year must be from 1900 to 2999.", field="now")
+    if body.timezone is not None:
+        if body.timezone not in _zones():
+            raise RequestError("Unknown timezone. Give a name such as Europe/Berlin.", field="timezone")
+        zone = ZoneInfo(body.timezone)
+        now = (
+            datetime.now(zone)
+            if not now
+            else now.astimezone(zone)
+            if now.tzinfo
+            else now.replace(tzinfo=zone)
+        )
+    entries = body.entries and {slot: _entries(given) for slot, given in body.entries.items()}
+    return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": now}
+
+
+def _entries(given: messages.Entries) -> list[Entry | str]:
+    return [entry if isinstance(entry, str) else Entry(**asdict(entry)) for entry in given]
+
+
+def _hypotheses(given: messages.Guesses) -> tuple[Hypothesis, ...]:
+    return tuple(Hypothesis(g) if isinstance(g, str) else Hypothesis(g.text, g.score) for g in given)
+
+
+def _history(engine: Engine, sentences: list[str]) -> lm.History | None:
+    return reduce(engine.lm.advance_text, sentences, engine.lm.start()) if engine.lm else None
+
+
+ENDPOINTS = [
+    Endpoint("/v1/parse", parse),
+    Endpoint("/v1/parse/nbest", parse_nbest, slow=True),
+    Endpoint("/v1/parse/batch", parse_batch, slow=True),
+    Endpoint("/v1/explain", explain, slow=True),
+    Endpoint("/v1/rescore", rescore, slow=True),
+    Endpoint("/v1/model", describe_model),
+    Endpoint("/v1/catalog/search", search_catalog, slow=True),
+    Endpoint("/v1/catalog/add", add_entries, slow=True, edits=True),
+    Endpoint("/v1/catalog/remove", remove_entries, slow=True, edits=True),
+    Endpoint("/v1/catalog/replace", replace_entries, slow=True, edits=True),
+    Endpoint("/health", health),
+    Endpoint("/metrics", metrics, slow=True),
+]

@@ -1,0 +1,73 @@
+"""One worker's application: the routes, the playground's files, and the tasks that run beside them."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+
+from . import api, rasa
+from .routing import Endpoint, describe
+from .service import Service, Settings
+from .wyoming_service import MAX_EVENT, converse
+
+# These hold nothing of the model, so they need no token: the page asks for it.
+_PLAYGROUND = {
+    "/": ("index.html", "text/html"),
+    "/playground.css": ("playground.css", "text/css"),
+    "/playground.js": ("playground.js", "text/javascript"),
+    "/icon.svg": ("icon.svg", "image/svg+xml"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(settings: Settings) -> FastAPI:
+    log = logging.getLogger("purport")
+    log.setLevel(settings.log_level)
+    if not log.handlers:  # a worker is a fresh process
+        log.addHandler(logging.StreamHandler())
+    service = Service(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        watching, wyoming = asyncio.create_task(service.watch()), None
+        if settings.wyoming:
+            wyoming = await asyncio.start_server(
+                partial(converse, service), sock=settings.wyoming, limit=MAX_EVENT
+            )
+        yield
+        watching.cancel()
+        if wyoming:
+            wyoming.close()
+
+    # FastAPI's own pages would load scripts from a CDN, and its telemetry can be switched on from outside.
+    app = FastAPI(
+        lifespan=lifespan,
+        openapi_url=None,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    endpoints = [*api.ENDPOINTS, *rasa.ENDPOINTS]
+    schema = describe(endpoints, version("purport"))
+    for endpoint in (*endpoints, Endpoint("/openapi.json", lambda service: schema)):
+        app.add_route(endpoint.path, endpoint.handler(service), [endpoint.method])
+    for path, (name, media_type) in _PLAYGROUND.items():
+        app.add_route(path, _file(name, media_type))
+    return app
+
+
+def _file(name: str, media_type: str) -> Callable[[Request], Any]:
+    content = files(__package__).joinpath("playground").joinpath(name).read_bytes()
+
+    async def send(request: Request) -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+
+    return send

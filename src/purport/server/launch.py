@@ -1,0 +1,107 @@
+"""Checks the model, opens the ports, and runs one worker or several."""
+
+import logging
+import os
+import socket
+from contextlib import ExitStack, suppress
+from functools import partial
+from ipaddress import ip_address
+from pathlib import Path
+from secrets import token_urlsafe
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+
+from uvicorn import Config, Server
+from uvicorn.supervisors import Multiprocess
+
+from ..errors import PurportError
+from .app import create_app
+from .service import Settings, load_ready
+
+_log = logging.getLogger(__name__)
+
+
+def launch(
+    model: Path,
+    *,
+    host: str,
+    port: int,
+    token: str | None,
+    workers: int,
+    wyoming_host: str,
+    wyoming_port: int | None,
+    wyoming_reply: str | None,
+    wyoming_areas: dict[str, str],
+    log_utterances: bool,
+) -> None:
+    """Serve until interrupted."""
+    with ExitStack() as cleanup, suppress(KeyboardInterrupt):
+        http = cleanup.enter_context(_listen(host, port, "--port"))
+        wyoming = None
+        if wyoming_port is not None:
+            wyoming = cleanup.enter_context(_listen(wyoming_host, wyoming_port, "--wyoming-port"))
+        load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
+        settings = Settings(
+            model=model.absolute(),
+            token=token or token_urlsafe(24),
+            loopback=_is_loopback(http),
+            workers=workers,
+            wyoming=wyoming,
+            wyoming_reply=wyoming_reply,
+            wyoming_areas=wyoming_areas,
+            log_utterances=log_utterances,
+            log_level=logging.getLogger("purport").getEffectiveLevel(),
+        )
+        _announce(settings, http, show_token=not token)
+        config = Config(
+            partial(create_app, settings),
+            factory=True,
+            workers=workers,
+            ws="none",
+            lifespan="on",
+            log_level="warning",
+            access_log=False,  # Rasa's clients put the token in the address
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=10,
+            timeout_worker_healthcheck=60,
+        )
+        if workers == 1:
+            Server(config).run([http])
+        else:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = cleanup.enter_context(TemporaryDirectory())
+            Multiprocess(config, [http]).run()
+
+
+def _listen(host: str, port: int, option: str) -> socket.socket:
+    if not host:  # the system would take this for every address
+        raise PurportError("The host is empty. Give an address, such as 127.0.0.1.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise PurportError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another {option}."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _is_loopback(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _announce(settings: Settings, http: socket.socket, *, show_token: bool) -> None:
+    if settings.wyoming and _is_loopback(settings.wyoming):
+        _log.info("Wyoming is at tcp://%s", _address(settings.wyoming))
+    elif settings.wyoming:
+        _log.warning("Wyoming is at tcp://%s, open to all who can reach it", _address(settings.wyoming))
+    if show_token:  # even under --quiet, as there is no other way to learn it
+        _log.warning("Serving at http://%s/#token=%s", _address(http), quote(settings.token))
+    else:
+        _log.info("Serving at http://%s/", _address(http))

@@ -1,0 +1,125 @@
+"""The bodies of the API's requests and replies. Their types and limits are its schema."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ..engine.limits import MAX_CHARACTERS, MAX_HYPOTHESES, MAX_REQUEST_ENTRIES
+from ..engine.results import Candidate, Result
+from ..lm import Weights
+
+MAX_BATCH = 10_000
+
+Text = Annotated[str, Meta(max_length=MAX_CHARACTERS)]
+Name = Annotated[str, Meta(max_length=MAX_CHARACTERS, pattern=r"\S")]
+Texts = Annotated[list[Text], Meta(max_length=MAX_BATCH)]
+
+
+class Message(Struct, forbid_unknown_fields=True, kw_only=True):
+    """A mistyped option is an error: ignored, it could lift a restriction."""
+
+
+class CatalogEntry(Message):
+    name: Name
+    id: Name | None = None
+    aliases: tuple[Name, ...] = ()
+    count: Annotated[float, Meta(ge=0)] | None = None
+    links: dict[str, str] = {}
+
+
+class Guess(Struct):
+    """A recognizer's hypothesis. Scores are natural logs, higher is better."""
+
+    text: Text
+    score: float | None = None
+
+
+Entries = Annotated[list[Name | CatalogEntry], Meta(max_length=MAX_REQUEST_ENTRIES)]
+Guesses = Annotated[list[Text | Guess], Meta(min_length=1, max_length=MAX_HYPOTHESES)]
+History = Annotated[Texts, Meta(description="What was said before, oldest first.")]
+
+
+class Options(Message, kw_only=True):
+    refuse: Annotated[bool, Meta(description="False always gives the best intent.")] = True
+    intents: Annotated[list[Text], Meta(description="The only intents allowed.")] | None = None
+    entries: Annotated[dict[str, Entries], Meta(description="By slot, for this request only.")] | None = None
+    now: Annotated[datetime, Meta(description="What dates and times are relative to.")] | None = None
+    timezone: Annotated[str, Meta(description="The speaker's zone, such as Europe/Berlin.")] | None = None
+
+
+class Utterance(Options):
+    text: Text
+    context: Annotated[Text, Meta(description="The previous intent, or the assistant's prompt.")] = ""
+
+
+class Batch(Options):
+    texts: Texts
+    contexts: Texts | None = None
+
+
+class NBest(Options):
+    nbest: Guesses
+    context: Text = ""
+    history: History = []
+
+
+class Rescoring(Message):
+    nbest: Guesses
+    history: History = []
+    weights: Weights | None = None
+
+
+class Search(Message):
+    slot: Text
+    text: Text
+    limit: Annotated[int, Meta(ge=1, le=100)] = 10
+
+
+class Edit(Message):
+    slot: Text
+    entries: Entries
+
+
+class Results(Struct):
+    results: list[Result]
+
+
+class Rescored(Struct):
+    text: str
+    rank: Annotated[int, Meta(description="Its place in the request's list, from 0.")]
+
+
+class Found(Struct):
+    candidates: list[Candidate]
+
+
+class Edited(Struct):
+    changed: int
+    entries: int
+
+
+class SlotSummary(Struct):
+    name: Annotated[str, Meta(description="What results call it. Several slots may share one.")]
+    closed: bool
+    type: str | None
+    entries: int
+
+
+class ModelSummary(Struct):
+    name: str
+    id: str
+    language: str
+    intents: dict[str, str | None]
+    slots: dict[str, SlotSummary]
+
+
+class Health(Struct):
+    status: Literal["ok", "stale"]
+    model_id: str
+    problem: str | None
+
+
+class Problem(Struct):
+    error: str
+    field: str | None = None

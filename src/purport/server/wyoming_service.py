@@ -1,0 +1,108 @@
+"""A Wyoming intent service, which is how Home Assistant's voice pipeline reaches Purport."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from importlib.metadata import version
+from time import perf_counter
+from typing import Any, cast
+
+import msgspec
+from wyoming.error import Error
+from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.info import Attribution, Info, IntentModel, IntentProgram
+from wyoming.intent import Entity, Intent, NotRecognized
+
+from ..engine.results import Result
+from ..errors import RequestError
+from .messages import Text
+from .service import Service
+
+MAX_EVENT = 64 * 2**10  # bytes in each of an event's header, data and payload
+# Home Assistant runs a reply as a template if it has these, and a refusal quotes what was said.
+_NO_TEMPLATE = str.maketrans("{}", "()")
+
+
+class _Utterance(msgspec.Struct):
+    text: Text
+    context: dict[str, Any] | None = None
+
+
+class _CappedReader:
+    """The library reads as many bytes as a header claims."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self.readline, self._readexactly = reader.readline, reader.readexactly
+
+    async def readexactly(self, size: int) -> bytes:
+        if size > MAX_EVENT:
+            raise RequestError(f"The event is over the limit of {MAX_EVENT:,} bytes.")
+        return await self._readexactly(size)
+
+
+async def converse(service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    """Answer one connection. Anything that is not Wyoming, such as a web page's request, ends it."""
+    with suppress(ConnectionError):
+        while event := await _next_event(reader, writer):
+            if event.type == "describe":
+                await async_write_event(_info(service).event(), writer)
+            elif event.type in ("recognize", "transcript"):
+                await async_write_event(_recognize(service, event), writer)
+    writer.close()
+
+
+async def _next_event(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> Event | None:
+    try:
+        return await async_read_event(cast(asyncio.StreamReader, _CappedReader(reader)))
+    except RequestError as error:
+        await async_write_event(Error(str(error), "too-large").event(), writer)
+    except (EOFError, AttributeError, KeyError, TypeError, RecursionError):  # the library checks no header
+        pass
+    return None
+
+
+def _info(service: Service) -> Info:
+    maker, release = Attribution("Purport", ""), version("purport")
+    model = IntentModel(service.settings.model.name, maker, True, None, release, [service.engine.language])
+    return Info(intent=[IntentProgram("purport", maker, True, "Purport", release, [model])])
+
+
+def _recognize(service: Service, event: Event) -> Event:
+    began, status = perf_counter(), 200
+    try:
+        utterance = msgspec.convert(event.data, _Utterance)
+        result = service.engine.parse(utterance.text)
+        service.record([result])
+        known = _known_to_caller(utterance.context or {}, service.settings.wyoming_areas)
+        reply = _reply(
+            result, known, service.settings.wyoming_reply, one_value_each=event.type == "transcript"
+        )
+    except (msgspec.ValidationError, RequestError) as error:
+        reply, status = Error(str(error).translate(_NO_TEMPLATE), "bad-request").event(), 422
+    service.metrics.time_request("wyoming", status, perf_counter() - began)
+    return reply
+
+
+def _known_to_caller(context: dict[str, Any], areas: dict[str, str]) -> dict[str, str]:
+    """Return values for what a result needs. Home Assistant names the satellite, and not its room."""
+    known = {key: value for key, value in context.items() if value and isinstance(value, str)}
+    for key in ("satellite_id", "device_id"):
+        if known.get(key) in areas:
+            known.setdefault("area", areas[known[key]])
+    return known
+
+
+def _reply(result: Result, known: dict[str, str], confirmation: str | None, *, one_value_each: bool) -> Event:
+    def refuse(message: str) -> Event:
+        return NotRecognized(message.translate(_NO_TEMPLATE)).event()
+
+    if result.refusal or result.intent is None:
+        return refuse(result.refusal.message if result.refusal else "This model has no intents.")
+    if missing := [name for name in result.needs if name not in known]:
+        return refuse(f"Please say which {missing[0]}.")
+    values = dict.fromkeys((slot.slot, slot.value) for slot in result.slots)
+    values |= dict.fromkeys((name, known[name]) for name in result.needs)
+    repeated = [name for name, count in Counter(name for name, _ in values).items() if count > 1]
+    if repeated and one_value_each:  # Home Assistant would act on the last and drop the rest
+        return refuse(f"Please ask for one {repeated[0]} at a time.")
+    return Intent(result.intent, [Entity(name, value) for name, value in values], confirmation).event()

@@ -1,0 +1,128 @@
+import re
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from threading import Event
+
+import httpx
+from click.testing import CliRunner
+
+import purport
+from purport.cli import main
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def room(client, name):
+    text = f"turn off the lights in the {name}"
+    # A new connection each time, so that every worker gets some.
+    result = client.post("/v1/parse", json={"text": text}, headers={"Connection": "close"}).json()
+    return None if result["refusal"] else result["slots"][0]["value"]
+
+
+def edit(server, action, *entries):
+    body = {"slot": "room", "entries": entries}
+    return server.owner.post(f"/v1/catalog/{action}", json=body).raise_for_status().json()
+
+
+def test_a_retrain_drops_no_request_and_no_edit_and_a_bad_model_changes_nothing(serve, model, trained):
+    server, done = serve(model), Event()
+    edit(server, "add", "Gazebo")
+
+    def ask():
+        answers = []
+        while not done.wait(0.002):
+            answers.append(room(server.owner, "gazebo"))
+        return answers
+
+    def health():
+        return server.guest.get("/health").json()
+
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(ask)
+        try:
+            first = health()["model_id"]
+            (model / "model.json").write_text("{")
+            eventually(lambda: health()["status"] == "stale")
+            assert health()["model_id"] == first
+
+            larger = model.with_name("larger.yml")
+            larger.write_text(
+                (trained / "purport.yml").read_text() + "  greet: {examples: [hello, hi there]}"
+            )
+            purport.train(larger).save(model)
+            eventually(lambda: "greet" in server.guest.get("/v1/model").json()["intents"])
+            eventually(lambda: health()["status"] == "ok")
+
+            purport.load(model).add_entries("room", ["Loft"], save=True)
+            eventually(lambda: room(server.guest, "loft") == "Loft")
+        finally:
+            done.set()
+        assert set(asking.result()) == {"Gazebo"}
+
+
+def test_every_acknowledged_edit_survives_a_kill(serve, model):
+    server, acknowledged = serve(model), []
+
+    def keep_editing():
+        with suppress(httpx.TransportError):
+            for number in count():
+                edit(server, "add", f"Vault {number}")
+                acknowledged.append(f"Vault {number}")
+
+    assert edit(server, "remove", "Study") == {"changed": 1, "entries": 3}
+    with ThreadPoolExecutor() as pool:
+        editing = pool.submit(keep_editing)
+        eventually(lambda: len(acknowledged) >= 20 or editing.done())
+        server.process.kill()
+        editing.result()
+    restarted = serve(model)
+    assert [room(restarted.guest, name) for name in acknowledged] == acknowledged
+    assert room(restarted.guest, "study") is None
+
+
+def test_workers_share_edits_and_metrics_and_end_with_their_parent(serve, model):
+    server = serve(model, "--workers=2", "--log-utterances", token=None)
+    server.owner.headers["Authorization"] = "Bearer " + re.search("#token=(.+)", server.log.read_text())[1]
+    for number in range(10):
+        assert edit(server, "replace", f"Vault {number}", "Loft")["entries"] == 2
+        with ThreadPoolExecutor() as pool:
+            assert set(pool.map(room, [server.guest] * 4, [f"vault {number}"] * 4)) == {f"Vault {number}"}
+    assert 'purport_results_total{intent="lights_off",refusal=""} 40.0' in server.guest.get("/metrics").text
+    assert "vault 9" in server.log.read_text()
+
+    def port_is_free():
+        with suppress(OSError), socket.create_server(("127.0.0.1", server.guest.base_url.port)):
+            return True
+
+    server.process.kill()
+    eventually(port_is_free)
+
+
+def test_a_taken_port_or_a_missing_model_is_a_plain_error(server, model, tmp_path):
+    for arguments, message in (
+        ([str(model), f"--port={server.guest.base_url.port}"], "Try another --port"),
+        ([str(model), "--host="], "The host is empty"),
+        ([str(tmp_path / "none"), "--port=0"], "is not a Purport model"),
+    ):
+        run = CliRunner().invoke(main, ["serve", *arguments])
+        assert run.exit_code == 1 and message in run.stderr
+
+
+def test_rescoring_uses_the_language_model_that_training_stored(serve, server, trained, tmp_path):
+    (tmp_path / "corpus.txt").write_text("wake me at seven\nplay some music\nset a timer\n" * 5)
+    purport.lm.train(tmp_path / "corpus.txt", semantic="off").save(tmp_path / "lm")
+    purport.train(trained / "purport.yml", lm=tmp_path / "lm").save(tmp_path / "model")
+    nbest = [{"text": "wake at me seven", "score": -1.0}, {"text": "wake me at seven", "score": -1.1}]
+    body, client = {"nbest": nbest, "history": ["set a timer"]}, serve(tmp_path / "model").guest
+    assert client.post("/v1/rescore", json=body).json() == {"text": "wake me at seven", "rank": 1}
+    assert client.post("/v1/rescore", json=body | {"weights": {"score": 1000}}).json()["rank"] == 0
+    assert client.post("/v1/parse/nbest", json=body).json()["intent"] == "wake_up"
+    assert "--lm" in server.guest.post("/v1/rescore", json=body).json()["error"]

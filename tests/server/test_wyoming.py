@@ -1,0 +1,100 @@
+import asyncio
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from wyoming.asr import Transcript
+from wyoming.client import AsyncClient
+from wyoming.event import Event
+from wyoming.info import Describe, Info
+from wyoming.intent import Entity, Intent, NotRecognized, Recognize
+
+import purport
+
+SENTENCES = """
+language: en
+intents:
+  HassTurnOff:
+    data:
+      - sentences: ["(turn|switch) off the lights in the {area}"]
+        slots: {domain: light}
+      - sentences: ["(turn|switch) off the lights in here"]
+        slots: {domain: light}
+        requires_context: {area: {slot: true}}
+  HassGetCurrentTime:
+    data:
+      - sentences: ["what time is it", "tell me the time"]
+lists:
+  area: {values: [Study, Cellar]}
+"""
+
+
+def ask(server, *events):
+    async def converse():
+        async with AsyncClient.from_uri(server.wyoming) as client:
+            for event in events:
+                await client.write_event(event)
+            return await asyncio.wait_for(client.read_event(), 60)
+
+    return asyncio.run(converse())
+
+
+def test_it_describes_an_installed_intent_service(server):
+    [program] = Info.from_event(ask(server, Event("audio-start"), Describe().event())).intent
+    assert program.installed and program.models[0].installed and program.models[0].languages == ["en"]
+
+
+@pytest.mark.parametrize("kind", [Recognize, Transcript])
+def test_it_answers_with_the_catalogs_spelling(server, kind):
+    intent = Intent.from_event(ask(server, kind(" Turn off the lights in the study.").event()))
+    assert intent == Intent("lights_off", [Entity("room", "Study")])
+
+
+def test_a_refusal_is_never_a_template(server):
+    for name in ("gazebo", "gazebo {{ gazebo }} {% gazebo %} {# gazebo #} gazebo"):
+        reply = ask(server, Transcript(f"turn off the lights in the {name}").event())
+        assert NotRecognized.is_type(reply.type)
+        assert "{" not in reply.data["text"]
+
+
+def test_two_values_of_one_slot_are_not_half_obeyed(server):
+    text = "turn off the lights in the study and the cellar"
+    assert len(Intent.from_event(ask(server, Recognize(text).event())).entities) == 2
+    assert ask(server, Transcript(text).event()).data == {"text": "Please ask for one room at a time."}
+
+
+def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_path):
+    (tmp_path / "sentences.yaml").write_text(SENTENCES)
+    purport.train(tmp_path / "sentences.yaml").save(tmp_path / "model")
+    server = serve(tmp_path / "model", "--wyoming-area=assist_satellite.desk=Study", "--wyoming-reply=Done.")
+
+    def say(satellite):
+        return ask(
+            server, Transcript("turn off the lights in here", context={"satellite_id": satellite}).event()
+        )
+
+    expected = Intent("HassTurnOff", [Entity("domain", "light"), Entity("area", "Study")], "Done.")
+    assert Intent.from_event(say("assist_satellite.desk")) == expected
+    assert say("assist_satellite.hall").data == {"text": "Please say which area."}
+
+
+@pytest.mark.parametrize("data", [{}, {"text": 7}, {"text": "a" * 5000}])
+def test_a_bad_event_names_its_field(server, data):
+    reply = ask(server, Event("transcript", data))
+    assert reply.type == "error" and "text" in reply.data["text"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "expected"),
+    [
+        (b'POST / HTTP/1.1\r\n\r\n{"type": "describe"}\n', b""),
+        (b"[]\n", b""),
+        (b'{"type": "describe", "data_length": "x"}\n', b""),
+        (b'{"type": "transcript", "payload_length": 9999999999}\n', b'{"type": "error"'),
+    ],
+)
+def test_what_is_not_wyoming_ends_the_connection(server, sent, expected):
+    address = urlsplit(server.wyoming)
+    with socket.create_connection((address.hostname, address.port), timeout=60) as connection:
+        connection.sendall(sent)
+        assert connection.makefile("rb").read()[:16] == expected
