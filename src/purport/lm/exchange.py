@@ -101,7 +101,7 @@ def _build(tables: list[Section], words: list[str], path: Path) -> Ngrams:
 
 @kernel
 def _lay_out(parents: Longs, last: Longs, contexts: int) -> tuple[Ints, Ints, Ints]:
-    """Place n-grams that are sorted by parent. Return each node's word, each parent's first, each one's own."""
+    """Place n-grams sorted by parent. Return the nodes' words, the parents' first nodes, and their own."""
     words = np.full(room_for(len(last)), EMPTY, np.int32)
     firsts, nodes = np.empty(contexts, np.int32), np.empty(len(last), np.int32)
     size = end = 0

@@ -7,6 +7,7 @@ from ..arrays import Floats, Ints, frozen, offsets_of
 from ..errors import DataError
 from ..kernels import kernel
 from .ngrams import EMPTY, MAX_NODES, Ngrams, claim, find, room_for
+from .prefetch import prefetch
 from .vocabulary import END
 
 
@@ -90,9 +91,10 @@ def _deepen(
     following, distinct = np.empty(groups.max(), np.int32), np.empty(len(tally), np.int32)
     for parent in range(len(groups)):
         group = places[start : start + groups[parent]]
-        start += len(group)
-        for member in range(len(group)):  # a loop of its own lets the cache misses overlap
+        for member in range(len(group)):
+            prefetch(ids, places[min(start + member + 32, len(places) - 1)])
             following[member] = ids[group[member]]
+        start += len(group)
         kinds = 0
         for word in following[: len(group)]:
             if not tally[word]:
@@ -116,6 +118,7 @@ def _deepen(
         for member in range(len(group) if more else 0):
             word = following[member]
             if word != END or not level:
+                prefetch(next_places, tally[word] + 16)
                 next_places[tally[word]] = group[member] + 1
                 tally[word] += 1
         for kind in range(kinds):
@@ -175,5 +178,6 @@ def _interpolate(
         if total:
             backoffs[parent] = taken / total
         for node in range(children[parent], children[parent + 1]):
+            prefetch(probabilities, suffixes[min(node + 32, len(suffixes) - 1)])
             own[node] = (counts[node] - discounts[min(counts[node], 3)]) / total
             probabilities[node] = own[node] + backoffs[parent] * probabilities[suffixes[node]]

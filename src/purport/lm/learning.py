@@ -14,7 +14,7 @@ from ..semantic import Space, Sparse, unit_rows
 from .cache import FEATURES, FIT, draw_repeats
 from .history import NO_FADING, Fading, Piece, cut_up, fade
 from .kneser_ney import estimate
-from .ngrams import Ngrams, find
+from .ngrams import Ngrams, expect, find
 from .predictor import Network, Predictor, Reader
 from .vocabulary import END, UNKNOWN, Text
 
@@ -237,7 +237,10 @@ def _score(ngrams: Ngrams, contexts: Ints, candidates: Ints) -> Floats:
     words, children = ngrams.entries[:, 0], ngrams.children
     logprobs = np.zeros(candidates.shape, np.float32)
     for t in range(len(candidates)):
+        ahead = min(t + 2, len(candidates) - 1)
         for j in range(candidates.shape[1]):
+            for k in range(len(contexts)):
+                expect(words, children, max(contexts[k, ahead], 0), candidates[ahead, j])
             node = candidates[t, j]
             for k in range(len(contexts) - 1, -1, -1):
                 if contexts[k, t] >= 0:

@@ -23,7 +23,7 @@ from .vocabulary import END, UNKNOWN, Vocabulary
 log = logging.getLogger(__name__)
 
 KIND = "language model"
-_BATCH = 20_000  # sentences
+_BATCH = 500  # sentences: few enough that their buffers are reused, which saves page faults
 _HYPOTHESES = 64
 
 Place = str | os.PathLike[str]

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Longs
 from ..kernels import kernel, leaf
+from .prefetch import prefetch
 
 EMPTY = -1
 MAX_VOCABULARY = 16_000_000  # ids are stored beside probabilities, as 32-bit floats
@@ -57,6 +58,12 @@ def claim(words: Ints, low: int, high: int, word: int) -> int:
 
 
 @leaf
+def expect(words: Any, children: Ints, parent: int, word: int) -> None:
+    """Start loading what `find` will read."""
+    prefetch(words, _home(word, children[parent], children[parent + 1]))
+
+
+@leaf
 def find(words: Any, children: Ints, parent: int, word: int) -> int:
     """Return the child of `parent` for `word`, or EMPTY."""
     low, high = children[parent], children[parent + 1]
@@ -74,8 +81,8 @@ def find(words: Any, children: Ints, parent: int, word: int) -> int:
 def match(model: Ngrams, ids: Ints, order: int) -> tuple[Floats, Ints]:
     """Return each word's log probability after those before it, and the n-grams that end at it.
 
-    nodes[k, t] is the (k + 1)-gram that ends at t, or EMPTY. Going order by order keeps one word's look-up
-    from waiting for the last one's.
+    nodes[k, t] is the (k + 1)-gram that ends at t, or EMPTY. Going order by order lets memory be asked
+    for many words ahead.
     """
     words, children = model.entries[:, 0], model.children
     logprobs = np.empty(len(ids), np.float32)
@@ -84,22 +91,18 @@ def match(model: Ngrams, ids: Ints, order: int) -> tuple[Floats, Ints]:
         nodes[0, t], logprobs[t] = ids[t], model.entries[ids[t], 1]
     for k in range(1, order):
         nodes[k, :1] = EMPTY
-        for start in range(1, len(ids), 256):
-            parents, found, block = nodes[k - 1, start - 1 :], nodes[k, start:], ids[start : start + 256]
-            # With no branch to mispredict, these loops have many cache misses under way at once.
-            for t in range(len(block)):
-                parent = max(parents[t], 0)
-                found[t] = min(_home(block[t], children[parent], children[parent + 1]), len(words) - 1)
-            for t in range(len(block)):
-                found[t] = found[t] if words[found[t]] == block[t] else EMPTY
-            for t in range(len(block)):
-                if parents[t] == EMPTY or not children[parents[t]] <= found[t] < children[parents[t] + 1]:
-                    found[t] = find(words, children, parents[t], block[t]) if parents[t] != EMPTY else EMPTY
-            for t in range(len(block)):
-                listed, backs_off = found[t] != EMPTY, (found[t] == EMPTY) & (parents[t] != EMPTY)
-                lower = logprobs[start + t] + model.backoffs[parents[t] * backs_off] * np.float32(backs_off)
-                own = model.entries[found[t] * listed, 1]
-                logprobs[start + t] = own * np.float32(listed) + lower * np.float32(not listed)
+        shorter = nodes[k - 1]
+        for t in range(1, len(ids)):
+            if t + 32 < len(ids):
+                prefetch(children, shorter[t + 31])
+                prefetch(model.backoffs, shorter[t + 31])
+                expect(words, children, max(shorter[t + 15], 0), ids[t + 16])
+            parent = shorter[t - 1]
+            node = nodes[k, t] = find(words, children, parent, ids[t]) if parent != EMPTY else EMPTY
+            if node != EMPTY:
+                logprobs[t] = model.entries[node, 1]
+            elif parent != EMPTY:
+                logprobs[t] += model.backoffs[parent]
     return logprobs, nodes
 
 

@@ -1,19 +1,19 @@
 """A model's words, and text as a stream of their ids."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count, repeat
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs, frozen, offsets_of
+from ..arrays import Bools, Ints, Longs, frozen, offsets_of
 from ..data.corpus import read_corpus
 from ..errors import DataError
 from ..kernels import kernel
 from .normalizer import Normalizer, is_raw, normalizer_of, raw_normalizer, verbatim
-from .tokens import BLANK_LINE, LINE_END, expand, split
+from .tokens import BLANK_LINE, LINE_END, expand, renumber, split, table_of
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ class Vocabulary:
         self.words = tuple(words)
         self.normalizer = normalizer
         self._index = dict(zip(self.words[2:], count(2)))
+        self._table = table_of(self.words[2:])
 
     def ids(self, words: Iterable[str]) -> list[int]:
         """Look words up as they are."""
@@ -76,18 +77,19 @@ class Vocabulary:
 
     def encode(self, sentences: Sequence[str]) -> Ints:
         """Return the stream of ids in which each string is exactly one sentence."""
-        text = "\n".join(["", *sentences, ""])
-        if text.count("\n") != len(sentences) + 1:
-            return self.encode([sentence.replace("\n", " ") for sentence in sentences])
-        tokens, distinct = split(text)
+        tokens, others = split("\n".join(["", *sentences, ""]), self._table)
         lower = self.normalizer.case == "lower"
-
-        def ids_of(token: str) -> list[int]:
-            if lower and token.isascii() and token.isalpha():  # the usual case, with nothing to take apart
-                return [self._index.get(token.lower(), UNKNOWN)]
-            return self.ids(self.spell(token))
-
-        return frozen(expand(tokens, *self._spelling(distinct, [[END], [END]], ids_of)))
+        runs = [
+            # The usual case comes first: a word with nothing to take apart.
+            [self._index.get(token.lower(), UNKNOWN)]
+            if lower and token.isascii() and token.isalpha()
+            else self.ids(self.spell(token))
+            for token in others[2:]
+        ]
+        ids = expand(tokens, *_flatten([[END], [END], *runs]))
+        if len(ids) - np.count_nonzero(ids) > len(sentences) + 1:
+            return self.encode([sentence.replace("\n", " ") for sentence in sentences])
+        return frozen(ids)
 
     def read(self, paths: Sequence[Path]) -> Text:
         """Read a corpus in these words."""
@@ -95,21 +97,25 @@ class Vocabulary:
 
     def _text(self, corpus: "_Tokens", raw: bool) -> Text:
         def ids_of(token: str) -> list[int]:
+            if token in self._index:
+                return [self._index[token]]
             if not raw:
                 return self.ids(verbatim(token))
             return self.ids(self.normalizer.words(token)) + [END] * self.normalizer.ends_sentence(token)
 
-        breaks = [[END], [END, _DOCUMENT_END]]
-        starts, lengths, ids = self._spelling(corpus.distinct, breaks, ids_of)
-        stops = (lengths > 0) & (ids[np.maximum(starts + lengths - 1, 0)] == END)
-        written = np.array([token not in MARKERS for token in corpus.distinct])
-        if raw and corpus.is_wrapped(stops & written):
+        runs = [[END], [END, _DOCUMENT_END], *map(ids_of, corpus.distinct[2:])]
+        stops = (
+            run[-1:] == [END] and token not in MARKERS
+            for token, run in zip(corpus.distinct, runs, strict=True)
+        )
+        if raw and corpus.is_wrapped(np.fromiter(stops, bool)):
             log.info("Lines break in the middle of sentences, so sentences end only at full stops.")
-            lengths[0] = 0
-        stream = np.zeros(corpus.counts @ lengths + 1, np.int32)
+            runs[0] = []
+        starts, ids = _flatten(runs)
+        stream = np.zeros(corpus.counts @ np.diff(starts) + 1, np.int32)
         size = 1
         while corpus.blocks:  # emptied on the way, so that the text is held once
-            block = expand(corpus.blocks.pop(0), starts, lengths, ids)
+            block = expand(corpus.blocks.pop(0), starts, ids)
             stream[size : size + len(block)] = block
             size += len(block)
         ends = np.ones(corpus.counts[1] + 1, np.int64)
@@ -120,17 +126,10 @@ class Vocabulary:
             )
         return frozen(Text(stream[:size], ends[: documents + 1]))
 
-    def _spelling(
-        self, distinct: list[str], breaks: list[list[int]], ids_of: Callable[[str], list[int]]
-    ) -> tuple[Longs, Longs, Ints]:
-        """Return each token's run of ids, for `expand`. `ids_of` spells those that are not words."""
-        ids = np.fromiter(map(self._index.get, distinct, repeat(END)), np.int32, len(distinct))
-        others = np.flatnonzero(ids == END)
-        runs = breaks + [ids_of(distinct[token]) for token in others[2:].tolist()]
-        starts, lengths = np.arange(len(ids)), np.ones(len(ids), np.int64)
-        lengths[others] = [*map(len, runs)]
-        starts[others] = offsets_of(lengths[others])[:-1] + len(ids)
-        return starts, lengths, np.concatenate([ids, np.fromiter(chain.from_iterable(runs), np.int32)])
+
+def _flatten(runs: list[list[int]]) -> tuple[Longs, Ints]:
+    starts = np.fromiter(accumulate(map(len, runs), initial=0), np.int64)
+    return starts, np.fromiter(chain.from_iterable(runs), np.int32)
 
 
 def learn_vocabulary(paths: Sequence[Path], size: int, keep_tokens: bool) -> tuple[Vocabulary, Text]:
@@ -162,24 +161,24 @@ class _Tokens(NamedTuple):
     def read(paths: Sequence[Path]) -> "_Tokens":
         index = {LINE_END: 0, BLANK_LINE: 1}
         blocks: list[Ints] = []
-        tallies = []
+        counts = np.zeros(0, np.int64)
         origin, total = ", ".join(map(str, paths)), 0
         for text in read_corpus(paths):
             tokens, distinct = split(text)
             numbers = np.array([index.setdefault(token, len(index)) for token in distinct], np.int32)
-            blocks.append(numbers.take(tokens))
-            tallies.append((numbers, np.bincount(tokens, minlength=len(numbers))))
+            times = np.zeros(len(numbers), np.int64)
+            blocks.append(renumber(tokens, numbers, times))
+            if len(counts) < len(index):
+                counts = np.pad(counts, (0, len(index)))
+            counts[numbers] += times
             total += len(tokens)
             if total > MAX_TOKENS:
                 raise DataError(f"{origin}: this is past the limit of {MAX_TOKENS:,} words. Use a sample.")
             if len(blocks) % 100 == 0:
                 log.info(f"Read {total:,} words.")
-        counts = np.zeros(len(index), np.int64)
-        for numbers, times in tallies:
-            counts[numbers] += times
-        return _Tokens(origin, list(index), counts, blocks)
+        return _Tokens(origin, list(index), counts[: len(index)], blocks)
 
-    def is_wrapped(self, stops: np.ndarray) -> bool:
+    def is_wrapped(self, stops: Bools) -> bool:
         """Say whether lines are filled to a width, given which tokens end a sentence."""
         sentences, lines = self.counts[2:] @ stops[2:], self.counts[0]
         if sentences < lines / 10:

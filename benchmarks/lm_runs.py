@@ -1,0 +1,74 @@
+"""Trains and times the models that the language-model benchmarks share."""
+
+import gzip
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import purport.lm
+
+SMOOTHINGS = ("plain", "document", "word", "joint")
+
+
+def timed(command, **streams):
+    """Return a command's CPU seconds and peak megabytes. GNU time keeps this process's memory out of it."""
+    run = subprocess.run(
+        ["time", "-f", "%U %S %M", *map(str, command)], stderr=subprocess.PIPE, text=True, **streams
+    )
+    if run.returncode:
+        raise RuntimeError(run.stderr)
+    user, system, kilobytes = map(float, run.stderr.splitlines()[-1].split())
+    return user + system, kilobytes / 1024
+
+
+def purport_lm(*arguments):
+    return timed([sys.executable, "-m", "purport", "lm", *arguments])
+
+
+def table(title, header, rows):
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+@dataclass
+class Runs:
+    """Results are kept in `work`, so an interrupted run goes on where it stopped."""
+
+    data: Path
+    work: Path
+
+    def remembered(self, name, measure):
+        path = self.work / f"{name}.json"
+        if not path.exists():
+            path.write_text(json.dumps(measure()))
+        return json.loads(path.read_text())
+
+    def text(self, corpus, split):
+        path = self.work / f"{corpus}-{split}.txt"
+        if not path.exists():
+            with gzip.open(self.data / f"corpora/{corpus}/{split}.txt.gz") as packed, path.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+        return path
+
+    def cost(self, corpus, semantic, order=3):
+        """Train a model unless it is there. Return its folder, CPU seconds and megabytes."""
+        name = f"{corpus}-{semantic}-{order}"
+        options = ["--order", order, "--semantic", semantic, "--dev", self.text(corpus, "dev")]
+        options += [] if corpus == "books" else ["--vocab", 20_000]
+        folder = self.work / name
+        return folder, *self.remembered(
+            name, lambda: purport_lm("train", self.text(corpus, "train"), "-o", folder, *options)
+        )
+
+    def model(self, corpus, semantic, order=3):
+        return purport.lm.load(self.cost(corpus, semantic, order)[0])
+
+    def arpa(self, corpus, order=3):
+        path = self.work / f"{corpus}-{order}.arpa"
+        if not path.exists():
+            self.model(corpus, "off", order).export_arpa(path)
+        return path
