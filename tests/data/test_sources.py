@@ -110,13 +110,14 @@ def test_a_project(write, tmp_path):
         evidence: {graphs: [more.txt], background: null}
         """,
     )
-    project = read_project([tmp_path], {"artist": [tmp_path / "more.txt"]})
+    project = read_project([tmp_path], {"artist": [tmp_path / "more.txt"], "room": [write("r.txt", "Loft")]})
     assert entries(project.slots["artist"]) == {"Mossy Gate": ("the gate",), "Norah Vale": ()}
     assert entries(project.slots["target"]) == {
         "Pantry": (),
         "null": (),
         "Study": ("den",),
         "Cellar": ("vault",),
+        "Loft": (),
     }
     assert project.slots["room"].closed and project.slots["room"].catalogs[0].ids[3] == "007"
     assert (project.slots["code"].patterns, project.slots["volume"].type) == ([r"\d{4}"], "number")

@@ -1,10 +1,12 @@
 """Turns a user's file, gzipped or not, into text."""
 
+import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import normalize
@@ -29,7 +31,8 @@ def read_text(path: Path) -> str:
     """Return the file's text, with every line ending as a newline."""
     with _opened(path) as file:
         size = path.stat().st_size
-        limit = min(MAX_TEXT, MAX_LINE + MAX_INFLATION * size)
+        packed = isinstance(file, gzip.GzipFile)
+        limit = min(MAX_TEXT, MAX_LINE + MAX_INFLATION * size) if packed else MAX_TEXT
         data = bytearray()
         while max(size, len(data)) <= limit and (block := file.read(_HEAD)):
             data += block
@@ -53,12 +56,12 @@ def read_lines(path: Path) -> Iterator[str]:
         while len(head) == _HEAD and end > 2 and head[end - 1] > 127:  # never cut a character in two
             end -= 2
         encoding = _decode(head[:end], path).encoding
-        file.seek(0)
-        text = io.TextIOWrapper(file, "utf_8_sig" if encoding == "utf_8" else encoding)  # type: ignore[type-var]
+        decoder = codecs.getincrementaldecoder("utf_8_sig" if encoding == "utf_8" else encoding)()
+        decode = io.IncrementalNewlineDecoder(decoder, translate=True).decode
         count, unfinished = 0, ""
         try:
-            while block := text.read(1 << 20):
-                lines = (unfinished + block).split("\n")
+            for block in chain([head], iter(lambda: file.read(1 << 20), b""), [b""]):
+                lines = (unfinished + decode(block, final=not block)).split("\n")
                 if len(lines[0]) > MAX_LINE:
                     raise DataError(
                         f"{path}:{count + 1}: this line is longer than the limit of {MAX_LINE:,} characters. "

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
@@ -59,7 +60,9 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
             spec = project.slots.setdefault(slot, SlotSpec())
             spec.type = spec.type or "number"
         elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
-            project.slots.setdefault(slot, project.slots.setdefault(name, SlotSpec()))
+            project.slots.setdefault(
+                slot, replace(project.slots.get(name) or SlotSpec(), entity=name, role=slot)
+            )
         elif slot:
             check(slot, node.origin)
         known.update([slot] if slot else [])

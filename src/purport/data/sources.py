@@ -58,7 +58,7 @@ def read_project(
         raise DataError(
             f"{project.examples[0].origin}: no example has an intent or a slot. Add `intent` or `slots`."
         )
-    for name in sorted(project.slots.keys() - used.keys()):
+    for name in sorted(project.slots.keys() - used.keys() - {spec.entity for spec in project.slots.values()}):
         project.unused.append(f"{where}: the slot {name!r}, which no example or template has.")
     project.slots = {
         name: project.slots.get(name) or SlotSpec() for name in {**project.slots, **used} if name in used

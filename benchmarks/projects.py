@@ -1,0 +1,277 @@
+"""Other people's assistants, trained as they are: Rasa, Snips and Home Assistant projects.
+
+rewordings.tsv holds model-written and model-labelled requests. Those with no intent should be refused.
+"""
+
+import csv
+import json
+import logging
+import sys
+import time
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import hassil
+import yaml
+
+import purport
+from purport.data.catalogs import read_catalog
+from purport.data.files import read_text
+from purport.data.sources import read_examples, read_project
+from purport.data.tables import read_table, write_table
+from purport.training import train_project
+
+from .peers import SvmAndCrfsuite
+
+FOLDS = 5
+_ROOMS = "boathouse, sunroom, loft, scullery, porch, studio, games room, laundry room, front garden, gym"
+_DEVICES = "toaster, humidifier, speaker, projector, fountain, blanket"
+UNKNOWN = [
+    ("switch off the lights in the {}", _ROOMS),
+    ("turn the {} lights on", _ROOMS),
+    ("{} fans off", _ROOMS),
+    ("make the lights in the {} blue", _ROOMS),
+    ("close the curtains in the {}", _ROOMS),
+    ("turn on the {}", _DEVICES),
+    ("switch the kitchen {} off", _DEVICES),
+    ("turn off the {} in the office", _DEVICES),
+]
+
+
+class Case(NamedTuple):
+    text: str
+    intent: str | None
+    slots: dict[str, Any]  # a list stands for any one of its items
+
+
+def main(data: Path) -> None:
+    logging.getLogger("purport").setLevel(logging.ERROR)
+    reading_speed(data)
+    every_project(data / "projects")
+    rasa_fifths(data / "projects" / "rasa")
+    home_assistant(data / "projects" / "hassil" / "home-assistant-en")
+
+
+def reading_speed(data: Path) -> None:
+    """Time the readers, checks included, beside the standard library merely splitting the same file."""
+    with TemporaryDirectory() as scratch:
+        table, names, rows = Path(scratch, "a.csv"), Path(scratch, "a.txt"), Path(scratch, "a.jsonl")
+        movies = read_catalog(data / "catalogs" / "wikidata_movies.txt.gz").names
+        million = list(islice(cycle(movies), 10**6))
+        write_table(table, ["name", "id", "count"], ((name, f"m{at}", at) for at, name in enumerate(million)))
+        names.write_text("\n".join(million), "utf-8")
+        rows.write_text(read_text(data / "nlu" / "snips" / "train.jsonl.gz"), "utf-8")
+        print("\n| File | Purport, CPU s | Standard library, CPU s |\n|---|---|---|")
+        for title, path, ours, theirs in (
+            ("A million names", names, read_catalog, lambda file: [line.strip() for line in file]),
+            ("A million CSV rows", table, read_catalog, lambda file: list(csv.DictReader(file))),
+            ("SNIPS as JSON Lines", rows, read_examples, lambda file: list(map(json.loads, file))),
+        ):
+            with path.open(encoding="utf-8") as file:
+                print(f"| {title} | {_seconds(ours, path):.2f} | {_seconds(theirs, file):.2f} |")
+
+
+def _seconds(function, argument) -> float:
+    start = time.process_time()
+    function(argument)
+    return time.process_time() - start
+
+
+def every_project(folder: Path) -> None:
+    print(
+        "\n| Project | Examples | Templates | Slots | Listed as unused | Training, CPU s |\n"
+        + "|---" * 6
+        + "|"
+    )
+    for path in sorted(folder.glob("*/*")):
+        start = time.process_time()
+        project = read_project([path])
+        train_project(project)
+        sizes = " | ".join(
+            str(len(p)) for p in (project.examples, project.templates, project.slots, project.unused)
+        )
+        print(f"| {path.parent.name}/{path.name} | {sizes} | {time.process_time() - start:.1f} |")
+
+
+def rasa_fifths(folder: Path) -> None:
+    """Hold out each fifth of the distinct texts in turn. Purport's refusal is off, as the peer has none."""
+    print("\n| Rasa project | System | Intent | Slot F1 | Whole frame |\n" + "|---" * 5 + "|")
+    for path in sorted(folder.iterdir()):
+        examples = read_project([path]).examples
+        texts = sorted({example.text.lower() for example in examples})
+        Random(0).shuffle(texts)
+        fold_of = {text: at % FOLDS for at, text in enumerate(texts)}
+        tallies = {"Purport": Counter(), "LinearSVC + CRFsuite": Counter()}
+        for fold in range(FOLDS):
+            held = [example for example in examples if fold_of[example.text.lower()] == fold]
+            project = _without(path, {example.origin for example in held})
+            engine, said = train_project(project), [example.text for example in held]
+            answers = engine.parse_many(said, refuse=False), SvmAndCrfsuite(project.examples).parse_many(said)
+            for tally, results in zip(tallies.values(), answers, strict=True):
+                for example, result in zip(held, results, strict=True):
+                    gold, spans = ({(s.slot, s.start, s.end) for s in row.slots} for row in (example, result))
+                    right = result.intent == example.intent
+                    tally.update(rows=1, intents=right, frames=right and spans == gold)
+                    tally.update(hits=2 * len(spans & gold), spans=len(spans) + len(gold))
+        for name, tally in tallies.items():
+            pairs = ("intents", "rows"), ("hits", "spans"), ("frames", "rows")
+            scores = " | ".join(f"{100 * tally[part] / tally[whole]:.1f}" for part, whole in pairs)
+            print(f"| {path.name} | {name} | {scores} |")
+
+
+def _without(path: Path, origins: set[str]):
+    """Read a copy that lacks some lines, since a held-out example must not define a synonym either."""
+    with TemporaryDirectory() as scratch:
+        for number, file in enumerate(sorted(path.rglob("*.yml"))):
+            lines = enumerate(file.read_text("utf-8").split("\n"), 1)
+            kept = "\n".join(line for at, line in lines if f"{file}:{at}" not in origins)
+            Path(scratch, f"{number}.yml").write_text(kept, "utf-8")
+        return read_project([Path(scratch)])
+
+
+def home_assistant(root: Path) -> None:
+    home, own = load_tests(root)
+    engine, grammar = train_for(root, home), Hassil(root, home)
+    table = read_table(Path(__file__).with_name("rewordings.tsv"), {}, ["text"])
+    written = [
+        Case(text, intent or None, dict(pair.split("=") for pair in slots.split(";") if pair))
+        for text, intent, slots in zip(*table.columns.values(), strict=True)
+    ]
+    systems = {
+        "Purport": lambda text: answer(engine, text),
+        "Purport, --no-refuse": lambda text: answer(engine, text, refuse=False),
+        "hassil": grammar.answer,
+    }
+    sets = {
+        "Home Assistant's tests": own,
+        "Rewordings": [case for case in written if case.intent],
+        "Requests to refuse": [case for case in written if not case.intent],
+        "Unknown rooms and devices": [
+            Case(frame.format(word), None, {}) for frame, words in UNKNOWN for word in words.split(", ")
+        ],
+    }
+    print("\n| Sentences | System | Right | Refused | Wrong action |\n" + "|---" * 5 + "|")
+    for title, cases in sets.items():
+        for name, system in systems.items():
+            tally = Counter(verdict(case, system(case.text)) for case in cases)
+            shares = " | ".join(
+                f"{100 * tally[key] / len(cases):.1f}" for key in ("right", "refused", "wrong")
+            )
+            print(f"| {title} ({len(cases)}) | {name} | {shares} |")
+
+
+def load_tests(root: Path) -> tuple[dict[str, list[dict]], list[Case]]:
+    """Return the tests' home, and their sentences without the slots that only a satellite supplies."""
+    home, cases = {"entities": [], "areas": [], "floors": []}, []
+    for path in sorted((root / "tests" / "en").rglob("*.yaml"), key=lambda path: (len(path.parts), path)):
+        document = yaml.load(path.read_text("utf-8"), yaml.CSafeLoader)
+        for kind, rows in home.items():
+            for row in document.get(kind, ()):
+                domain = row.get("domain") or row.get("id", "").partition(".")[0] * (kind == "entities")
+                name, *aliases = hassil.sample_expression(hassil.parse_sentence(row["name"]).expression)
+                known = {
+                    "name": name,
+                    "aliases": "|".join(aliases),
+                    "domain": domain,
+                    "device_class": row.get("attributes", {}).get("device_class", ""),
+                }
+                if (
+                    not any((old["name"].lower(), old["domain"]) == (name.lower(), domain) for old in rows)
+                    or known["device_class"]
+                ):
+                    rows.append(known)
+        for test in document.get("tests", ()):
+            expected = test.get("intent") or {"name": path.parent.name, "slots": test.get("slots")}
+            slots, room = expected.get("slots") or {}, expected.get("context", {}).get("area")
+            for text in test["sentences"]:
+                unsaid = room and slots.get("area") == room and room.lower() not in text.lower()
+                cases.append(
+                    Case(
+                        text, expected["name"], {k: v for k, v in slots.items() if k != "area" or not unsaid}
+                    )
+                )
+    return home, cases
+
+
+def train_for(root: Path, home: dict[str, list[dict]]):
+    with TemporaryDirectory() as scratch:
+        catalogs = {}
+        for slot, rows in zip(("name", "area", "floor"), home.values(), strict=True):
+            catalogs[slot] = Path(scratch, f"{slot}.csv")
+            columns = list(rows[0]) if slot == "name" else ["name"]
+            write_table(catalogs[slot], columns, [[row[column] for column in columns] for row in rows])
+        return purport.train(root, catalogs=catalogs)
+
+
+def answer(engine, text: str, *, refuse: bool = True) -> Case:
+    result = engine.parse(text, refuse=refuse)
+    return Case(text, result.intent, {slot.slot: slot.value for slot in result.slots})
+
+
+def verdict(expected: Case, found: Case) -> str:
+    def plain(value: Any) -> str:
+        return (
+            f"{value:g}"
+            if isinstance(value, int | float)
+            else str(value).strip(" .?!").replace("'", "").lower()
+        )
+
+    if found.intent is None:
+        return "refused"
+    same = found.slots.keys() == expected.slots.keys() and all(
+        plain(found.slots[slot]) in map(plain, value if isinstance(value, list) else [value])
+        for slot, value in expected.slots.items()
+    )
+    return "right" if same and found.intent == expected.intent else "wrong"
+
+
+class Hassil:
+    """The same sentences and home, matched as Home Assistant does, from a satellite in some room."""
+
+    def __init__(self, root: Path, home: dict[str, list[dict]]) -> None:
+        def merged(*patterns: str) -> dict:
+            found: dict = {"language": "en", "intents": {}}
+            for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
+                hassil.merge_dict(found, yaml.safe_load(path.read_text("utf-8")))
+            return found
+
+        everything, newer = merged("sentences/en/*.yaml"), merged("rules/en/*.yaml", "lists/**/*.yaml")
+        for path in sorted(root.glob("sentences/en/*/*.yaml")):
+            for block in yaml.safe_load(path.read_text("utf-8"))["data"]:
+                block |= {"expansion_rules": newer["expansion_rules"], "lists": newer["lists"]}
+                if domains := block.pop("name_domains", None):
+                    block["requires_context"] = {"domain": domains}
+                if domain := block.pop("inferred_domain", None):
+                    block["slots"] = {"domain": domain}
+                everything["intents"][path.parent.name]["data"].append(block)
+        self._intents = hassil.Intents.from_dict(everything)
+        self._lists = {
+            slot: hassil.TextSlotList.from_tuples(
+                [
+                    (said, row["name"], {key: row[key] for key in ("domain", "device_class") if row[key]})
+                    for row in rows
+                    for said in filter(None, [row["name"], *row["aliases"].split("|")])
+                ],
+                allow_template=False,
+            )
+            for slot, rows in zip(("name", "area", "floor"), home.values(), strict=True)
+        }
+
+    def answer(self, text: str) -> Case:
+        room = "the satellite's room"
+        found = hassil.recognize_best(
+            text, self._intents, self._lists, intent_context={"area": room}, best_slot_name="name"
+        )
+        if found is None:
+            return Case(text, None, {})
+        return Case(
+            text, found.intent.name, {e.name: e.value for e in found.entities_list if e.value != room}
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
