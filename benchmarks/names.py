@@ -100,19 +100,23 @@ def train_on(data, *groups):
     return purport.train(data / "spoken_names/train.jsonl.gz", catalogs=catalogs)
 
 
-def verdict(row, result):
-    """Tell whether the request got its entry, another one, or none. Case and punctuation do not count."""
+def verdict(row, result, unlisted_too=False):
+    """Tell whether the request got its entry, another one, or none. Case and punctuation do not count.
+
+    With `unlisted_too`, a name that the set's own catalogs lack may be found in another, which is not wrong.
+    """
     (slot,) = row["slots"]
     found = [(one.slot, one.value) for one in result.slots if one.match and not result.refusal]
     if not found:
         return "none"
-    same = ["".join(plain([name])[0].split()) for name in (found[0][1], slot["value"] or "")]
+    spoken = row["text"][slot["start"] : slot["end"]] if unlisted_too else ""
+    same = ["".join(plain([name])[0].split()) for name in (found[0][1], slot["value"] or spoken)]
     right = len(found) == 1 and (found[0][0], result.intent, same[0]) == (
         slot["slot"],
         row["intent"],
         same[1],
     )
-    return "right" if right else "wrong"
+    return "wrong" if not right else "right" if slot["value"] else "none"
 
 
 def end_to_end(data):
@@ -125,7 +129,7 @@ def end_to_end(data):
             ("First hypothesis", engine.parse, "asr"),
             ("All five", engine.parse_nbest, "nbest"),
         ):
-            verdicts = [verdict(row, parse(row[field])) for row in rows]
+            verdicts = [verdict(row, parse(row[field]), WIKIDATA in groups) for row in rows]
             median, slowest = np.percentile([seconds(parse, row[field]) for row in rows], [50, 99]) * 1000
             found, wrong = verdicts.count("right") / listed, verdicts.count("wrong") / len(rows)
             print(f"| {label} | {name} | {found:.1%} | {wrong:.1%} | {median:.2f} ms | {slowest:.2f} ms |")

@@ -20,9 +20,8 @@ def intent_right(row, result):
 
 
 def main(data: Path, split: str = "test"):
-    print(
-        "| Set | True text | First hypothesis | N-best list | Fewer errors | Time per list |\n|---|---|---|---|---|---|"
-    )
+    print("| Set | True text | First hypothesis | N-best list | Fewer errors | Time per list |")
+    print("|---|---|---|---|---|---|")
     for name, is_right in (("dstc2", dstc2_right), ("snips_asr", intent_right)):
         engine = purport.train(data / "nlu" / name / "train.jsonl.gz")
         rows = read_rows(data / "nlu" / name / f"{split}.jsonl.gz")
@@ -30,11 +29,9 @@ def main(data: Path, split: str = "test"):
         engine.parse_nbest(rows[0]["nbest"])
         started = time.process_time()
         results.append([engine.parse_nbest(row["nbest"], refuse=False) for row in rows])
-        each = (time.process_time() - started) / len(rows)
+        ms = 1000 * (time.process_time() - started) / len(rows)
         clean, first, whole = (1 - sum(map(is_right, rows, found)) / len(rows) for found in results)
-        print(
-            f"| {name} | {clean:.2%} | {first:.2%} | {whole:.2%} | {1 - whole / first:.1%} | {each * 1000:.2f} ms |"
-        )
+        print(f"| {name} | {clean:.2%} | {first:.2%} | {whole:.2%} | {1 - whole / first:.1%} | {ms:.2f} ms |")
 
 
 if __name__ == "__main__":

@@ -15,30 +15,31 @@ from .sound import SoundIndex, shortlist
 from .sound_match import DIFFERENCES, FARTHEST, FORM, compare
 from .sound_rules import Phonetics
 
-FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "weight", "popularity")
-BIAS, SIZE, MARGIN, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))
+FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "room", "weight", "popularity")
+BIAS, SIZE, MARGIN, ROOM, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))
 # Fitted by scripts/fit_ranker.py.
 _FITTED = {
-    "sound": -1.015,
-    "sound share": 0.69,
-    "sound in changed words": -0.322,
-    "same sound": 0.24,
-    "spelling": -0.019,
-    "spelling share": -1.325,
-    "spelling in changed words": -2.267,
-    "length": -0.002,
-    "kept words": 1.365,
-    "lost words": 0.658,
-    "new words": 0.225,
-    "rarest lost word": 1.179,
-    "rarest new word": -0.05,
-    "word count": 0.809,
-    "only added": 1.73,
-    "only dropped": 1.672,
-    "same spelling": 0.807,
-    "bias": -0.79,
-    "catalog size": -0.146,
-    "margin": 1.797,
+    "sound": -0.955,
+    "sound share": 1.403,
+    "sound in changed words": -0.344,
+    "same sound": 0.233,
+    "spelling": -0.009,
+    "spelling share": -1.357,
+    "spelling in changed words": -2.417,
+    "length": -0.028,
+    "kept words": 1.29,
+    "lost words": 0.825,
+    "new words": -0.013,
+    "rarest lost word": 0.655,
+    "rarest new word": 0.203,
+    "word count": 0.855,
+    "only added": 1.665,
+    "only dropped": 1.92,
+    "same spelling": 0.447,
+    "bias": -0.806,
+    "catalog size": -0.126,
+    "margin": 1.061,
+    "room": 0.845,
 }
 # Generated speech says nothing of the tagger's slips or of what people ask for, so these are set by hand.
 ASSUMED = {"edges": -1.5, "weight": 2.0, "popularity": 0.25}
@@ -81,11 +82,12 @@ def describe_rivalry(rows: Longs, features: Floats, catalog_size: int) -> None:
     """Fill in the features that depend on the catalog and on the other entries found."""
     for at in range(len(rows)):
         cost = features[at, _SOUND] + features[at, _EDGES]
-        margin = min(FARTHEST * np.exp(features[at, _LENGTH]) - cost, 2.0)
+        margin = room = min(FARTHEST * np.exp(features[at, _LENGTH]) - cost, 2.0)  # to the nearest two rivals
         for other in range(len(rows)):
             if rows[other] != rows[at]:
-                margin = min(margin, features[other, _SOUND] + features[other, _EDGES] - cost)
-        features[at, BIAS], features[at, MARGIN] = 1, max(margin, -1.0)
+                lead = max(features[other, _SOUND] + features[other, _EDGES] - cost, -1.0)
+                margin, room = min(margin, lead), min(room, max(margin, lead))
+        features[at, BIAS], features[at, MARGIN], features[at, ROOM] = 1, margin, room
         features[at, SIZE] = np.log(max(catalog_size, _SMALL_CATALOG) / _SMALL_CATALOG)
 
 

@@ -168,7 +168,7 @@ def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, e
     ordered, kept = np.empty(wanted, np.int32), 0
     for place in range(wanted - 1, -1, -1):
         ordered[place], kept = best[0], kept + (overlaps[0] > 0)
-        replace_worst(overlaps, best, np.float32(2), np.int64(0))
+        replace_worst(overlaps, best, 2.0, 0)
     return ordered[:kept]
 
 

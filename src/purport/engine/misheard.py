@@ -1,8 +1,8 @@
 """The second pass: finds the catalog entries that a request's doubtful words sound like."""
 
-from collections.abc import Iterator
-from itertools import accumulate
-from math import exp, log
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice, pairwise
+from math import exp, log, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -24,15 +24,15 @@ from .results import Slot
 
 SURE = 0.9  # an exact match that the tagger is less sure of gets a second look
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
-_ONE_OF_THEM = 0.9  # near ties are taken, with alternatives, when it is this likely to be one of them
+_ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _ALTERNATIVE = 0.1  # of the best entry's probability
 _REACH = 3  # words that a name may have on each side of those first taken for it
-_MOST_LOOK_UPS = 8
+_MOST_LOOK_UPS = 12
 _MOST_LETTERS = 200
 # What it costs a name, in sounds per letter, to disagree with the first pass about a word. A strange word is
 # one that training never saw outside a slot.
 _DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
-_UNTAGGED = 1.0  # nats against a name where the first pass saw none
+_UNTAGGED, _JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
 _URGE = 3.0  # nats a token, for the tagger to take a likely name
 _UNLIKELY = 0.01  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = -3.0, 2.0  # by the slot that the entry has a column for
@@ -55,7 +55,8 @@ class Region(NamedTuple):
     first: int
     end: int
     slot: int  # as the first pass tagged them, or -1
-    probability: float
+    probability: float  # of that tagging
+    prior: float  # of their being one name
 
 
 class Reading(NamedTuple):
@@ -111,36 +112,49 @@ class Misheard:
             return []
         words, named = self._words(text), self._masks[catalogs.slots][0]
         regions, taken = self._regions(words, first, slots, named)
-        shares = {}  # of each slot, by how likely the intents are that have it
-        for intent, probability in zip(
+        readings: dict[Region, list[Reading]] = {}
+        for region, slot, prior in islice(self._searches(regions, first, named), _MOST_LOOK_UPS):
+            readings.setdefault(region, []).extend(
+                self._readings(catalogs, slot, prior, words, region, taken)
+            )
+        found = self._choose(catalogs, words, readings.values(), slots)
+        if found and len(readings) > 1 and any(catalogs.has_links(slot) for slot in catalogs.slots):
+            # One misheard name may settle another, as an artist does a song.
+            settled = [self._resolver.by_sound(catalogs, text, name) for name in found]
+            found = self._choose(catalogs, words, readings.values(), [*slots, *settled])
+        return found
+
+    def _searches(
+        self, regions: list[Region], first: Decoded, named: Bools
+    ) -> list[tuple[Region, int, float]]:
+        """Return each region with the slots that it may fill and their priors, likeliest first."""
+        shares: dict[int, float] = {}
+        ranking = zip(
             first.texts[0, RANKING:].tolist(), first.text_scores[0, PROBABILITIES:].tolist(), strict=True
-        ):
+        )
+        for intent, probability in ranking:
             for slot in self._slots_of[intent] if intent >= 0 else ():
                 shares[slot] = shares.get(slot, 0) + probability * named.item(slot)
-
-        found, look_ups = [], 0
+        searches = []
         for region in regions:
-            if any(taken[region.first : region.end]):
-                continue
             unsure = 1 - region.probability * first.text_scores.item(0, PROBABILITIES)
-            priors = {slot: min(share, unsure) for slot, share in shares.items()} | {region.slot: 1}
-            searched = sorted(
-                (s for s in priors if s >= 0 and priors[s] > _UNLIKELY), key=lambda s: -priors[s]
-            )
-            readings = [
-                reading._replace(
-                    log_odds=reading.log_odds + log(priors[slot]) - _UNTAGGED * (region.slot < 0)
-                )
-                for slot in searched[: _MOST_LOOK_UPS - look_ups]
-                for reading in self._readings(catalogs, slot, words, region, taken)
-            ]
-            look_ups = min(look_ups + len(searched), _MOST_LOOK_UPS)
-            if name := self._decide(catalogs, words, readings, slots):
-                found.append(name)
-                taken = [
-                    was or name.start <= word.start < name.end for was, word in zip(taken, words, strict=True)
-                ]
-        return found
+            for slot, share in shares.items():
+                prior = share * region.prior * (1 if slot == region.slot else unsure)
+                # Several spans can be one title, but not one device.
+                if prior > _UNLIKELY and not (region.prior == _JOINED and self._model.slots[slot].closed):
+                    searches.append((region, slot, prior))
+        return sorted(searches, key=lambda search: -search[2])
+
+    def _choose(
+        self, catalogs: Catalogs, words: list[Word], readings: Iterable[list[Reading]], others: list[Slot]
+    ) -> list[SoundsLike]:
+        """Return the regions' names, the longest where they overlap."""
+        names = filter(None, (self._decide(catalogs, words, found, others) for found in readings))
+        chosen: list[SoundsLike] = []
+        for name in sorted(names, key=lambda name: name.start - name.end):
+            if all(name.end <= other.start or other.end <= name.start for other in chosen):
+                chosen.append(name)
+        return chosen
 
     def hints(self, hints: Hints, data: Bytes, found: list[SoundsLike], catalogs: Catalogs) -> Hints:
         """Add the names as matches, and urge the tagger to take them whole."""
@@ -186,25 +200,38 @@ class Misheard:
         for _, inside, _, _ in spans:
             for at in inside:
                 loose[at] = False
-        resolved = {slot.start for slot in slots if slot.match}
+        resolved, tagged = {slot.start for slot in slots if slot.match}, []
         for (slot, inside, start, count), probability in zip(spans, first.span_scores.tolist(), strict=True):
-            if not inside:
-                continue
-            cut_short = any(loose[max(inside[0] - 2, 0) : inside[-1] + 3]) or probability < SURE
-            if named[slot] and (cut_short or not (count or start in resolved)):
-                regions.append(Region(inside[0], inside[-1] + 1, slot, probability))
-            elif probability >= SURE:
-                taken[inside[0] : inside[-1] + 1] = [True] * len(inside)
-        regions.sort(key=lambda region: region.first - region.end)
+            if inside:
+                region = Region(inside[0], inside[-1] + 1, slot, probability, 1)
+                tagged.append(region)
+                cut_short = any(loose[max(region.first - 2, 0) : region.end + 2]) or probability < SURE
+                if named[slot] and (cut_short or not (count or start in resolved)):
+                    regions.append(region)
+                elif probability >= SURE:
+                    taken[region.first : region.end] = [True] * len(inside)
+        # The tagger cuts a title that it does not know at "in", "on" or "by".
+        for run in [tagged[at : at + size] for size in (2, 3) for at in range(len(tagged) - size + 1)]:
+            if any(part in regions for part in run) and all(
+                b.first - a.end <= _REACH for a, b in pairwise(run)
+            ):
+                probability = prod(part.probability for part in run)
+                regions.append(Region(run[0].first, run[-1].end, run[0].slot, probability, _JOINED))
         for at in range(len(words)):
             if loose[at] and not (at and loose[at - 1]):
                 end = next((end for end in range(at, len(words)) if not loose[end]), len(words))
                 if not any(region.first - 2 < end and at < region.end + 2 for region in regions):
-                    regions.append(Region(at, end, -1, 0))
+                    regions.append(Region(at, end, -1, 0, _UNTAGGED))
         return regions, taken
 
     def _readings(
-        self, catalogs: Catalogs, slot: int, words: list[Word], region: Region, taken: list[bool]
+        self,
+        catalogs: Catalogs,
+        slot: int,
+        prior: float,
+        words: list[Word],
+        region: Region,
+        taken: list[bool],
     ) -> Iterator[Reading]:
         low, high, closed = region.first, region.end, self._model.slots[slot].closed
         while low > max(region.first - _REACH, 0) and not taken[low - 1]:
@@ -236,7 +263,12 @@ class Misheard:
         ):
             if not closed or _is_slip(features):
                 yield Reading(
-                    float(features @ self._model.ranker), slot, low + first, low + end, place, features
+                    float(features @ self._model.ranker) + log(prior),
+                    slot,
+                    low + first,
+                    low + end,
+                    place,
+                    features,
                 )
 
     def _decide(

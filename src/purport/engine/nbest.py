@@ -1,7 +1,7 @@
 """Makes one decision from a recognizer's alternatives.
 
-Each is parsed and given a probability. They then vote on the intent and on each slot's value, and the result is
-the one that agrees best with the vote.
+Each is parsed and given a probability. They then vote on the intent and on each slot's value, and the
+result is the one that agrees best with the vote.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -41,7 +41,7 @@ WEIGHTS = {
     "wording": 0.2,  # these three are from the class-based n-gram model
     "values": 0.2,
     "words": -0.4,
-    "entries": 2.0,  # names that a catalog has
+    "entries": 1.5,  # names that a catalog has
     "slots": -0.2,
     "language model": 0.15,
 }

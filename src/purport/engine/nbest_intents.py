@@ -34,7 +34,8 @@ def log_scores(hypotheses: Sequence[Hypothesis]) -> Doubles:
     if any(one.score is None for one in hypotheses):
         return -np.log1p(np.arange(len(hypotheses), dtype=float))
     halves = np.array([one.score for one in hypotheses], float) / 2  # whose differences cannot overflow
-    return (halves - halves.max()).clip(-1e6) * 2  # type: ignore[no-any-return]
+    scores: Doubles = (halves - halves.max()).clip(-1e6) * 2
+    return scores
 
 
 def list_features(lists: Sequence[Sequence[Hypothesis]], language: Language) -> tuple[Longs, Longs, Doubles]:

@@ -35,7 +35,7 @@ def vote(
     request: Request,
     intents: dict[str, float] | None = None,
 ) -> Result:
-    """Return the result that agrees best with all of them. `intents` stands in for their vote on the intent."""
+    """Return the result that agrees best with all of them. `intents` replaces their vote on the intent."""
     named = {model.slots[number].name for number in request.catalogs.slots if not model.slots[number].type}
     claims = [_claims(result, named) for result in results]
     support: dict[Claim, float] = defaultdict(float)

@@ -1,4 +1,4 @@
-"""Learns from the rows that have recognizer output: their wordings, their misheard names, and whom to trust."""
+"""Learns from rows with recognizer output: its wordings, its misheard names, and how far to trust it."""
 
 import logging
 from collections.abc import Sequence
@@ -177,7 +177,7 @@ def as_heard(example: Example, text: str) -> Example | None:
         for _ in range(len(word) + 1)
     ]
     moved: list[int] = []
-    for _, start, end, heard_start, heard_end in Levenshtein.opcodes(said, heard):
+    for _, start, end, heard_start, heard_end in Levenshtein.opcodes(said, heard).as_list():
         moved += (
             owners[start:end]
             if end - start == heard_end - heard_start
