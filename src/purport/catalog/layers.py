@@ -60,6 +60,9 @@ class Catalogs:
     def entries(self, slot: int, layer: int) -> Entries:
         return self.layers[layer].index.shelves[slot].entries
 
+    def has_links(self, slot: int) -> bool:
+        return any(shelf.entries.links for layer in self.layers if (shelf := layer.index.shelves.get(slot)))
+
     def look_up(self, slot: int, key: int) -> list[tuple[Place, int]]:
         """Return the place and fit of each of the slot's entries that has this spoken key."""
         return [

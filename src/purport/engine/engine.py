@@ -18,6 +18,7 @@ from ..catalog.journal import JOURNAL, Action, Edit, append_edits, read_edits
 from ..catalog.layers import Catalogs, Layer
 from ..errors import RequestError, suggest
 from ..kernels import cores
+from ..storage.folder import MANIFEST
 from .decoder import NO_HINTS
 from .editing import Editor, EntryLike, as_entries
 from .encoded import EncodedParser
@@ -78,6 +79,10 @@ class Engine:
             if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
                 model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
             if self.lm:
+                if not (
+                    folder / MANIFEST
+                ).exists():  # claim the folder, so that no half of a save is unusable
+                    storage.save(folder, KIND, replace(model, has_lm=False))
                 self.lm.save(folder / _LM_FOLDER)
             storage.save(folder, KIND, model)
             self._journal_end = append_edits(folder, ours, end)

@@ -67,7 +67,7 @@ class Resolver:
             slot = slots[at]
             if number in catalogs.slots:
                 if fit == SOUNDS_LIKE:
-                    slot = _by_sound(catalogs, slot, next(one for one in misheard if one.start == start))
+                    slot = self.by_sound(catalogs, text, next(one for one in misheard if one.start == start))
                 elif count == 1 and row >= 0:
                     entries = catalogs.entries(number, layer)
                     name = entries.names.get(row)
@@ -109,6 +109,18 @@ class Resolver:
                 catalogs.entries(number, place.layer).names.get(place.row),
             )
             for order, (contradicted, fit, _, _, place) in enumerate(sorted(ranked)[:_MOST_COMPARED])
+        )
+
+    def by_sound(self, catalogs: Catalogs, text: str, found: SoundsLike) -> Slot:
+        choices = []
+        for (layer, row), probability in found.entries:
+            entries = catalogs.entries(found.slot, layer)
+            name = entries.names.get(row)
+            choices.append(Alternative(name, entries.id_of(row, name), probability))
+        (best, *others), heard = choices, text[found.start : found.end]
+        name = self._slots[found.slot].name
+        return Slot(
+            name, found.start, found.end, heard, best.value, best.id, "sound", best.confidence, (*others,)
         )
 
     def namesake(
@@ -233,23 +245,6 @@ class Resolver:
         return not known.closed or any(
             pattern.fullmatch(slot.text) for pattern in self.patterns.get(number, ())
         )
-
-
-def _by_sound(catalogs: Catalogs, slot: Slot, found: SoundsLike) -> Slot:
-    choices = []
-    for (layer, row), probability in found.entries:
-        entries = catalogs.entries(found.slot, layer)
-        name = entries.names.get(row)
-        choices.append(Alternative(name, entries.id_of(row, name), probability))
-    best, *others = choices
-    return replace(
-        slot,
-        value=best.value,
-        id=best.id,
-        match="sound",
-        confidence=best.confidence,
-        alternatives=tuple(others),
-    )
 
 
 def cuts_word(text: str, start: int, end: int) -> bool:
