@@ -8,6 +8,7 @@ pocketsphinx. WORK keeps models and results between runs.
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -150,7 +151,7 @@ def librispeech(runs):
     for kind, tuned in (("off", True), ("auto", False), ("auto", True)):
         lm = runs.model("books", kind)
         weights = purport.lm.tune_weights(lm, dev) if tuned else None
-        seconds, choices = cpu_seconds(lambda: purport.lm.rescore(lm, test, weights))  # noqa: B023
+        seconds, choices = cpu_seconds(partial(purport.lm.rescore, lm, test, weights))
         errors = purport.lm.word_error(lm, test, [choice.rank for choice in choices])
         gain = f"{errors.gain.percent:.2f} ({errors.gain.low:.2f} to {errors.gain.high:.2f})"
         name = f"`{kind}`, {'tuned' if tuned else 'default'} weights"
@@ -194,13 +195,11 @@ def scale(runs):
     lines = [line for line in runs.text("news", "test").read_text().splitlines() if line]
     history = lm.advance_text(lm.start(), " ".join(lines[:20]))
     lm.score_hypotheses(lines[:2], history)
-    rows = [
-        [
-            depth,
-            f"{cpu_seconds(lambda: [lm.score_hypotheses(lines[at : at + depth], history) for at in range(0, 5000, depth)])[0] / 5 * depth:.1f} ms",
-        ]
-        for depth in (10, 100, 1000)
-    ]
+    rows = []
+    for depth in (10, 100, 1000):
+        lists = (lines[start : start + depth] for start in range(0, 5000, depth))
+        seconds = sum(cpu_seconds(partial(lm.score_hypotheses, texts, history))[0] for texts in lists)
+        rows.append([depth, f"{seconds / 5 * depth:.1f} ms"])
     table("Scoring a list of news sentences with `auto`", ["Hypotheses", "CPU"], rows)
 
 

@@ -66,8 +66,12 @@ def speak(name, article, sentence):
 
 # eSpeak's American phonemes as the acoustic model's, for the words that its dictionary lacks.
 PHONES = dict(
-    pair.split(":")
-    for pair in ["aɪ:AY", "aʊ:AW", "eɪ:EY", "oʊ:OW", "ɔɪ:OY", "tʃ:CH", "dʒ:JH", "ɑ:AA", "æ:AE", "a:AE", "ʌ:AH", "ə:AH", "ɐ:AH", "ɔ:AO", "o:AO", "ɛ:EH", "e:EH", "ɚ:ER", "ɜ:ER", "ɪ:IH", "ᵻ:IH", "i:IY", "ʊ:UH", "u:UW", "b:B", "d:D", "ð:DH", "f:F", "ɡ:G", "h:HH", "k:K", "x:K", "l:L", "m:M", "n:N", "ŋ:NG", "p:P", "ɹ:R", "r:R", "s:S", "ʃ:SH", "t:T", "ɾ:T", "ʔ:T", "θ:TH", "v:V", "w:W", "j:Y", "z:Z", "ʒ:ZH"]
+    re.findall(
+        r"(\S+):(\S+)",
+        "aɪ:AY aʊ:AW eɪ:EY oʊ:OW ɔɪ:OY tʃ:CH dʒ:JH ɑ:AA æ:AE a:AE ʌ:AH ə:AH ɐ:AH ɔ:AO o:AO ɛ:EH e:EH ɚ:ER "
+        "ɜ:ER ɪ:IH ᵻ:IH i:IY ʊ:UH u:UW b:B d:D ð:DH f:F ɡ:G h:HH k:K x:K l:L m:M n:N ŋ:NG p:P ɹ:R r:R s:S "
+        "ʃ:SH t:T ɾ:T ʔ:T θ:TH v:V w:W j:Y z:Z ʒ:ZH",
+    )
 )
 
 

@@ -34,9 +34,16 @@ class Utterance(Struct, frozen=True):
 
 
 def read_nbest(
-    path: Path, *, references: Path | None = None, symbols: Path | None = None, acoustic_scale: float = 0.1
+    path: str | Path,
+    *,
+    references: str | Path | None = None,
+    symbols: str | Path | None = None,
+    acoustic_scale: float = 0.1,
 ) -> list[Utterance]:
     """Read a file or folder. `references` has "ID words" lines; the other options are for Kaldi."""
+    path, symbols = Path(path), Path(symbols) if symbols else None
+    if not acoustic_scale >= 0:
+        raise DataError(f"The acoustic scale is {acoustic_scale}. Give the one used in decoding, often 0.1.")
     if path.is_dir():
         ranks = sorted(path.glob("**/*best_recog"), key=_in_number_order)
         utterances = _espnet(ranks) if ranks else _kaldi(_kaldi_archives(path), symbols, acoustic_scale)
@@ -48,7 +55,7 @@ def read_nbest(
         raise DataError(f"{path}:1: there are no n-best lists here. Check the recognizer's output.")
     if references is None:
         return utterances
-    truth = {key: text for _, key, text in _keyed_lines(references)}
+    truth = {key: text for _, key, text in _keyed_lines(Path(references))}
     if missing := [utterance.id for utterance in utterances if str(utterance.id) not in truth]:
         raise DataError(f"{references}: there is no line for {missing[0]!r}. Each line is an id, then words.")
     return [replace(utterance, reference=truth[str(utterance.id)]) for utterance in utterances]
