@@ -51,10 +51,14 @@ def append_edits(folder: Path, edits: Sequence[Edit], offset: int) -> int:
     if not edits:
         return offset
     data = json.Encoder().encode_lines(edits)
-    with locked(folder), (folder / JOURNAL).open("ab") as file:
+    with locked(folder), (folder / JOURNAL).open("ab", buffering=0) as file:
         file.truncate(offset)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-        sync_folder(folder)
-    return offset + len(data)
+        try:
+            while data:
+                data = data[file.write(data) :]
+            os.fsync(file.fileno())
+            sync_folder(folder)
+        except OSError:
+            file.truncate(offset)  # an edit that was refused must not apply later
+            raise
+        return os.fstat(file.fileno()).st_size

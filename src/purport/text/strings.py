@@ -22,9 +22,6 @@ class Strings(NamedTuple):
     def get(self, index: int) -> str:
         return str(self.data.data[self.starts.item(index) : self.starts.item(index + 1) - 1], "utf-8")
 
-    def to_list(self) -> list[str]:
-        return [text.decode() for text in self.data.tobytes().split(b"\xff")[:-1]]
-
 
 def store(texts: Iterable[str]) -> Strings:
     data = pack(texts)

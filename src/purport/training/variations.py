@@ -48,6 +48,7 @@ class Variations:
             base_code(language),
             Random(seed),
         )
+        self._meanings = Counter(text for text, _ in {(e.text, e.intent) for e in examples if e.context})
         self._words, zipfs = common_words(language)
         self._cumulative = [*accumulate((10**zipfs).tolist())]
         self._rare = [word for word in self._words[len(self._words) // 10 :] if word.isalpha()]
@@ -99,7 +100,8 @@ class Variations:
             spans.append(Span(span.slot, len(text), len(text) + len(filler)))
             text, done = text + filler, span.end
         text += example.text[done:] + (f" {random.choice(closings)}" if random.random() < 0.2 else "")
-        context = example.context if random.random() < 0.5 else ""
+        # A caller may have no context to give, but a "yes" that means several things then means none.
+        context = example.context if random.random() < 0.5 or self._meanings[example.text] > 1 else ""
         return replace(example, text=text, slots=tuple(spans), context=context, nbest=())
 
     def _unknown_word(self) -> str:

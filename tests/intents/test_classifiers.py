@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+from sklearn.svm import LinearSVC
+
+from purport.intents.features import Vectors
+from purport.intents.svm import fit_svm
+
+COMMANDS = ["what is the time", "what is the day", "what time is the meeting", "cancel the meeting"]
+
+
+def test_the_svm_finds_the_weights_that_liblinear_does():
+    rng = np.random.default_rng(0)
+    rows = random_array((400, 60), density=0.1, rng=rng, format="csr")
+    labels = (rows @ rng.normal(size=(60, 20))).argmax(axis=1).astype(np.int32)
+    vectors = Vectors(
+        rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float32)
+    )
+    ours = np.hstack([*fit_svm(vectors, 60, labels, 20, np.full(400, 1.5, np.float32), 1e-3)])[:, :20]
+    peer = LinearSVC(C=1.5, tol=1e-8, max_iter=100_000).fit(rows, labels)
+    assert ours == pytest.approx(np.vstack([peer.coef_.T, peer.intercept_]), abs=0.01)
+
+
+def test_semantic_matching_reproduces_bellegardas_four_commands(train_rows):
+    engine = train_rows([(text, str(number)) for number, text in enumerate(COMMANDS)], intents="lsa")
+    explained = engine.explain("when is the meeting")
+    assert [ranked.intent for ranked in explained.result.ranking] == ["2", "3", "0"]
+    assert explained.scope == pytest.approx(0.756, abs=1e-3)
+    assert [engine.parse(text).intent for text in COMMANDS] == ["0", "1", "2", "3"]
+    assert engine.parse("bake a cake").refusal.reason == "out_of_scope"
+
+
+def test_an_intents_name_counts_as_an_example(train_rows):
+    engine = train_rows(
+        [("will it rain", "getWeather"), ("wake me at dawn", "set_alarm"), ("hello", "greet")]
+    )
+    assert [engine.parse(text).intent for text in ("weather", "alarm")] == ["getWeather", "set_alarm"]
