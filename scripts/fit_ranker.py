@@ -9,6 +9,7 @@ Every hypothesis is looked up in catalogs of several sizes, with the spoken name
 import json
 import sys
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -23,7 +24,8 @@ from purport.text.language import load_language
 from purport.text.spoken import other_wordings
 
 SIZES = (30, 1000, 10_000, 50_000, CATALOG_SIZE)
-MISSING = 0.25  # the share of requests for a name that the catalog lacks
+MISSING = 0.2  # the share of requests for a name that the catalog lacks
+RELATED = 0.05  # ... and for one that it lacks, but has a relative of
 ENGLISH = load_language("en")
 
 
@@ -57,19 +59,38 @@ def look_up(index: SoundIndex, words: str) -> tuple[np.ndarray, np.ndarray]:
     return spans[:, 0].copy(), features
 
 
+def relatives(name: str, words: list[str], rng: Random) -> list[str]:
+    """Return other names that are this one with a word changed, added or dropped."""
+    parts, found = name.split(), []
+    for dropped, added in [(1, 1)] * 12 + [(0, 1), (0, 1), (1, 0)]:
+        at = rng.randrange(len(parts) + 1 - dropped)
+        found.append(" ".join([*parts[:at], *rng.sample(words, added), *parts[at + dropped :]]))
+    return [other for other in found if other.removeprefix("The ") != name.removeprefix("The ")]
+
+
 def choices_of(speech: list[dict]) -> list[Choice]:
-    choices = []
+    choices, rng = [], Random(0)
     for kind, names in make_names(CATALOG_SIZE).items():
-        spoken = [(row, index_of([row["name"]], 0)) for row in speech if row["kind"] == kind]
+        words = " ".join(names[:5000]).split()
+        spoken = [
+            (row, index_of([row["name"]], 0), index_of(relatives(row["name"], words, rng), CATALOG_SIZE + 1))
+            for row in speech
+            if row["kind"] == kind
+        ]
         for size in SIZES:
             others = names[UTTERANCES:][:size]
             index = index_of(others, 1)
-            for row, own in spoken:
+            for row, own, related in spoken:
                 heard = dict.fromkeys(heard_name(guess["text"], row["request"]) for guess in row["nbest"])
-                for rank, words in enumerate(heard):
-                    without = look_up(index, words)
-                    within = tuple(map(np.concatenate, zip(without, look_up(own, words), strict=True)))
-                    for (rows, features), share in ((without, MISSING), (within, 1 - MISSING)):
+                for rank, text in enumerate(heard):
+                    rivals, relative = look_up(index, text), look_up(related, text)
+                    closest = np.argsort(relative[1][:, 0])[:1]
+                    for added, share in (
+                        (look_up(own, text), 1 - MISSING - RELATED),
+                        ([column[:0] for column in rivals], MISSING),
+                        ([column[closest] for column in relative], RELATED),
+                    ):
+                        rows, features = map(np.concatenate, zip(rivals, added, strict=True))
                         describe_rivalry(rows, features, len(others))
                         choices.append(Choice(features, rows == 0, share / len(SIZES) / (1 + rank)))
     return choices

@@ -226,7 +226,7 @@ def test_a_bad_list_gets_a_clear_error(engine, nbest):
 def test_the_conversation_decides_between_equals(folder, tmp_path):
     topics = {"sea": "boat anchor sailor wave", "see": "eyes vision sight glasses"}
     documents = [
-        "\n".join([*topic.split(), f"the {word}", f"play the song open {word}", *topic.split()])
+        "\n".join([*topic.split(), f"the {word}", f"play the song wild {word} shanty", *topic.split()])
         for word, topic in topics.items()
     ]
     (tmp_path / "corpus.txt").write_text("\n\n".join(documents * 60))
@@ -235,16 +235,16 @@ def test_the_conversation_decides_between_equals(folder, tmp_path):
     engine = purport.load(tmp_path / "model")
     for word, topic in topics.items():
         nbest = [
-            {"text": f"play the song open {heard}", "score": -1.0 + 0.5 * at}
+            {"text": f"play the song wild {heard} shanty", "score": -1.0 + 0.5 * at}
             for at, heard in enumerate(topics)
         ]
         history = engine.lm.advance_text(engine.lm.start(), f"{topic} the {word}")
-        assert engine.parse_nbest(nbest, history=history).text.endswith(word)
+        assert engine.parse_nbest(nbest, history=history).text.split()[-2] == word
         rows = [{"text": f"{topic} the {word}", "conversation": 1}, {"nbest": nbest, "conversation": 1}]
         output = CliRunner().invoke(
             main, ["parse", str(tmp_path / "model"), "--jsonl"], "\n".join(map(json.dumps, rows))
         )
-        assert json.loads(output.stdout.splitlines()[1])["text"].endswith(word)
+        assert json.loads(output.stdout.splitlines()[1])["text"].split()[-2] == word
 
 
 def test_labels_move_onto_what_was_heard():

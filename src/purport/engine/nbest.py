@@ -43,7 +43,7 @@ WEIGHTS = {
     "words": -0.4,
     "entries": 1.5,  # names that a catalog has
     "slots": -0.2,
-    "language model": 0.15,
+    "language model": 0.2,
 }
 _MOST_PARSED = 20
 _MOST_SWAY = 10.0  # nats by which all else can lift a hypothesis over the recognizer's favourite
