@@ -98,7 +98,32 @@ def test_the_entry_spelled_as_heard_wins(home):
 
 def test_any_text_gives_a_sound_result_alone_or_in_a_batch(home):
     rng = random.Random(0)
-    words = ["play", "turn", "on", "off", "the", "in", "by", "snow", "larder", "don't", "2", "four", ".", "(", ")", '"', "雾", "é", "\x00", "😀", "timer", "hour", "lena", "frost"]
+    words = [
+        "play",
+        "turn",
+        "on",
+        "off",
+        "the",
+        "in",
+        "by",
+        "snow",
+        "larder",
+        "don't",
+        "2",
+        "four",
+        ".",
+        "(",
+        ")",
+        '"',
+        "雾",
+        "é",
+        "\x00",
+        "😀",
+        "timer",
+        "hour",
+        "lena",
+        "frost",
+    ]
     texts = [rng.choice([" ", ""]).join(rng.choices(words, k=rng.randrange(9))) for _ in range(600)]
     texts.append("play " + "snow " * 390)
     now = datetime(2030, 1, 1)

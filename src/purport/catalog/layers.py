@@ -1,7 +1,9 @@
 """The catalogs as a request sees them: the model's index, with the indexes of later edits over it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -109,6 +111,18 @@ class Catalogs:
             return []
         found = self.alikes(slot, language, said.tobytes(), 0, len(said) - 1, whole_edges(len(words)))
         return [(place, features) for place, _, _, features in found]
+
+    def containing(self, slot: int, text: str, limit: int) -> list[Place]:
+        """Return entries whose names contain the text, the latest edits first. This one reads every name."""
+        pattern = re.compile(re.escape(text.strip().encode()), re.IGNORECASE)
+        places = (
+            Place(number, row)
+            for number, layer in reversed([*enumerate(self.layers)])
+            if (shelf := layer.index.shelves.get(slot))
+            for row in shelf.entries.names.search(pattern)
+            if (slot, row) not in layer.removed
+        )
+        return [*islice(places, limit)]
 
     def sound_alikes(
         self, slot: int, text: str, language: Language, ranker: Floats, limit: int

@@ -67,7 +67,7 @@ class Grammar(Struct, frozen=True):
         return None
 
 
-def find_grammars(project: Project, examples: Sequence[Example] = ()) -> dict[ClassKey, Grammar]:
+def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKey, Grammar]:
     """Return a grammar for each class that only templates define. `examples` are those drawn from them."""
 
     def name_of(key: str) -> str:

@@ -79,9 +79,8 @@ class Engine:
             if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
                 model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
             if self.lm:
-                if not (
-                    folder / MANIFEST
-                ).exists():  # claim the folder, so that no half of a save is unusable
+                # Claim a new folder first, so that a kill at any point leaves a model in it.
+                if not (folder / MANIFEST).exists():
                     storage.save(folder, KIND, replace(model, has_lm=False))
                 self.lm.save(folder / _LM_FOLDER)
             storage.save(folder, KIND, model)
@@ -234,10 +233,10 @@ class Engine:
     def _use(self, catalogs: Catalogs) -> None:
         self._catalogs, self._usual = catalogs, Request(catalogs, NO_HINTS.allowed, True, None)
 
-    def _slot_number(self, slot: str) -> int:
+    def _slot_number(self, slot: str, field: str = "slot") -> int:
         if slot not in self._editor.slot_numbers:
             raise RequestError(
-                f"The model has no slot {slot!r}. {suggest(slot, self._editor.slot_numbers)}", "slot"
+                f"The model has no slot {slot!r}. {suggest(slot, self._editor.slot_numbers)}", field
             )
         return self._editor.slot_numbers[slot]
 
@@ -259,7 +258,7 @@ class Engine:
                 )
             allowed = np.array([known.intent in chosen for known in self.model.classes])
         if entries:
-            extra = {self._slot_number(slot): as_entries(given) for slot, given in entries.items()}
+            extra = {self._slot_number(slot, "entries"): as_entries(given) for slot, given in entries.items()}
             if sum(map(len, extra.values())) > MAX_REQUEST_ENTRIES:
                 raise RequestError(
                     f"A request may carry {MAX_REQUEST_ENTRIES:,} entries. Add more to the catalog.",

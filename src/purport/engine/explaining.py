@@ -13,7 +13,7 @@ from .decoder import CLASS, SCOPE, hear
 from .parser import Parser, pack_checked
 from .request import Request
 from .resolver import EXACT, MAX_ALTERNATIVES
-from .results import Candidate, Cue, Explanation, Match
+from .results import Candidate, Cue, Explanation, Fit, Match
 
 _MOST_CUES = 60
 
@@ -65,17 +65,19 @@ def explain(parser: Parser, text: str, context: str, request: Request) -> Explan
 
 def search(parser: Parser, catalogs: Catalogs, slot: int, text: str, limit: int) -> list[Candidate]:
     pack_checked([text])
-    found: dict[Place, Match] = {
+    found: dict[Place, Fit] = {
         option.place: "exact" if option.closeness <= EXACT else "spoken"
         for option in parser.resolver.options(catalogs, slot, text, [])
     }
+    for place in catalogs.containing(slot, text, limit):
+        found.setdefault(place, "part")
     for place in catalogs.sound_alikes(slot, text, parser.model.core.language, parser.model.ranker, limit):
         found.setdefault(place, "sound")
     return [_candidate(parser, catalogs, slot, *item, 0, len(text)) for item in [*found.items()][:limit]]
 
 
 def _candidate(
-    parser: Parser, catalogs: Catalogs, slot: int, place: Place, match: Match, start: int, end: int
+    parser: Parser, catalogs: Catalogs, slot: int, place: Place, match: Fit, start: int, end: int
 ) -> Candidate:
     entries = catalogs.entries(slot, place.layer)
     name, weight = entries.names.get(place.row), entries.weights.item(place.row)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..data.grammar import SLOT as SLOT_MARK
 from ..data.grammar import Grammar
 from ..data.records import Span
 from ..text.characters import DIGIT, LETTER, SYMBOL
@@ -16,7 +17,6 @@ from .model import Model
 from .negation import negated_words
 from .results import RankedIntent, Refusal, Slot
 
-SLOT_MARK = "_"  # stands for a slot's words; it is never a token
 NEAR_TIE = 0.85  # the runner-up's share of the best intent's probability
 _FUNCTION_WORD = 60  # a word this frequent, in tenths of Zipf, names no target
 
@@ -29,7 +29,9 @@ def ambiguous_intent(ranking: Sequence[RankedIntent]) -> Refusal:
 
 def ungrammatical(grammar: Grammar, text: str, slots: Sequence[Slot]) -> Refusal | None:
     edges = [0, *(edge for slot in slots for edge in (slot.start, slot.end)), len(text)]
-    outside = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    outside = f" {SLOT_MARK} ".join(
+        text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
     objection = grammar.objection({slot.slot: slot.value for slot in slots}, outside)
     return Refusal("unknown_value", objection) if objection else None
 

@@ -7,6 +7,7 @@ from msgspec import Struct, json
 from ..data.records import Value
 
 Match = Literal["exact", "spoken", "sound"]
+Fit = Match | Literal["part"]  # a search also finds the names that contain the words
 Reason = Literal["out_of_scope", "ambiguous", "negated", "unknown_value"]
 
 
@@ -67,7 +68,7 @@ class Candidate(Struct, frozen=True):
     end: int
     value: str
     id: str
-    match: Match
+    match: Fit
     weight: float
 
 

@@ -1,6 +1,7 @@
 """Many strings in one byte array, which kernels read and models map."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,14 @@ class Strings(NamedTuple):
 
     def get(self, index: int) -> str:
         return str(self.data.data[self.starts.item(index) : self.starts.item(index + 1) - 1], "utf-8")
+
+    def search(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
+        """Yield the index of each string in which the pattern occurs."""
+        start = 0
+        while start < len(self.data) and (found := pattern.search(self.data.data, start)):
+            index = int(np.searchsorted(self.starts, found.start(), "right")) - 1
+            start = self.starts.item(index + 1)
+            yield index
 
 
 def store(texts: Iterable[str]) -> Strings:

@@ -112,7 +112,8 @@ def train_project(
     wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
     negations = wording.negations()
     grammars = {
-        (intent, sorted_fixed(fixed)): grammar for (intent, fixed), grammar in find_grammars(project).items()
+        (intent, sorted_fixed(fixed)): grammar
+        for (intent, fixed), grammar in find_grammars(project, examples).items()
     }
     slots = [
         SlotModel(

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Ints, Longs
+from ..data.grammar import SLOT as SLOT_MARK
 from ..engine.decoder import NEGATOR
-from ..engine.guards import SLOT_MARK
 from ..engine.negation import negated_words, negator_words
 from ..text.hashing import Table, find_all, make_table
 from ..text.tokens import WORD, Tokens, folded_tokens, tokens_of

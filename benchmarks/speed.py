@@ -1,0 +1,122 @@
+"""Training and parsing time and memory on SNIPS, beside CRFsuite."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import purport
+
+from .peers import SvmAndCrfsuite
+from .understanding import ENCODER, rows
+from .weighting_data import CATALOGS, catalog_file
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.cpu:.2f} CPU-s, {self.wall:.2f} s, {self.megabytes:.0f} MB"
+
+
+# A child's peak memory starts at its parent's, so a small process stands between.
+_MEASURE = """import os, subprocess, sys, time
+started = time.perf_counter()
+_, status, used = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(status, used.ru_utime + used.ru_stime, time.perf_counter() - started, used.ru_maxrss / 1024)"""
+
+
+def run(*arguments, stdin=None, **variables):
+    """Run the purport command as a user would, and return what it cost."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "purport", "-q", *map(str, arguments)]
+    done = subprocess.run(command, stdin=stdin, capture_output=True, text=True, env=environment | variables)
+    status, *cost = map(float, done.stdout.split())
+    if status:
+        raise RuntimeError(done.stderr)
+    return Cost(*cost)
+
+
+def latencies(call, examples):
+    for example in examples:
+        started = time.perf_counter()
+        call(example)
+        yield 1e6 * (time.perf_counter() - started)
+
+
+def main(data: Path):
+    train, test = data / "nlu/snips/train.jsonl.gz", rows(data, "snips", "test")
+    catalogs = [
+        f"--catalog={slot}={catalog_file(data, name)}"
+        for slot, names in CATALOGS["snips"].items()
+        for name in names.split()
+    ]
+    peer = SvmAndCrfsuite(rows(data, "snips", "train"))
+    print("| Job | Purport | CRFsuite | Times faster |\n|---|---|---|---|")
+    with TemporaryDirectory() as scratch:
+        models = {label: Path(scratch, label) for label in ("no catalogs", "1.36 M entries", "the encoder")}
+        run("init", Path(scratch, "example"))
+        cold = {"NUMBA_CACHE_DIR": str(Path(scratch, "cache"))}
+        for job in (
+            ("train", Path(scratch, "example"), "-o", Path(scratch, "model")),
+            ("parse", Path(scratch, "model"), "play nora veil"),
+        ):
+            first, again = run(*job, **cold), run(*job, **cold)
+            print(
+                f"| Compiling, on the first `purport {job[0]}` | {first.cpu - again.cpu:.0f} CPU-s | | |",
+                flush=True,
+            )
+            run(*job)
+        for (label, model), options in zip(
+            models.items(), ([], catalogs, ["--encoder", ENCODER]), strict=True
+        ):
+            cost = run("train", train, "-o", model, *options)
+            print(
+                f"| `purport train`, {label} | {cost} | {peer.tagger_seconds:.1f} CPU-s | {peer.tagger_seconds / cost.cpu:.1f} |",
+                flush=True,
+            )
+        fresh = min(run("parse", models["1.36 M entries"], "play something by nora veil") for _ in range(3))
+        print(f"| A fresh `purport parse`, 1.36 M entries | {fresh} | | |")
+
+        for label, model in models.items():
+            engine, ours, theirs = purport.load(model), [], []
+            for _ in range(5):  # in turns, so that both meet the same load
+                ours += latencies(lambda example, engine=engine: engine.parse(example.text), test)
+                theirs += latencies(lambda example: peer.tag(example.text, example.intent), test)
+            slowest = sorted(ours)[len(ours) * 99 // 100]
+            print(
+                f"| `parse`, {label} | median {median(ours):.0f} µs, p99 {slowest:,.0f} µs "
+                f"| median {median(theirs):.0f} µs | {median(theirs) / median(ours):.2f} |"
+            )
+
+        engine, texts, costs = (
+            purport.load(models["no catalogs"]),
+            [example.text for example in test] * 20,
+            [],
+        )
+        for _ in range(5):
+            started, wall = time.process_time(), time.perf_counter()
+            engine.parse_many(texts)
+            middle, wall = time.process_time(), time.perf_counter() - wall
+            for example in test * 20:
+                peer.tag(example.text, example.intent)
+            costs.append(
+                [
+                    1e6 * seconds / len(texts)
+                    for seconds in (middle - started, wall, time.process_time() - middle)
+                ]
+            )
+        cpu, wall, theirs = map(median, zip(*costs, strict=True))
+        print(
+            f"| `parse_many`, a text | {cpu:.1f} CPU-µs, {wall:.1f} µs | {theirs:.0f} CPU-µs | {theirs / cpu:.1f} |"
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

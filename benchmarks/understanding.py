@@ -1,0 +1,118 @@
+"""Intent and slot accuracy, refusals and calibration, beside LinearSVC + CRFsuite."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from msgspec.structs import replace
+from sklearn.metrics.pairwise import cosine_similarity
+
+from purport import Engine
+from purport.data.records import Project, SlotSpec
+from purport.data.sources import read_examples
+from purport.encoder import load_encoder
+from purport.evaluation import evaluate, score
+from purport.training import train_project
+
+from .peers import SvmAndCrfsuite, tfidf
+from .weighting_data import catalogs_of
+
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+
+def rows(data, name, part):
+    """The label "oos" marks rows to refuse, which training never sees."""
+    examples = read_examples(data / "nlu" / name / f"{part}.jsonl.gz")
+    return [example for example in examples if example.intent != "oos" or "train" not in part]
+
+
+def project(data, name, part="train", catalogs=False):
+    slots = {slot: SlotSpec([found]) for slot, found in catalogs_of(data, name).items()} if catalogs else {}
+    return Project(
+        name.removeprefix("massive_") if "massive" in name else "en", rows(data, name, part), slots
+    )
+
+
+def percents(*shares):
+    return " / ".join("-" if share is None else f"{100 * share:.1f}" for share in shares)
+
+
+def summary(found):
+    return percents(found.in_scope_accuracy, found.slot_f1, found.frame_accuracy)
+
+
+def engines(project, encoder):
+    """Return the engine without the encoder and with it. A model with one holds the plain models too."""
+    encoded = train_project(project, encoder=encoder)
+    return Engine(replace(encoded.model, encoded=None)), encoded
+
+
+def closed_sets(data, split, encoder):
+    print(
+        "| Set: intent / slot F1 / whole frame | Purport | With the encoder | LinearSVC + CRFsuite |\n|---|---|---|---|"
+    )
+    refusals = []
+    for name, part, catalogs in [
+        *[("snips", "train", False), ("snips", "train", True), ("slurp", "train", False)],
+        *[(name, "train", False) for name in ("mit_movie_eng", "massive_de-DE", "massive_zh-CN", "clinc150")],
+        *[("clinc150", "train_10", False), ("hwu64", "train_10", False)],
+    ]:
+        given, test = project(data, name, part, catalogs), rows(data, name, split)
+        inside = [example for example in test if example.intent != "oos"]
+        ours = engines(given, encoder) if given.language == "en" else [train_project(given)]
+        closed = [evaluate(engine, inside, refuse=False) for engine in ours]
+        texts = [example.text for example in inside]
+        peer = "" if catalogs else summary(score(inside, SvmAndCrfsuite(given.examples).parse_many(texts)))
+        title = (
+            name
+            + (", its catalogs" if catalogs else "")
+            + (", 10 examples an intent" if "10" in part else "")
+        )
+        print(f"| {title} | {' | '.join([*map(summary, closed), ''][:2])} | {peer} |", flush=True)
+        if name in ("clinc150", "hwu64", "slurp"):
+            for engine, best, label in zip(ours, closed, (title, f"{title}, encoder"), strict=True):
+                found = evaluate(engine, test)
+                lost = 1 - found.in_scope_accuracy / best.in_scope_accuracy
+                shares = " | ".join(map(percents, (found.in_scope_accuracy, found.out_of_scope_recall, lost)))
+                refusals.append(f"| {label} | {shares} | {best.calibration_error:.3f} |")
+    print(
+        "\n| Set, refusals on | In-scope accuracy | Out-of-scope recall | Right answers refused | Calibration error |"
+    )
+    print("|---|---|---|---|---|", *refusals, sep="\n")
+
+
+def first_of_each(examples, count):
+    seen = Counter()
+    return [example for example in examples if seen.update([example.intent]) or seen[example.intent] <= count]
+
+
+def intent_methods(data, split):
+    print(
+        "\n| Set, examples an intent | `auto` | `svm` | `lsa` | Nearest TF-IDF example |\n|---|---|---|---|---|"
+    )
+    for name in ("clinc150", "hwu64"):
+        test = [example for example in rows(data, name, split) if example.intent != "oos"]
+        for size, part in ((1, "train_5"), (5, "train_5"), (10, "train_10"), (None, "train")):
+            examples = first_of_each(rows(data, name, part), size or 10**9)
+            trained = (
+                train_project(Project("en", examples), intents=method) for method in ("auto", "svm", "lsa")
+            )
+            shares = [evaluate(engine, test, refuse=False).in_scope_accuracy for engine in trained]
+            vectors = tfidf()
+            known = vectors.fit_transform([example.text for example in examples])
+            nearest = cosine_similarity(vectors.transform([example.text for example in test]), known).argmax(
+                axis=1
+            )
+            shares.append(
+                sum(examples[at].intent == e.intent for at, e in zip(nearest, test, strict=True)) / len(test)
+            )
+            print(f"| {name}, {size or 'all'} | {' | '.join(map(percents, shares))} |", flush=True)
+
+
+def main(data: Path, split: str = "test"):
+    closed_sets(data, split, load_encoder(ENCODER))
+    intent_methods(data, split)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])
