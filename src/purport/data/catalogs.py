@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import DataError
-from .files import read_text, suffix_of, tidy
+from .files import read_tidy_lines, suffix_of
 from .records import Catalog, Entry, SlotSpec
 from .tables import ITEM_BREAK, TABLES, find_header, read_table
 
@@ -24,7 +24,7 @@ def read_catalog(path: Path, slot: str = "") -> Catalog:
     if suffix_of(path) in (".xls", ".xlsx", ".ods", ".yml", ".yaml"):
         raise DataError(f"{path}: a catalog is a list of names or a table. Save it as CSV or JSON Lines.")
     if suffix_of(path) not in TABLES:
-        lines = tidy(read_text(path)).split("\n")
+        lines = read_tidy_lines(path)
         header = find_header(lines, headings, ["name"])
         # Spreadsheets save tab-separated tables as .txt too.
         if not header or len(header.names) == 1 or (header.separator != "\t" and header.line > 1):

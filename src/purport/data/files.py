@@ -48,6 +48,12 @@ def tidy(text: str) -> str:
     return normalize("NFC", text).replace("\xa0", " ").replace("\0", " ")
 
 
+def read_tidy_lines(path: Path) -> list[str]:
+    """Return all the lines, as `tidy` leaves them. Line by line, the many in plain ASCII cost nothing."""
+    lines = read_text(path).replace("\0", " ").split("\n")
+    return [line if line.isascii() else tidy(line) for line in lines]
+
+
 def read_lines(path: Path) -> Iterator[str]:
     """Yield the lines of a file of any size, without their endings."""
     with _opened(path) as file:

@@ -4,7 +4,7 @@ import csv
 import gzip
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from ..errors import DataError, require
 from ..storage import replacing
-from .files import read_text, suffix_of, tidy
+from .files import read_tidy_lines, suffix_of, tidy
 from .json_lines import decode_lines
 
 log = logging.getLogger(__name__)
@@ -179,42 +179,19 @@ def _no_header(path: Path, headings: Headings, required: Sequence[str], seen: st
 
 
 def _read_separated(path: Path, headings: Headings, required: Sequence[str], bare: Sequence[str]) -> Table:
-    text = tidy(read_text(path))
-    lines = text.split("\n")
+    lines = read_tidy_lines(path)
     header = find_header(lines, headings, required)
     if header is None or (len(header.names) == 1 and not _is_title(lines[: header.line - 1])):
         header = _imagine_header(lines, bare)
     if header is None:
-        raise _no_header(path, headings, required, text.lstrip().partition("\n")[0])
+        raise _no_header(path, headings, required, next(filter(str.strip, lines), ""))
     if twice := {name for name in headings if header.names.count(name) > 1}:
         raise DataError(f"{path}:{header.line}: two columns are called {twice.pop()!r}. Rename one.")
 
     width = len(header.names)
     if width == 1 and header.line > 1 and lines[0].strip():
         log.warning("%s: taking line %d as the header, and what is above it as a title.", path, header.line)
-    all_quoted = header.line > 0 and '"' in lines[header.line - 1]
-    tabbed = header.separator == "\t" if width > 1 else suffix_of(path) != ".csv"
-    quoted = '"' in text and (not tabbed or all_quoted or _tabs_are_quoted(text))
-    cells: list[str] = []
-    numbers: list[int] = []
-    for number, row in _split_rows(lines, header, quoted):
-        if len(row) != width:
-            if any(map(str.strip, row[width:])):
-                raise DataError(
-                    f"{path}:{number}: this row has {len(row)} cells, and the header {width}. "
-                    f"Put double quotes around any cell that holds {header.separator!r}."
-                )
-            row = (row + [""] * width)[:width]
-        if row[0].strip() or any(map(str.strip, row)):
-            cells += row
-            numbers.append(number)
-    cells = list(map(str.strip, cells))
-    if quoted and not all_quoted and "\"'" in text:
-        guarded = set(re.findall(f"(?=\"'){_QUOTED}", text))
-        cells = [
-            cell[1:] if cell[:1] == "'" and _quote(cell) in guarded and _NOT_TEXT.match(cell[1:]) else cell
-            for cell in cells
-        ]
+    cells, numbers = _split_rows(path, lines, header)
     return Table(path, {name: cells[at::width] for at, name in enumerate(header.names) if name}, numbers)
 
 
@@ -235,28 +212,59 @@ def _imagine_header(lines: list[str], bare: Sequence[str]) -> Header | None:
     return Header(0, "\t", [bare[0]])
 
 
-def _tabs_are_quoted(text: str) -> bool:
+def _tabs_are_quoted(lines: list[str]) -> bool:
     """Spreadsheets quote awkward cells of a TSV file. Most programs do not, and then `"Heroes"` is a name."""
+    text = "\n".join(line for line in lines if '"' in line)
     cell = re.compile(rf"(?<![^\t\n]){_QUOTED}(?![^\t\n])")
     return not re.search(r'(?<![^\t\n])"', cell.sub("", text)) and any(
         re.search("^'|[\",;\t\n]", found[1:-1]) for found in cell.findall(text)
     )
 
 
-def _split_rows(lines: list[str], header: Header, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+def _split_rows(path: Path, lines: list[str], header: Header) -> tuple[list[str], list[int]]:
+    """Return the cells, row after row, and the line on which each row starts."""
+    width = len(header.names)
     # A single column has no separator, so that `Earth, Wind & Fire` needs no quotes.
-    separator = header.separator if len(header.names) > 1 else ITEM_BREAK
-    at = header.line
-    while at < len(lines):
-        line = lines[at]
-        row, used = line.split(separator), 1
-        if quoted and '"' in line:
+    separator = header.separator if width > 1 else ITEM_BREAK
+    all_quoted = header.line > 0 and '"' in lines[header.line - 1]
+    tabbed = separator == "\t" if width > 1 else suffix_of(path) != ".csv"
+    quoted = not tabbed or all_quoted or _tabs_are_quoted(lines)
+    irregular = [
+        at
+        for at, line in enumerate(lines)
+        if line.count(separator) != width - 1 or '"' in line or line[:1] in separator or line[0].isspace()
+    ]
+    cells: list[str] = []
+    numbers: list[int] = []
+    done = header.line
+    for at in [*irregular, len(lines)]:
+        if at > done:  # plain rows, all at once
+            cells += separator.join(lines[done:at]).split(separator)
+            numbers += range(done + 1, at + 1)
+        if not done <= at < len(lines):
+            continue
+        row, done = lines[at].split(separator), at + 1
+        if quoted and '"' in lines[at]:
             rest = (lines[later] + "\n" for later in range(at, len(lines)))
             reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
             with suppress(csv.Error):  # else the quotes are part of a name, as in `"Weird Al" Yankovic`
-                row, used = next(reader), reader.line_num
-        yield at + 1, row
-        at += used
+                row, done = next(reader), at + reader.line_num
+            if not all_quoted and "\"'" in (source := "\n".join(lines[at:done])):
+                row = [_unguarded(cell, source) for cell in row]
+        if any(map(str.strip, row[width:])):
+            raise DataError(
+                f"{path}:{at + 1}: this row has {len(row)} cells, and the header {width}. "
+                f"Put double quotes around any cell that holds {separator!r}."
+            )
+        if any(map(str.strip, row)):
+            cells += (row + [""] * width)[:width]
+            numbers.append(at + 1)
+    return list(map(str.strip, cells)), numbers
+
+
+def _unguarded(cell: str, source: str) -> str:
+    """Remove the apostrophe that `write_table` put there. An unquoted '39 keeps its own."""
+    return cell[1:] if cell[:1] == "'" and _quote(cell) in source and _NOT_TEXT.match(cell[1:]) else cell
 
 
 def _read_objects(path: Path, main: str) -> tuple[dict[str, list[Any]], Sequence[int]]:
