@@ -388,7 +388,7 @@ def test_a_name_must_fit_its_verb(write):
           Start: {data: [{sentences: ["start [{name}]"], requires_context: {domain: vacuum}}]}
         """
     names = write("names.csv", "name,domain\nBlind,cover\nGate,lock\nDusty,vacuum")
-    grammars = find_grammars(read_project([write("a.yaml", text)], {"name": [names]}))
+    grammars = find_grammars(read_project([write("a.yaml", text)], {"name": [names]}), [])
     off, start = grammars["TurnOff", ()], grammars["Start", ()]
     assert "Gate" in off.objection({"name": "Gate"}, "Close the ")
     assert "Dusty" in off.objection({"name": "Dusty"}, "unlock ")
