@@ -27,7 +27,6 @@ from .advice import advise
 from .fitting import Fitter
 from .labels import Labels, sorted_fixed
 from .recognizer import Transcripts
-from .recognizer_slips import slips
 from .rows import Hearing
 from .templates import sample_templates
 from .variations import Variations
@@ -95,12 +94,11 @@ def train_project(
     )
     negatives = [Example(text) for text in project.negatives if labels.domains]
     babble = variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else []
-    open_slots = {slot for slot in catalogs if specs[slot].catalogs and not specs[slot].closed}
     transcripts = Transcripts(examples, dev, seed)
     hearing = Hearing(examples, labels, specs, language, index.keys)
     rows = hearing.rows(
         examples,
-        [*variations.of_examples(), *transcripts.variations(), *slips(examples, open_slots, code, seed)],
+        [*variations.of_examples(), *transcripts.variations()],
         negatives,
         babble,
         seed,
