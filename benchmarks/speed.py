@@ -12,7 +12,7 @@ from typing import NamedTuple
 import purport
 
 from .peers import SvmAndCrfsuite
-from .understanding import ENCODER, rows
+from .understanding import ENCODER, line, rows
 from .weighting_data import CATALOGS, catalog_file
 
 
@@ -77,9 +77,11 @@ def main(data: Path):
             models.items(), ([], catalogs, ["--encoder", ENCODER]), strict=True
         ):
             cost = run("train", train, "-o", model, *options)
-            print(
-                f"| `purport train`, {label} | {cost} | {peer.tagger_seconds:.1f} CPU-s | {peer.tagger_seconds / cost.cpu:.1f} |",
-                flush=True,
+            line(
+                f"`purport train`, {label}",
+                cost,
+                f"{peer.tagger_seconds:.1f} CPU-s",
+                f"{peer.tagger_seconds / cost.cpu:.1f}",
             )
         fresh = min(run("parse", models["1.36 M entries"], "play something by nora veil") for _ in range(3))
         print(f"| A fresh `purport parse`, 1.36 M entries | {fresh} | | |")
@@ -113,8 +115,11 @@ def main(data: Path):
                 ]
             )
         cpu, wall, theirs = map(median, zip(*costs, strict=True))
-        print(
-            f"| `parse_many`, a text | {cpu:.1f} CPU-µs, {wall:.1f} µs | {theirs:.0f} CPU-µs | {theirs / cpu:.1f} |"
+        line(
+            "`parse_many`, a text",
+            f"{cpu:.1f} CPU-µs, {wall:.1f} µs",
+            f"{theirs:.0f} CPU-µs",
+            f"{theirs / cpu:.1f}",
         )
 
 

@@ -33,6 +33,16 @@ def project(data, name, part="train", catalogs=False):
     )
 
 
+def line(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells):
+    print()
+    line(*cells)
+    print("|---" * len(cells) + "|")
+
+
 def percents(*shares):
     return " / ".join("-" if share is None else f"{100 * share:.1f}" for share in shares)
 
@@ -48,9 +58,7 @@ def engines(project, encoder):
 
 
 def closed_sets(data, split, encoder):
-    print(
-        "| Set: intent / slot F1 / whole frame | Purport | With the encoder | LinearSVC + CRFsuite |\n|---|---|---|---|"
-    )
+    heading("Set: intent / slot F1 / whole frame", "Purport", "With the encoder", "LinearSVC + CRFsuite")
     refusals = []
     for name, part, catalogs in [
         *[("snips", "train", False), ("snips", "train", True), ("slurp", "train", False)],
@@ -75,10 +83,14 @@ def closed_sets(data, split, encoder):
                 lost = 1 - found.in_scope_accuracy / best.in_scope_accuracy
                 shares = " | ".join(map(percents, (found.in_scope_accuracy, found.out_of_scope_recall, lost)))
                 refusals.append(f"| {label} | {shares} | {best.calibration_error:.3f} |")
-    print(
-        "\n| Set, refusals on | In-scope accuracy | Out-of-scope recall | Right answers refused | Calibration error |"
+    heading(
+        "Set, refusals on",
+        "In-scope accuracy",
+        "Out-of-scope recall",
+        "Right answers refused",
+        "Calibration error",
     )
-    print("|---|---|---|---|---|", *refusals, sep="\n")
+    print(*refusals, sep="\n")
 
 
 def first_of_each(examples, count):
@@ -87,9 +99,7 @@ def first_of_each(examples, count):
 
 
 def intent_methods(data, split):
-    print(
-        "\n| Set, examples an intent | `auto` | `svm` | `lsa` | Nearest TF-IDF example |\n|---|---|---|---|---|"
-    )
+    heading("Set, examples an intent", "`auto`", "`svm`", "`lsa`", "Nearest TF-IDF example")
     for name in ("clinc150", "hwu64"):
         test = [example for example in rows(data, name, split) if example.intent != "oos"]
         for size, part in ((1, "train_5"), (5, "train_5"), (10, "train_10"), (None, "train")):

@@ -12,7 +12,7 @@ Content = TypeVar("Content")
 
 
 @structref.register
-class _BoxType(types.StructRef):  # type: ignore[misc]
+class _BoxType(types.StructRef):  # type: ignore[misc,name-defined]
     pass
 
 

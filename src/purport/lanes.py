@@ -18,7 +18,7 @@ def padded(count: int) -> int:
     return -(-count // WIDTH) * WIDTH
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 

@@ -18,7 +18,9 @@ class Weights(NamedTuple):
     width: int  # a whole number of lanes
 
 
-def lay_out(features: Longs, columns: Longs, dense: np.ndarray, width: int) -> tuple[Weights, Longs]:
+def lay_out(
+    features: Ints | Longs, columns: Ints | Longs, dense: np.ndarray, width: int
+) -> tuple[Weights, Longs]:
     """Return zero weights with a cell for each (feature, column), sorted by feature, and those cells."""
     counts = np.bincount(features, minlength=len(dense))
     dense = dense | (counts == width)
@@ -31,7 +33,7 @@ def lay_out(features: Longs, columns: Longs, dense: np.ndarray, width: int) -> t
     return Weights(frozen(starts), frozen(all_columns), np.zeros(starts[-1], np.float32), width), cells
 
 
-def compact(features: Longs, columns: Longs, values: Floats, count: int, width: int) -> Weights:
+def compact(features: Ints | Longs, columns: Ints | Longs, values: Floats, count: int, width: int) -> Weights:
     """Return the weights with these cells, sorted by feature, in the layout that is quickest to add up."""
     dense = np.bincount(features, minlength=count) * 6 >= width
     weights, cells = lay_out(features, columns, dense, width)

@@ -31,7 +31,8 @@ def test_every_input_line_gets_one_output_line(home_folder):
 
 
 def test_json_lines_take_text_or_an_nbest_list(home_folder):
-    lines = '{"text": "stop"}\n{"text": "stop", "nbest": [{"text": "turn on the toaster", "score": -1}]}\nstop\n{}\n'
+    listed = '{"text": "stop", "nbest": [{"text": "turn on the toaster", "score": -1}]}'
+    lines = "\n".join(['{"text": "stop"}', listed, "stop", "{}"])
     answers = [*map(json.loads, run("parse", home_folder, "--jsonl", stdin=lines).stdout.splitlines())]
     assert [answer.get("intent") or answer["error"][:6] for answer in answers] == [
         "stop_playback",

@@ -34,7 +34,9 @@ def test_an_encoder_understands_new_words_and_the_model_then_works_offline(train
     assert results[1].slots[0].text == "nairobi"
     assert [engine.parse(text).intent for text in texts] == [result.intent for result in results]
     engine.save(tmp_path / "model")
-    script = "import sys, purport; sys.modules['huggingface_hub'] = None; print(purport.load(sys.argv[1]).parse(sys.argv[2]).intent)"
+    script = """import sys, purport
+sys.modules["huggingface_hub"] = None
+print(purport.load(sys.argv[1]).parse(sys.argv[2]).intent)"""
     assert (
         subprocess.check_output([sys.executable, "-c", script, tmp_path / "model", text]).strip() == b"ride"
     )

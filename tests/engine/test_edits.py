@@ -78,7 +78,10 @@ def test_any_run_of_edits_leaves_what_a_set_would_hold(home_folder, monkeypatch,
 
 
 def test_concurrent_processes_lose_no_edit(home_folder):
-    script = "import purport, sys; e = purport.load(sys.argv[1])\nfor n in range(25): e.add_entries('artist', [f'{sys.argv[2]} {n}'], save=True)"
+    script = """import purport, sys
+engine = purport.load(sys.argv[1])
+for number in range(25):
+    engine.add_entries("artist", [f"{sys.argv[2]} {number}"], save=True)"""
     watcher = purport.load(home_folder)
     writers = [
         subprocess.Popen([sys.executable, "-c", script, home_folder, name]) for name in ("Left", "Right")

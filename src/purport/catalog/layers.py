@@ -15,7 +15,7 @@ from ..text.tokens import Tokens
 from .entries import Entries
 from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
-from .ranker import describe_rivalry, describe_standing, find_alikes
+from .ranker import Alikes, describe_rivalry, describe_standing, find_alikes
 from .sound import shortlist
 from .sound_match import MAX_WORDS, whole_edges
 from .sound_rules import phonetics, say
@@ -90,8 +90,8 @@ class Catalogs:
 
     def alikes(
         self, slot: int, language: Language, said: bytes, start: int, end: int, edges: Floats
-    ) -> Iterator[tuple[Place, int, int, Floats]]:
-        """Yield a place, which may be a removed one, its first and end word, and the ranker's features."""
+    ) -> Iterator[tuple[int, Alikes]]:
+        """Yield each layer's number and its `find_alikes`, fully described. They may hold removed rows."""
         letters = np.frombuffer(said, np.uint8)
         for number, layer in enumerate(self.layers):
             if (shelf := layer.index.shelves.get(slot)) and len(entries := shelf.entries):
@@ -101,8 +101,7 @@ class Catalogs:
                 rows = spans[:, 0].copy()
                 describe_rivalry(rows, features, len(entries))
                 describe_standing(rows, features, entries.weights, entries.counts)
-                for (row, first, last), described in zip(spans.tolist(), features, strict=True):
-                    yield Place(number, row), first, last, described
+                yield number, Alikes(spans, features)
 
     def like_text(self, slot: int, text: str, language: Language) -> list[tuple[Place, Floats]]:
         """Return the `alikes` of a whole text."""
@@ -110,7 +109,11 @@ class Catalogs:
         if len(words) > MAX_WORDS:
             return []
         found = self.alikes(slot, language, said.tobytes(), 0, len(said) - 1, whole_edges(len(words)))
-        return [(place, features) for place, _, _, features in found]
+        return [
+            (Place(layer, int(span[0])), row)
+            for layer, alikes in found
+            for span, row in zip(*alikes, strict=True)
+        ]
 
     def containing(self, slot: int, text: str, limit: int) -> list[Place]:
         """Return entries whose names contain the text, the latest edits first. This one reads every name."""
@@ -127,7 +130,7 @@ class Catalogs:
     def sound_alikes(
         self, slot: int, text: str, language: Language, ranker: Floats, limit: int
     ) -> list[Place]:
-        """Return the entries that sound like the text, likeliest first, and then those that share some sounds."""
+        """Return the entries that sound like the text, likeliest first, then those with some of its sounds."""
         ranked = sorted(self.like_text(slot, text, language), key=lambda found: -found[1] @ ranker)
         said, places = say([text], language)[0], [place for place, _ in ranked]
         for number, layer in enumerate(self.layers):

@@ -18,9 +18,8 @@ def show(record: object) -> None:
         console.print("  cues: " + ", ".join(f"{cue.text} {cue.weight:+.2f}" for cue in record.cues))
         for found in record.candidates:
             heard = record.result.text[found.start : found.end]
-            console.print(
-                f'  "{heard}" may be the {found.slot} {found.value} ({found.match}, weight {found.weight:.2f})'
-            )
+            how = f"{found.match}, weight {found.weight:.2f}"
+            console.print(f'  "{heard}" may be the {found.slot} {found.value} ({how})')
 
 
 def _show_result(console: Console, result: Result) -> None:

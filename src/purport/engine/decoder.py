@@ -32,7 +32,7 @@ from ..text.tokens import START, STOP, WORD, Tokens, tokenize
 RANKED = 3  # intents in a ranking, which are also the most that get their slots tagged
 # What the words outside every slot include, as bits. They are also the values of `Core.words`.
 STRANGE, NEGATOR = 1, 2
-# Columns of Decoded.texts, which end with RANKED intents, and of Decoded.text_scores, with their probabilities.
+# Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 CLASS, SPANS, FLAGS, RANKING = range(4)
 SCOPE, TAGGING, PROBABILITIES = range(3)
 _CLOSE = 3.0  # a class this near the best, in nats, gets its slots tagged too
@@ -102,8 +102,7 @@ def hear(
     """Tokenize packed texts and match them against the catalogs and the values seen in training."""
     tokens = tokenize(data, language.characters)
     speech = speak(tokens, language)
-    base = np.int64(0)
-    matches = find_matches(tokens, speech, keys, base, find_matches(tokens, speech, seen_values, base, extra))
+    matches = find_matches(tokens, speech, keys, 0, find_matches(tokens, speech, seen_values, 0, extra))
     return Utterances(
         tokens, tokenize(contexts, language.characters), matches, match_offsets(tokens.first, matches)
     )

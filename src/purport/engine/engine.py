@@ -188,7 +188,7 @@ class Engine:
         return search(self._parser, self._catalogs, self._slot_number(slot), text, limit)
 
     def add_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
-        """Add entries; one with a known id takes that entry's place. With `save`, on disk before returning."""
+        """Add entries; one with a known id replaces that entry. With `save`, it is on disk on return."""
         return self._edit("add", slot, entries, save)
 
     def remove_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:

@@ -33,3 +33,16 @@ def pattern_matches(
                 if start < end and found.start() <= rows[start, START] and rows[end - 1, STOP] <= found.end():
                     matches.add((first + start, first + end, slot, 0, NAMED, 0, -1, 0))
     return np.array(sorted(matches), np.int32).reshape(-1, ENTRIES + 1)
+
+
+def widen_to_pattern(expressions: list[re.Pattern[str]], text: str, start: int, end: int) -> tuple[int, int]:
+    """Return a match that holds the span and cuts no word in two, or else the span."""
+    for found in (found for expression in expressions for found in expression.finditer(text)):
+        edges = (text[at - 1 : at + 1] for at in found.span() if 0 < at < len(text))
+        if (
+            found.start() <= start
+            and end <= found.end()
+            and not any(e.isascii() and e.isalnum() for e in edges)
+        ):
+            return found.span()
+    return start, end

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from ..text.spoken import ARTICLES, spoken_words
 from ..text.strings import pack
 from ..text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
 from .model import Model
-from .patterns import compile_patterns
+from .patterns import compile_patterns, widen_to_pattern
 from .results import Alternative, Match, Slot
 
 MAX_ALTERNATIVES = 5
@@ -63,7 +63,7 @@ class Resolver:
         """Give values to `slots`, which hold the decoder's `spans` as heard. A typed slot may stay text."""
         resolved = list(slots)
         shared = []
-        for at, (number, start, end, layer, row, fit, count) in enumerate(spans):
+        for at, (number, start, _, layer, row, fit, count) in enumerate(spans):
             slot = slots[at]
             if number in catalogs.slots:
                 if fit == SOUNDS_LIKE:
@@ -209,24 +209,13 @@ class Resolver:
             return VERBATIM
         tokens = tokenize(pack([heard, *names]), self._language.characters)
         words, rows, first = folded_tokens(tokens), tokens.rows.tolist(), tokens.first.tolist()
-        spelled, *spellings = (
-            _Spelling.of(words[a:b], rows[a:b]) for a, b in zip(first, first[1:], strict=False)
-        )
+        spelled, *spellings = (_Spelling.of(words[a:b], rows[a:b]) for a, b in pairwise(first))
         return min(spelled.closeness(other) for other in spellings)
 
     def _typed(self, text: str, number: int, slot: Slot, now: datetime | None) -> Slot:
-        if slot.match is None:
-            for pattern in self.patterns.get(number, ()):
-                for found in pattern.finditer(text):
-                    if (
-                        found.start() < slot.end
-                        and slot.start < found.end()
-                        and not cuts_word(text, *found.span())
-                    ):
-                        if found.end() - found.start() >= len(slot.text):
-                            slot = replace(
-                                slot, start=found.start(), end=found.end(), text=found[0], value=found[0]
-                            )
+        if slot.match is None and number in self.patterns:
+            start, end = widen_to_pattern(self.patterns[number], text, slot.start, slot.end)
+            slot = replace(slot, start=start, end=end, text=(heard := text[start:end]), value=heard)
         known = self._slots[number]
         value = values.resolve(known.type, str(slot.value), self._code, now) if known.type else None
         if isinstance(value, int | float) and slot.match is None:
@@ -241,15 +230,10 @@ class Resolver:
         if slot.match is not None:
             return True
         if known.type:
-            return slot.value is not slot.text
+            return slot.value is not slot.text  # `_typed` leaves the very string only when it fails
         return not known.closed or any(
             pattern.fullmatch(slot.text) for pattern in self.patterns.get(number, ())
         )
-
-
-def cuts_word(text: str, start: int, end: int) -> bool:
-    pairs = (text[max(at - 1, 0) : at + 1] for at in (start, end))
-    return any(len(pair) == 2 and pair.isascii() and pair.isalnum() for pair in pairs)
 
 
 class _Spelling(NamedTuple):

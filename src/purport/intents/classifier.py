@@ -12,7 +12,7 @@ from .features import Vectors, Vocabulary
 
 
 class Classifier(NamedTuple):
-    """A score per class. In a semantic classifier, `rank` more columns give the request's place in the space."""
+    """A score per class. In a semantic classifier, `rank` more columns place the request in the space."""
 
     vocabulary: Vocabulary
     weights: Weights

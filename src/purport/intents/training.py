@@ -92,12 +92,17 @@ class ClassifierTrainer:
             dense[-1] - (CENTROID_WEIGHT * USUAL_COSINE if size else 0), (0, weights.width - classes)
         )
         projection = dense[:-1] + CENTROID_WEIGHT * unit_rows(centroids[:-1]).T
-        return frozen(Fitted(Classifier(vocabulary, weights, scale * bias, classes, 0), scale * projection))
+        return frozen(
+            Fitted(
+                Classifier(vocabulary, weights, scale * bias, classes, 0),
+                np.asarray(scale * projection, np.float32),
+            )
+        )
 
     def _blocks(
         self, vectors: Vectors, count: int, shares: Floats, tolerance: float
     ) -> Iterator[tuple[int, Floats]]:
-        """Yield the first class and the weights of each few classes: by feature, sentence dimension, and bias."""
+        """Yield the first class and the weights of a few classes at a time: features, dimensions, bias."""
         vectors, count = _with_dense(vectors, count, self._sentences), count + self._sentences.shape[1]
         costs, classes, domains = (
             (COST * shares).astype(np.float32),
@@ -114,7 +119,8 @@ class ClassifierTrainer:
             if by_domain is None:
                 yield first, block[:, : len(own)]
             else:
-                yield first, (block[:, : len(own)] + DOMAIN_WEIGHT * by_domain[:, own]) / (1 + DOMAIN_WEIGHT)
+                both = block[:, : len(own)] + DOMAIN_WEIGHT * by_domain[:, own]
+                yield first, np.asarray(both / (1 + DOMAIN_WEIGHT), np.float32)
 
     def _vocabulary(self, used: Bools) -> tuple[Vocabulary, int]:
         lengths = np.diff(self.features.starts[::BLOCKS])

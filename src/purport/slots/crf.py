@@ -163,4 +163,4 @@ def span_probability(lattice: Lattice, length: int, start: int, end: int, begin:
             lattice.emissions[end, begin + 1] * lattice.backward[end, begin + 1] / lattice.scales[end]
         )
         rest -= lattice.steps[last, begin + 1] * running_on
-    return min(max(probability * rest, 0.0), 1.0)  # type: ignore[return-value]
+    return min(max(probability * rest, 0.0), 1.0)

@@ -1,6 +1,6 @@
 """Trains the slot tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 import numpy as np
@@ -31,7 +31,7 @@ class TaggerTrainer:
         vectors: Floats,
         intents: Ints,
         gold_tags: Ints,
-        slots_by_intent: Sequence[Sequence[int]],
+        slots_by_intent: Sequence[Collection[int]],
         language: Language,
         detail: int,
         seed: int,
@@ -49,13 +49,13 @@ class TaggerTrainer:
         useful = (lengths > 0) & (intents >= 0) & (np.diff(tag_starts)[intents] > 1)
         self.texts = np.flatnonzero(useful)
         tokens = np.repeat(useful, lengths)
-        intents, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
-        starts, keys = slot_features(heard, self.texts, intents, language, detail)
+        tag_set_of, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
+        starts, keys = slot_features(heard, self.texts, tag_set_of, language, detail)
         features, self._keys = number_keys(keys)
-        gold = places[np.repeat(intents, lengths), gold_tags]
+        gold = places[np.repeat(tag_set_of, lengths), gold_tags]
         tag_lists = frozen((tag_starts, tags))
         self._sequences = Sequences(
-            offsets_of(lengths), starts, features, gold, intents, *tag_lists, vectors[tokens]
+            offsets_of(lengths), starts, features, gold, tag_set_of, *tag_lists, vectors[tokens]
         )
         weights = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
         transitions = _allowed_transitions(tag_count)
@@ -76,7 +76,7 @@ class TaggerTrainer:
         self._sums, self._rounds = [*map(np.zeros_like, self._averaged)], 0
 
     def study(self, repeats: Longs, passes: int, *, average: bool) -> None:
-        """Take each utterance `repeats` times a pass. With `average`, the result is the mean of such passes."""
+        """Take each utterance `repeats` times a pass. With `average`, the result is their mean."""
         order = np.repeat(np.arange(len(self.texts)), repeats[self.texts])
         for _ in range(passes):
             coins = self._rng.random(1 << 16, np.float32)

@@ -146,7 +146,7 @@ def _read_manifest(folder: Path, kind: str) -> _Manifest:
 def _map_checked(path: Path) -> mmap.mmap:
     with path.open("rb") as file:
         # Reading, unlike touching the map, leaves no pages resident.
-        if hashlib.file_digest(file, xxh3_128).hexdigest() not in path.name:  # type: ignore[arg-type]
+        if hashlib.file_digest(file, xxh3_128).hexdigest() not in path.name:
             raise ValueError(f"{path.name} fails its checksum")
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 

@@ -65,7 +65,7 @@ def base_code(code: str) -> str:
 def load_language(code: str) -> Language:
     """Build the tables. A language that the libraries lack gets empty ones, and works without them."""
     code = base_code(code)
-    spelled = {str(number): said for number in _SPELLED if (said := numbers.usual_reading(number, code))}
+    spelled = {str(number): words for number in _SPELLED if (words := numbers.usual_reading(number, code))}
     romans = {numbers.roman(n): spelled.get(str(n), str(n)) for n in range(2, 40) if n not in (5, 10, 30)}
     counted = spelled | romans | numbers.suffixed_readings(code)
     said = counted | {"&": _AND.get(code, "&")} | (_ENGLISH_SHORT_FORMS if code == "en" else {})
@@ -92,7 +92,7 @@ def zipf(frequencies: Table, word: int) -> int:
 def _joined_keys(tokens: Tokens) -> Longs:
     """Return a key per text of one or two tokens: the word's, or the two words' together."""
     first, last = tokens.rows[tokens.first[:-1], WORD], tokens.rows[tokens.first[1:] - 1, WORD]
-    return np.where(np.diff(tokens.first) == 1, first, first ^ last)
+    return np.asarray(np.where(np.diff(tokens.first) == 1, first, first ^ last), np.int64)
 
 
 @cache

@@ -126,7 +126,7 @@ def spoken_words(texts: Iterable[str], language: Language) -> list[list[str]]:
 
 
 def other_wordings(name: str, code: str) -> list[str]:
-    """Return the other ways people say a name: without its tail or article, or with numbers read otherwise."""
+    """Return other ways to say a name: without its tail or article, or with numbers read otherwise."""
     forms = [name]
     if _MAY_VARY.search(name) and len(name) <= _MAX_NAME:
         short = _HEAD.sub("", _TAIL.sub("", _TAIL.sub("", name)))

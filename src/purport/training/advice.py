@@ -61,7 +61,7 @@ def advise(
             log.warning("The catalog of %s cannot help: no example or template has that slot.", name)
         elif len(labelled) >= _FEWEST_EXAMPLES and listed < 0.1 * len(labelled):
             log.warning(
-                "The catalog of %s will hardly help: it has %d of the %d labelled values. Is it the right list?",
+                "The catalog of %s will hardly help: it has %d of the %d labelled values. Is it right?",
                 *(name, listed, len(labelled)),
             )
 

@@ -24,7 +24,7 @@ from .rows import FOLDS, Hearing, Rows
 log = logging.getLogger(__name__)
 VARIATION_SHARE = 0.3
 PASSES = 12
-TAGGING_WEIGHT, MATCH_WEIGHT = 0.0, 0.5
+TAGGING_WEIGHT, MATCH_WEIGHT = 0.3, 0.5
 SMALL_PROJECT = 500  # literal examples; in a larger project, one that will not fit is likelier mislabelled
 _ENOUGH_HELD_OUT = 2_000
 _FEWEST_TO_CALIBRATE_SLOTS = 300

@@ -92,7 +92,7 @@ def _domains(examples: Sequence[Example]) -> dict[str | None, str | None]:
                 example for example in examples if (example.intent, example.domain) == (intent, domain)
             )
             logging.getLogger(__name__).warning(
-                "%s: %s is mostly in the domain %s, and will be here too. Rename it if these are two intents.",
+                "%s: %s is mostly in the domain %s, and will be here too. Rename it if it is two intents.",
                 *(stray.origin, intent, domains[intent]),
             )
     return domains

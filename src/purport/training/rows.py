@@ -57,7 +57,7 @@ class Hearing:
         self.seen = self.seen_values(examples)
 
     def seen_values(self, examples: Sequence[Example]) -> Keys:
-        """Index the labelled values like a catalog. The bucket is 1 for a value in one example, 2 for more."""
+        """Index the labelled values like a catalog. The bucket is 1 for a value seen once, 2 for more."""
         values = {
             (self.labels.slots[span.slot], example.text, example.text[span.start : span.end])
             for example in filter(is_literal, examples)
@@ -155,4 +155,4 @@ def _assign_folds(examples: Sequence[Example], classes: Ints, seed: int) -> Ints
     has_others = np.bincount(classes[distinct])[classes[distinct]] > 1
     folds = np.zeros(len(examples), np.int32)
     folds[distinct] = np.where(has_others, np.arange(len(distinct)) % FOLDS, -1)
-    return folds[same]
+    return folds.take(same)

@@ -57,7 +57,7 @@ class Variations:
             for span in example.slots:
                 self._values[span.slot].append(example.text[span.start : span.end])
         generator = np.random.default_rng(seed)
-        self._names = {}
+        self._names: dict[str, list[str]] = {}
         for slot, (catalog, weights) in catalogs.items():
             odds = weights.astype(np.float64) ** 2 + 1e-9
             self._names[slot] = [
@@ -105,7 +105,7 @@ class Variations:
         return replace(example, text=text, slots=tuple(spans), context=context, nbest=())
 
     def _unknown_word(self) -> str:
-        """Return a word for a name that no catalog has: mostly a rare one, but titles have common ones too."""
+        """Return a word for a name that no catalog has: mostly rare, but titles have common words too."""
         return self._random.choice(
             self._rare if self._random.random() < 0.7 else self._words[200:3000] or self._rare
         )

@@ -35,7 +35,8 @@ class Wording:
     def negations(self) -> dict[int, list[str]]:
         """Return, by class, the words that its examples negate, or "" alone where many of them do."""
         is_negator = find_all(make_table(self._negators), self._tokens.rows[:, WORD].copy()) >= 0
-        first, found = self._tokens.first, defaultdict(list)
+        first = self._tokens.first
+        found: dict[int, list[str]] = defaultdict(list)
         for text in np.unique(
             np.searchsorted(first, np.flatnonzero(is_negator & self._outside), "right") - 1
         ):
@@ -49,7 +50,7 @@ class Wording:
         }
 
     def cues(self, spans: Longs, slot: int) -> list[str]:
-        """Return the words that often stand one or two places before the slot, in the intents that have it."""
+        """Return the words that often stand one or two places before the slot, in its intents."""
         first, spans = self._tokens.first.tolist(), spans[spans[:, 1] == slot]
         before = Counter(
             word
