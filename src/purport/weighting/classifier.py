@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Doubles, Floats
+from ..arrays import Bools, Bytes, Doubles, Floats, Longs
+from ..text.hashing import Table, find_all, make_table
 from ..text.tokens import Tokens
 from .bags import Bags
 
@@ -17,10 +18,11 @@ _VERDICTS = {
     "usage": ("often said outside the slot", "seldom said outside the slot"),
     "wording": ("worded unlike the seeds", "worded like the seeds"),
     "shape": ("shaped unlike the seeds", "shaped like the seeds"),
-    "types": ("another type in the graph", "the seeds' type in the graph"),
-    "descriptions": ("described unlike the seeds", "described like the seeds"),
-    "sites": ("clicks on other sites", "clicks on the seeds' sites"),
-    "snippets": ("snippets unlike the seeds'", "snippets like the seeds'"),
+    "catalog": ("unlike the other entries", "like the other entries"),
+    "types": ("another type in the graph", "a fitting type in the graph"),
+    "descriptions": ("another kind of description", "a fitting description"),
+    "sites": ("clicks on other sites", "clicks on fitting sites"),
+    "snippets": ("another kind of search snippets", "fitting search snippets"),
 }
 REASONS = [verdict for pair in _VERDICTS.values() for verdict in pair]
 
@@ -29,14 +31,38 @@ class Batch(NamedTuple):
     """Names, and all that is known of them."""
 
     tokens: Tokens
+    keys: Longs
     counts: Doubles
     evidence: dict[str, Bags]  # by topic; one with no source is missing
+
+
+class Labelled(NamedTuple):
+    batch: Batch
+    is_positive: Bools
+
+
+class HeldOut(NamedTuple):
+    """The scores that the names a model learned from would have had as unseen ones.
+
+    With their own, seeds would look surer than any other true entry, and the tagger would trust only them.
+    """
+
+    rows: Table
+    scores: Floats
+
+    @staticmethod
+    def of(batch: Batch, scores: Floats) -> "HeldOut":
+        return HeldOut(make_table(batch.keys), scores)
+
+    def amend(self, batch: Batch, scores: Floats) -> Floats:
+        rows = find_all(self.rows, batch.keys)
+        scores[rows >= 0] = self.scores[rows[rows >= 0]]
+        return scores
 
 
 class Classifier(NamedTuple):
     topics: list[str]
     terms: Callable[[Batch], Floats]  # a row per name and a column per item of `topics`
-    held_out: Floats  # the terms of the samples, each as if it had not been one
     bias: float
 
     def main_reasons(self, terms: Floats) -> Bytes:

@@ -16,7 +16,7 @@ from .bags import Bags, collect, joined, label_keys
 from .graph import Embed, Graph, build_graph, load_graph, summed
 from .names import keys_of, name_keys
 from .near_names import Hits
-from .samples import Names, distinct
+from .phrases import Names, distinct
 
 
 class BagsByName(NamedTuple):

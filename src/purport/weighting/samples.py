@@ -1,153 +1,103 @@
-"""The names that an entry classifier learns from: seeds, and things that people say which are not seeds."""
+"""Draws the pairs of lists that weighting learns to tell apart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Longs
-from ..data.records import Example
-from ..text.hashing import find_all, make_table, number_keys
-from ..text.tokens import START, STOP, tokens_of
-from .bags import Lookup, make_lookup
-from .names import keys_of, span_keys
+from ..text.hashing import find_all, make_table
+from ..text.language import common_words
+from .phrases import Names, Phrases, distinct
 
 NEGATIVES_PER_SEED = 10
-_FEWEST_NEGATIVES = 100  # from each source, for `auto`
+_FEWEST_NEGATIVES = 100  # from each source, where they are mixed
 _MOST_SEEDS = 10_000
-_LONGEST_PHRASE = 4  # in tokens
-
-
-class Names(NamedTuple):
-    texts: list[str]
-    keys: Longs
-
-    def take(self, rows: Longs) -> "Names":
-        return Names([self.texts[row] for row in rows.tolist()], self.keys[rows])
+_ENTRIES = range(200, 8_000)  # fewer tell nothing of what is typical, and more add little
 
 
 class Samples(NamedTuple):
     names: Names
-    is_seed: Bools
+    is_positive: Bools
 
 
-def distinct(texts: Sequence[str]) -> Names:
-    """Keep the first spelling of each name that has a word in it. They come in the order of their keys."""
-    keys, rows = np.unique(keys_of(texts), return_index=True)
-    return Names([texts[row] for row in rows[keys != 0].tolist()], keys[keys != 0])
-
-
-class Phrases:
-    """Every slot value in the examples, and every short run of their words."""
-
-    def __init__(self, examples: Sequence[Example], negatives: Sequence[str]) -> None:
-        self._texts = [example.text for example in examples] + list(negatives)
-        self._values: dict[str, list[str]] = {}
-        # Where each slot's values are. A template's were drawn from the catalog, and tell nothing about it.
-        spans: dict[str | None, list[tuple[int, int]]] = {}
-        for number, example in enumerate(examples):
-            for span in example.slots:
-                slot = None if example.origin.endswith(" (template)") else span.slot
-                spans.setdefault(slot, []).append(((number << 32) + span.start, (number << 32) + span.end))
-                if slot is not None:
-                    self._values.setdefault(slot, []).append(example.text[span.start : span.end])
-
-        first, rows, _ = tokens_of(self._texts)
-        owners = np.repeat(np.arange(len(self._texts)), np.diff(first))
-        self._spans = {
-            slot: np.searchsorted((owners << 32) + rows[:, START], at) for slot, at in spans.items()
+class Sampler:
+    def __init__(
+        self, catalogs: Mapping[str, Names], phrases: Phrases, background: Names, language: str, seed: int
+    ) -> None:
+        self._catalogs, self._phrases, self._background, self._language = (
+            catalogs,
+            phrases,
+            background,
+            language,
+        )
+        self._random = np.random.default_rng(seed)
+        self._some = {
+            slot: self._draw(names, names.keys != 0, _ENTRIES.stop) for slot, names in catalogs.items()
         }
-        self._tokens = np.column_stack([owners, rows[:, START], rows[:, STOP]])
-        self._starts = np.repeat(np.arange(len(rows)), _LONGEST_PHRASE)
-        self._ends = self._starts + np.tile(np.arange(1, _LONGEST_PHRASE + 1), len(rows))
-        self._keep(self._ends <= first[owners[self._starts] + 1])
-        self._keep(self._clear_of(None))
-        self._numbers, self.keys = number_keys(span_keys(rows, self._starts, self._ends))
-        self._one_use = np.empty(len(self.keys), np.int64)
-        self._one_use[self._numbers] = np.arange(len(self._numbers))
+        self._pooled = _label([*self._some.values()], []).names
 
-    def values(self, slot: str | None = None) -> Names:
-        """Return the values of one slot, or of all."""
-        return distinct(
-            [text for name, texts in self._values.items() if slot in (name, None) for text in texts]
-        )
+    def seeds(self, slot: str, *, mixed: bool) -> Samples:
+        """Return the slot's seeds, and ten negatives for each.
 
-    def uses_outside(self, slot: str) -> Longs:
-        """Return how often each phrase is said with none of its words in the slot."""
-        return np.bincount(self._numbers[self._clear_of(slot)], minlength=len(self.keys))
-
-    def take(self, phrases: Longs) -> Names:
-        uses = self._one_use[phrases]
-        places = np.column_stack(
-            [self._tokens[self._starts[uses], :2], self._tokens[self._ends[uses] - 1, 2]]
-        )
-        return Names(
-            [self._texts[text][start:end] for text, start, end in places.tolist()], self.keys[phrases]
-        )
-
-    def usage(self, slot: str) -> Lookup:
-        """Return how much each phrase is said outside the slot, against how much as its value.
-
-        One use of each kind is left out, so that a phrase in an example looks as it would in a new request.
+        The paper's negatives are background queries that are not in the catalog. `mixed` ones are also
+        phrases from the examples, above all the entries that were said outside the slot.
         """
-        outside = self.uses_outside(slot) - 1
-        keys, values = self.keys[outside > 0], np.sort(keys_of(self._values.get(slot, [])))
-        inside = np.searchsorted(values, keys, side="right") - np.searchsorted(values, keys)
-        return make_lookup(keys, np.log1p(outside[outside > 0] / np.maximum(inside, 1)))
+        values, catalog, phrases = (
+            self._phrases.values(slot),
+            make_table(self._catalogs[slot].keys),
+            self._phrases,
+        )
+        seeds, is_value = self._draw(values, values.keys != 0, _MOST_SEEDS), make_table(values.keys)
+        said = phrases.uses_outside(slot) > 0
 
-    def _keep(self, uses: Bools) -> None:
-        self._starts, self._ends = self._starts[uses], self._ends[uses]
+        def draw(pool: Names | Phrases, *, listed: bool = False) -> Names:
+            allowed = ((find_all(catalog, pool.keys) >= 0) == listed) & (find_all(is_value, pool.keys) < 0)
+            return self._draw(pool, allowed & said if pool is phrases else allowed, count)
 
-    def _clear_of(self, slot: str | None) -> Bools:
-        if slot not in self._spans:
-            return np.ones(len(self._starts), bool)
-        opened, closed = (np.bincount(side, minlength=len(self._tokens) + 1) for side in self._spans[slot].T)
-        covered_before = np.concatenate([[0], np.cumsum(np.cumsum(opened - closed) > 0)])
-        return covered_before[self._ends] == covered_before[self._starts]  # type: ignore[no-any-return]
+        count = NEGATIVES_PER_SEED * len(seeds.keys)
+        if mixed:
+            count = count and max(count // 3, _FEWEST_NEGATIVES)
+            negatives = [draw(phrases, listed=True), draw(phrases), draw(self._background)]
+        else:
+            negatives = [draw(self._background if self._background.texts else phrases)]
+        if sum(len(part.keys) for part in negatives) < len(seeds.keys):
+            negatives.append(draw(self._everyday))
+        return _label([seeds], negatives)
 
+    def entries(self, slot: str) -> Samples:
+        """Return some of the slot's entries; against other catalogs' entries, queries and everyday phrases."""
+        own = self._some[slot]
+        if len(own.keys) < _ENTRIES.start:
+            return _label([distinct([])], [])
+        catalog = make_table(self._catalogs[slot].keys)
+        pools = (self._pooled, 1), (self._background, 2), (self._everyday, 2)
+        others = [
+            self._draw(pool, find_all(catalog, pool.keys) < 0, len(own.keys) // part) for pool, part in pools
+        ]
+        return _label([own], others)
 
-def draw_samples(
-    slot: str, entries: Longs, phrases: Phrases, background: Names, mixed: bool, language: str, seed: int
-) -> Samples:
-    """Return the slot's seeds, and ten negatives for each.
+    def _draw(self, pool: Names | Phrases, allowed: Bools, count: int) -> Names:
+        rows: Longs = np.flatnonzero(allowed)
+        return pool.take(self._random.choice(rows, min(count, len(rows)), replace=False))
 
-    The paper's negatives are background queries that are not in the catalog. `mixed` ones are also phrases
-    from the examples, above all the entries that were said outside the slot.
-    """
-    random, catalog = np.random.default_rng(seed), make_table(entries)
-    seeds = phrases.values(slot)
-    is_value = make_table(seeds.keys)
-    seeds = seeds.take(random.permutation(len(seeds.keys))[:_MOST_SEEDS])
-    said = phrases.uses_outside(slot) > 0
-
-    def draw(pool: Names | Phrases, count: int, listed: bool = False) -> Names:
-        allowed = ((find_all(catalog, pool.keys) >= 0) == listed) & (find_all(is_value, pool.keys) < 0)
-        return pool.take(
-            random.permutation(np.flatnonzero(allowed & said if pool is phrases else allowed))[:count]
+    @cached_property
+    def _everyday(self) -> Names:
+        """Frequent words strung together, for want of anything that people said."""
+        words = common_words(self._language)[0]
+        ranks = (len(words) ** self._random.random((_ENTRIES.stop if words else 0, 3))).astype(
+            int
+        ) - 1  # Zipf's law
+        return distinct(
+            [" ".join(words[rank] for rank in row[: 1 + at % 3]) for at, row in enumerate(ranks.tolist())]
         )
 
-    count = NEGATIVES_PER_SEED * len(seeds.keys)
-    if mixed:
-        count = max(count // 3, _FEWEST_NEGATIVES) if count else 0
-        parts = [draw(phrases, count, listed=True), draw(phrases, count), draw(background, count)]
-    else:
-        parts = [draw(background if background.texts else phrases, count)]
-    if sum(len(part.keys) for part in parts) < min(len(seeds.keys), count):
-        parts.append(draw(_everyday_phrases(language, 2 * count, random), count))
-    keys = np.concatenate([part.keys for part in (seeds, *parts)])
+
+def _label(positives: Sequence[Names], negatives: Sequence[Names]) -> Samples:
+    """Keep each name once, in its first list."""
+    parts = [*positives, *negatives]
+    keys = np.concatenate([part.keys for part in parts])
     rows = np.sort(np.unique(keys, return_index=True)[1])
-    names = Names([text for part in (seeds, *parts) for text in part.texts], keys).take(rows)
-    return Samples(names, rows < len(seeds.keys))
-
-
-def _everyday_phrases(language: str, count: int, random: np.random.Generator) -> Names:
-    """String frequent words together, for want of anything that people said."""
-    import wordfreq
-
-    if language not in wordfreq.available_languages("small"):
-        return distinct([])
-    words = wordfreq.top_n_list(language, 10_000, "small")
-    ranks = (len(words) ** random.random((count, 3))).astype(int) - 1  # by Zipf's law
-    return distinct(
-        [" ".join(words[rank] for rank in row[: 1 + at % 3]) for at, row in enumerate(ranks.tolist())]
-    )
+    names = Names([text for part in parts for text in part.texts], keys).take(rows)
+    return Samples(names, rows < sum(len(part.keys) for part in positives))

@@ -15,20 +15,17 @@ from . import names as traits
 from .bags import Bags, Lookup, bags_of, make_lookup
 from .buckets import bucket_of
 
-# What each column of `Profile.signals` tells of.
-SIGNALS = ("rarity", "rarity", "count", "usage", "wording", "wording", "shape")
-
 
 class Profile(NamedTuple):
     """What was learned of a slot's names."""
 
     usage: Lookup  # by name: how much it is said outside the slot
-    likeness: tuple[Lookup, ...]  # log ratios of seeds to negatives, for each of `lexical_bags`
+    likeness: tuple[tuple[Lookup, ...], ...]  # to the seeds and to the catalog, for each of `lexical_bags`
     count_centre: float  # of log counts in the catalog
     count_spread: float
 
-    def signals(self, tokens: Tokens, counts: Doubles, frequencies: Table) -> Floats:
-        """Return a row of SIGNALS per name. A count of 0 is no count."""
+    def signals(self, tokens: Tokens, counts: Doubles, frequencies: Table) -> list[Floats]:
+        """Return columns of rarity, count and usage; then those of each likeness. A count of 0 is no count."""
         keys = traits.name_keys(tokens)
         bags = lexical_bags(tokens, frequencies)
         popularity = np.clip((np.log1p(counts) - self.count_centre) / self.count_spread, -3, 3)
@@ -36,9 +33,9 @@ class Profile(NamedTuple):
             *traits.rarities(tokens.first, tokens.rows, frequencies).T,
             np.where(counts > 0, popularity, 0),
             self.usage.sums(bags_of(np.arange(len(keys) + 1), keys)),
-            *(ratios.means(bag) for ratios, bag in zip(self.likeness, bags, strict=True)),
         ]
-        return np.stack(columns, axis=1, dtype=np.float32)
+        likenesses = [[*map(Lookup.means, ratios, bags)] for ratios in self.likeness]
+        return [np.stack(block, axis=1, dtype=np.float32) for block in (columns, *likenesses)]
 
 
 def lexical_bags(tokens: Tokens, frequencies: Table) -> list[Bags]:
@@ -69,7 +66,7 @@ class Scorer(Struct, frozen=True):
         weights = np.empty(len(names), np.float32)
         for batch in traits.batches(len(names)):
             tokens = tokenize(pack(names[batch]), language.characters)
-            signals = self.profile.signals(tokens, known[batch], language.frequencies)
+            signals = np.hstack(self.profile.signals(tokens, known[batch], language.frequencies))
             plain = logistic(signals @ self.coefficients[:-1] + self.coefficients[-1])
             weights[batch] = np.interp(plain, self.plain, self.informed)
         return weights, bucket_of(weights, self.edges)
@@ -88,7 +85,5 @@ class Scorer(Struct, frozen=True):
 
 def uniform_scorer(buckets: int) -> Scorer:
     """Return a scorer that gives every name weight 1, in the top bucket."""
-    nothing, ones = make_lookup(np.zeros(0, np.int64), np.zeros(0)), np.ones(len(SIGNALS) + 1, np.float32)
-    return Scorer(
-        Profile(nothing, (nothing,) * 3, 0, 1), ones, ones[:1], ones[:1], np.zeros(buckets - 1, np.float32)
-    )
+    profile, ones = Profile(make_lookup(np.zeros(0, np.int64), np.zeros(0)), (), 0, 1), np.ones(5, np.float32)
+    return Scorer(profile, ones, ones[:1], ones[:1], np.zeros(buckets - 1, np.float32))

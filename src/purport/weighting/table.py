@@ -1,7 +1,6 @@
 """Weights one catalog file on its own, and writes the result as a table."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,6 +10,7 @@ from ..data.files import suffix_of
 from ..data.records import Evidence, Example, Span
 from ..data.sources import read_examples
 from ..data.tables import write_table
+from ..encoder import Encoder
 from ..errors import DataError, suggest
 from .classifier import REASONS
 from .weigh import Method, weigh_catalogs
@@ -48,7 +48,7 @@ def weigh_file(
     method: Method = "auto",
     language: str = "en",
     buckets: int = 5,
-    encoder: Any = None,
+    encoder: Encoder | None = None,
 ) -> Summary:
     """Write every entry with its weight, bucket and main reason.
 
