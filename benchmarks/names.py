@@ -14,8 +14,12 @@ from purport.catalog.ranker import built_in, describe_rivalry, find_alikes
 from purport.catalog.sound import build_sounds
 from purport.catalog.sound_match import whole_edges
 from purport.catalog.sound_rules import phonetics, say
+from purport.data.catalogs import read_catalog
 from purport.text.language import load_language
 from purport.text.tokens import folded_words
+
+from .weighting_data import CATALOGS as PAIRINGS
+from .weighting_data import catalog_file
 
 CATALOGS = {"artist": ["musicoset_artists"], "song": ["billboard_songs"], "movie": ["wikipedia_movies"]}
 WIKIDATA = {"artist": ["wikidata_artists"], "movie": ["wikidata_movies"]}
@@ -32,10 +36,6 @@ OTHERS = [
 def read_rows(path):
     with gzip.open(path, "rt", encoding="utf-8") as file:
         return [json.loads(line) for line in file]
-
-
-def catalog_path(data, name):
-    return next((data / "catalogs").glob(f"{name}.*"))
 
 
 def plain(texts):
@@ -57,10 +57,8 @@ def misheard_names(rows):
 
 
 def look_ups(data):
-    from purport.data.catalogs import read_catalog
-
     files = [*OTHERS, *(name for slots in (CATALOGS, WIKIDATA) for names in slots.values() for name in names)]
-    names = [name for file in files for name in read_catalog(catalog_path(data, file)).names]
+    names = [name for file in files for name in read_catalog(catalog_file(data, file)).names]
     english, folded = (
         load_language("en"),
         [name for at in range(0, len(names), 9999) for name in plain(names[at : at + 9999])],
@@ -94,7 +92,7 @@ def look_ups(data):
 
 def train_on(data, *groups):
     catalogs = {
-        slot: [catalog_path(data, name) for group in groups for name in group.get(slot, [])]
+        slot: [catalog_file(data, name) for group in groups for name in group.get(slot, [])]
         for slot in CATALOGS
     }
     return purport.train(data / "spoken_names/train.jsonl.gz", catalogs=catalogs)
@@ -136,6 +134,37 @@ def end_to_end(data):
     print()
 
 
+def with_a_million(data):
+    """Time SNIPS with its catalogs, on true and recognized text, with and without the second pass."""
+    catalogs = {
+        slot: [catalog_file(data, name) for name in names.split()]
+        for slot, names in PAIRINGS["snips"].items()
+    }
+    engine = purport.train(data / "nlu/snips/train.jsonl.gz", catalogs=catalogs)
+    one_pass = purport.Engine(engine.model)
+    one_pass._parser._misheard.doubtful = lambda *_: []
+    rows = read_rows(data / "nlu/snips_asr/dev.jsonl.gz")
+    named = [
+        (row["text"], [s for s in engine.parse(row["text"]).slots if s.slot in catalogs]) for row in rows
+    ]
+    print("| Requests | Count | p50 | p99 | p50 with no second pass |\n|---|---|---|---|---|")
+    for label, texts in (
+        (
+            "Names match exactly",
+            [text for text, slots in named if slots and all(s.match == "exact" for s in slots)],
+        ),
+        ("True text", [row["text"] for row in rows]),
+        ("Recognized text", [row["asr"] for row in rows]),
+    ):
+        both, first = (
+            np.min([[seconds(one.parse, text) for text in texts] for _ in range(3)], axis=0) * 1e6
+            for one in (engine, one_pass)
+        )
+        median, slowest = np.percentile(both, [50, 99])
+        print(f"| {label} | {len(texts)} | {median:.0f} µs | {slowest:.0f} µs | {np.median(first):.0f} µs |")
+    print()
+
+
 def seconds(function, argument):
     started = time.thread_time()
     function(argument)
@@ -144,6 +173,7 @@ def seconds(function, argument):
 
 def main(data: Path):
     end_to_end(data)
+    with_a_million(data)
     look_ups(data)
 
 

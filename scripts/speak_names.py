@@ -13,7 +13,7 @@ import random
 import sys
 from pathlib import Path
 
-UTTERANCES = 1200
+UTTERANCES = 1000
 CATALOG_SIZE = 200_000
 VOICES = ["en/en_US/ljspeech/medium/en_US-ljspeech-medium", "en/en_US/john/medium/en_US-john-medium"]
 REQUESTS = {

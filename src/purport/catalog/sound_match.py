@@ -85,7 +85,9 @@ def compare(
     for number, form in enumerate(forms):
         keys[number] = _key(index.said[index.starts[form] : index.starts[form + 1]], 128)
         count = pronounce(phonetic.rules, index.said, index.starts[form], index.starts[form + 1], sounds)
-        _align(phonetic.costs, sounds, count, heard, gaps, opening, row)
+        limit = min(FARTHEST * count, 0.25 * count - fits[0])
+        if not _align(phonetic.costs, sounds, count, heard, gaps, opening, row, int(limit * UNIT)):
+            continue
         best, last = NEVER, 0
         for word in range(1, words + 1):
             cost = row[sounds_at[word]] / UNIT + edges[1, word]
@@ -95,7 +97,7 @@ def compare(
         for other in closest:  # namesakes would crowd the others out
             if other >= 0 and keys[other] == keys[number]:
                 forms[other], fit = min(forms[other], form), -np.inf
-        if best < FARTHEST * count and fit > fits[0]:
+        if last and best < FARTHEST * count and fit > fits[0]:
             found[number, 0], found[number, 1], found[number, 2] = row[sounds_at[last]], last, count
             replace_worst(fits, closest, fit, number)
 
@@ -134,20 +136,26 @@ def _gap(costs: Ints, sounds: Bytes, at: int) -> int:
 
 @leaf
 def _align(
-    costs: Ints, sounds: Bytes, count: int, heard: Bytes, gaps: Ints, opening: Ints, row: Ints
-) -> None:
-    """Leave in row[j] the least cost of hearing all the sounds as a run that ends before heard[j]."""
+    costs: Ints, sounds: Bytes, count: int, heard: Bytes, gaps: Ints, opening: Ints, row: Ints, limit: int
+) -> bool:
+    """Leave in row[j] the least cost of hearing all the sounds as a run that ends before heard[j].
+
+    Give up, and return False, once every cost is over `limit`.
+    """
     for at in range(len(opening)):
         row[at] = opening[at]
     for step in range(count):
         sound, missed = sounds[step] & _SOUND, _gap(costs, sounds, step)
         diagonal = row[0]
-        left = row[0] = diagonal + missed
+        least = left = row[0] = diagonal + missed
         for at in range(np.uint64(1), np.uint64(len(opening))):
             above = row[at]
             swapped = diagonal + costs[sound, heard[at - np.uint64(1)] & _SOUND]
             left = row[at] = min(min(swapped, above + missed), left + gaps[at])
-            diagonal = above
+            diagonal, least = above, min(least, left)
+        if least > limit:
+            return False
+    return True
 
 
 @leaf

@@ -22,20 +22,21 @@ from .model import Model
 from .resolver import MAX_ALTERNATIVES, Resolver, SoundsLike
 from .results import Slot
 
-SURE = 0.9  # an exact match that the tagger is less sure of gets a second look
+SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _ALTERNATIVE = 0.1  # of the best entry's probability
 _REACH = 3  # words that a name may have on each side of those first taken for it
-_MOST_LOOK_UPS = 12
+_MOST_LOOK_UPS = 6
 _MOST_LETTERS = 200
 # What it costs a name, in sounds per letter, to disagree with the first pass about a word. A strange word is
 # one that training never saw outside a slot.
 _DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
 _UNTAGGED, _JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
 _URGE = 3.0  # nats a token, for the tagger to take a likely name
-_UNLIKELY = 0.01  # a slot less likely than this is not searched
-_CONTRADICTED, _CONFIRMED = -3.0, 2.0  # by the slot that the entry has a column for
+_NEGLIGIBLE = -4.0  # log odds
+_UNLIKELY = 0.04  # a slot less likely than this is not searched
+_CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
 _HOPELESS = 0.5  # under the scope threshold, where no name would bring a request back
 _SOUND, _NEW_WORDS, _RAREST_NEW = map(FEATURES.index, ("sound", "new words", "rarest new word"))
 
@@ -67,7 +68,6 @@ class Reading(NamedTuple):
     first: int
     end: int
     place: Place
-    features: Floats
 
 
 @kernel
@@ -250,52 +250,49 @@ class Misheard:
             else:
                 rate = _DROPPING_STRANGE if word.strange else _DROPPING
             costs.append(rate * (len(word.said) + 1))
-        sums = [[0, *accumulate(costs)], [0, *accumulate(reversed(costs))][::-1]]
-        edges = np.array([[min(cost - min(side), NEVER) for cost in side] for side in sums], np.float32)
+        sums = np.array([[0, *accumulate(costs)], [0, *accumulate(reversed(costs))][::-1]], np.float32)
+        edges = np.minimum(sums - sums.min(axis=1, keepdims=True), NEVER)
         first, end = region.first, region.end
         while first > low and words[first - 1].strange:
             first -= 1
         while end < high and words[end].strange:
             end += 1
         start, stop = (sum(len(word.said) + 1 for word in words[low:at]) for at in (first, end))
-        for place, first, end, features in catalogs.alikes(
+        for layer, (spans, features) in catalogs.alikes(
             slot, self._model.core.language, said, start, stop, edges
         ):
-            if not closed or _is_slip(features):
-                yield Reading(
-                    float(features @ self._model.ranker) + log(prior),
-                    slot,
-                    low + first,
-                    low + end,
-                    place,
-                    features,
-                )
+            scores = (features @ self._model.ranker + log(prior)).clip(max=50).tolist()
+            for at, (row, first, end) in enumerate(spans.tolist()):
+                if scores[at] > _NEGLIGIBLE and (not closed or _is_slip(features[at])):
+                    yield Reading(scores[at], slot, low + first, low + end, Place(layer, row))
 
     def _decide(
         self, catalogs: Catalogs, words: list[Word], readings: list[Reading], others: list[Slot]
     ) -> SoundsLike | None:
         """Return the likeliest entry with its near ties, or nothing if the name may well be unlisted."""
         odds: dict[tuple[int, Place], tuple[float, Reading]] = {}
-        for reading in readings:
-            if reading.log_odds > -5:
-                start, end = words[reading.first].start, words[reading.end - 1].end
-                apart = [slot for slot in others if slot.match and (slot.end <= start or end <= slot.start)]
-                place, agreement = self._resolver.namesake(catalogs, reading.slot, reading.place, apart)
-                if place is not None:
-                    log_odds = reading.log_odds + (0, _CONFIRMED, _CONTRADICTED)[agreement]
-                    if exp(min(log_odds, 50)) > odds.get((reading.slot, place), (0,))[0]:
-                        odds[reading.slot, place] = exp(min(log_odds, 50)), reading
+        total, top = 1.0, 0.0
+        for reading in sorted(readings, reverse=True):
+            odd = exp(reading.log_odds)
+            if odd * (_CONFIRMED if catalogs.has_links(reading.slot) else 1) < max(_ALTERNATIVE * top, 0.5):
+                total += odd  # too unlikely to be worth finding its entry
+                continue
+            start, end = words[reading.first].start, words[reading.end - 1].end
+            apart = [slot for slot in others if slot.match and (slot.end <= start or end <= slot.start)]
+            place, agreement = self._resolver.namesake(catalogs, reading.slot, reading.place, apart)
+            if place is not None and (reading.slot, place) not in odds:
+                odd *= (1, _CONFIRMED, _CONTRADICTED)[agreement]
+                odds[reading.slot, place], total, top = (odd, reading), total + odd, max(top, odd)
         if not odds:
             return None
-        total = 1 + sum(odd for odd, _ in odds.values())
         ranked = sorted(odds.items(), key=lambda item: -item[1][0])
-        top, best = ranked[0][1]
+        best = ranked[0][1][1]
         ties = [
             (place, odd / total)
             for (slot, place), (odd, _) in ranked[: 1 + MAX_ALTERNATIVES]
             if slot == best.slot and odd >= _ALTERNATIVE * top
         ]
-        if top / total < ACCEPTED and 1 - 1 / total < _ONE_OF_THEM:
+        if top / total < ACCEPTED and sum(share for _, share in ties) < _ONE_OF_THEM:
             return None
         first, last = words[best.first], words[best.end - 1]
         return SoundsLike(best.slot, first.start, last.end, first.first_token, last.end_token, ties)
