@@ -131,7 +131,7 @@ class Explorer:
             Group(number, size, [self._lm.vocabulary[word] for word in self._best(scores[number])])
             for number, size in enumerate(sizes)
         ]
-        return sorted(groups, key=lambda group: -group.size)
+        return sorted((group for group in groups if group.words), key=lambda group: -group.size)
 
 
 def _draw_map(axis: Any, title: str, groups: list[Group], centres: Floats) -> None:

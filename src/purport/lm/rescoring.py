@@ -23,8 +23,8 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     score: float = 1.0  # the recognizer's
     ngram: float = 0.2
     semantic: float = 0.2
-    words: float = 0.5  # for each word, against the language model's liking for short sentences
-    unknown: float = 0.0  # for each word outside the vocabulary
+    words: float = 0.0  # for each word
+    unknown: float = -1.0  # for each word outside the vocabulary
     graph: float = 0.0  # the recognizer's own language model, where it is given apart
     first: float = 0.0  # for being listed first
 
@@ -66,7 +66,7 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
     spread[spread < 1e-9] = 1
     measures /= spread
     usual = np.array(astuple(Weights())) * spread
-    usual[0] = np.clip(usual[0], 1, 4)  # whatever unit the recognizer scores in
+    usual[0] = np.clip(usual[0], 0.5, 8)  # whatever unit the recognizer scores in
 
     def loss(weights: Doubles) -> tuple[float, Doubles]:
         totals = measures @ weights

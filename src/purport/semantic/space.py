@@ -117,4 +117,6 @@ def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
         u, v = (short, long) if turned else (long, short)
     kept = np.argsort(-s)[: np.count_nonzero(s > max(1e-5 * s.max(), 1e-20))]  # the rest is rounding error
     u, s, v = (np.ascontiguousarray(factor[..., kept], np.float32) for factor in (u, s, v))
+    for factor in (u, v):  # what lies outside the space must have no direction in it
+        factor[np.abs(factor).max(axis=1, initial=0) < 1e-9] = 0
     return frozen((u, s, v))
