@@ -80,11 +80,11 @@ def megabytes(pid):
     return [int(status[kind].split()[0]) / 1024 for kind in ("RssAnon", "RssFile")]
 
 
-def load(scratch, pid, url, seconds):
+def load(scratch, pid, url, bodies, seconds):
     """Return the requests answered, the errors, and the CPU time that the server took."""
     before = cpu_seconds(pid)
     command = ["wrk", "-t1", "-c16", f"-d{seconds}s", "--timeout=10s", "-s", scratch / "load.lua", url]
-    report = subprocess.check_output([*command, "--", scratch / "bodies.jsonl"], text=True)
+    report = subprocess.check_output([*command, "--", scratch / bodies], text=True)
     return *map(int, report.splitlines()[-1].split()), cpu_seconds(pid) - before
 
 
@@ -102,16 +102,18 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
             model = scratch / "model"
             purport.train(data / "nlu/snips/train.jsonl.gz", catalogs=files).save(model)
         texts = [example.text for example in read_examples(data / "nlu/snips/test.jsonl.gz")]
-        (scratch / "bodies.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
+        for name, some in (("all", texts), ("one", ["play a song by miles davis"])):
+            (scratch / name).write_text("\n".join(json.dumps({"text": text}) for text in some))
         (scratch / "load.lua").write_text(SCRIPT)
 
         quiet = ("--log-level=warning", "--no-access-log", "--no-proxy-headers", "--no-server-header")
         idle_pid, idle_url = stack.enter_context(running("uvicorn", "benchmarks.server:idle", *quiet))
         pid, url = stack.enter_context(running("purport", "-q", "serve", model, "--token=benchmark"))
         targets = {
-            "An endpoint that does nothing": (idle_pid, f"{idle_url}/nothing"),
-            "`/v1/parse`": (pid, f"{url}/v1/parse"),
-            "`/model/parse`": (pid, f"{url}/model/parse"),
+            "An endpoint that does nothing": (idle_pid, f"{idle_url}/nothing", "all"),
+            "`/v1/parse`, one request with no doubtful name": (pid, f"{url}/v1/parse", "one"),
+            "`/v1/parse`, SNIPS test": (pid, f"{url}/v1/parse", "all"),
+            "`/model/parse`, SNIPS test": (pid, f"{url}/model/parse", "all"),
         }
         rounds = [[load(scratch, *target, SECONDS) for target in targets.values()] for _ in range(ROUNDS)]
         print("| Route | Requests a second | Requests a CPU-second | Share of the idle endpoint's | Errors |")
@@ -126,7 +128,7 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
         total = errors = 0
         for goal in (0, soak // 4, soak // 2, soak):
             while total < goal:
-                count, failed, _ = load(scratch, pid, f"{url}/v1/parse", 5)
+                count, failed, _ = load(scratch, pid, f"{url}/v1/parse", "all", 5)
                 total, errors = total + count, errors + failed
             print("| {:,} | {} | {:.1f} | {:.1f} |".format(total, errors, *megabytes(pid)), flush=True)
 

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -22,6 +24,14 @@ def test_the_server_answers_as_the_library_does(server, trained):
     assert [server.guest.post("/v1/parse", json={"text": text}).json() for text in texts] == expected
     assert server.guest.post("/v1/parse/batch", json={"texts": texts}).json() == {"results": expected}
     assert server.guest.post("/v1/explain", json=PLAY).json()["result"] == expected[0]
+
+
+def test_requests_that_come_together_each_get_their_own_answer(server):
+    def minutes(count):
+        return values(server.guest.post("/v1/parse", json={"text": f"set a timer for {count} minutes"}))
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(minutes, range(2, 100))) == [{"length": 60 * count} for count in range(2, 100)]
 
 
 def test_the_options_reach_the_engine(server):

@@ -1,8 +1,9 @@
 """Purport's own routes. Each docstring is the route's description in the schema."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -22,9 +23,12 @@ from .service import Service
 _zones = cache(available_timezones)
 
 
-def parse(service: Service, body: messages.Utterance) -> Result:
+async def parse(service: Service, body: messages.Utterance) -> Result:
     """Parse one text."""
-    result = service.engine.parse(body.text, context=body.context, **_options(body))
+    if body == messages.Utterance(text=body.text):
+        return await service.parse_with_others(body.text)
+    run = partial(service.engine.parse, body.text, context=body.context, **_options(body))
+    result = await asyncio.to_thread(run) if body.entries else run()
     service.record([result])
     return result
 
@@ -93,7 +97,7 @@ def replace_entries(service: Service, body: messages.Edit) -> messages.Edited:
     return _edit(service, body, Engine.replace_entries)
 
 
-def health(service: Service) -> messages.Health:
+async def health(service: Service) -> messages.Health:
     """Say that the server answers. It is "stale" while the folder holds a model that would not load."""
     return messages.Health("stale" if service.problem else "ok", service.model_id, service.problem)
 
@@ -141,15 +145,15 @@ def _history(engine: Engine, sentences: list[str]) -> lm.History | None:
 
 ENDPOINTS = [
     Endpoint("/v1/parse", parse),
-    Endpoint("/v1/parse/nbest", parse_nbest, slow=True),
-    Endpoint("/v1/parse/batch", parse_batch, slow=True),
-    Endpoint("/v1/explain", explain, slow=True),
-    Endpoint("/v1/rescore", rescore, slow=True),
+    Endpoint("/v1/parse/nbest", parse_nbest),
+    Endpoint("/v1/parse/batch", parse_batch),
+    Endpoint("/v1/explain", explain),
+    Endpoint("/v1/rescore", rescore),
     Endpoint("/v1/model", describe_model),
-    Endpoint("/v1/catalog/search", search_catalog, slow=True),
-    Endpoint("/v1/catalog/add", add_entries, slow=True, edits=True),
-    Endpoint("/v1/catalog/remove", remove_entries, slow=True, edits=True),
-    Endpoint("/v1/catalog/replace", replace_entries, slow=True, edits=True),
+    Endpoint("/v1/catalog/search", search_catalog),
+    Endpoint("/v1/catalog/add", add_entries, edits=True),
+    Endpoint("/v1/catalog/remove", remove_entries, edits=True),
+    Endpoint("/v1/catalog/replace", replace_entries, edits=True),
     Endpoint("/health", health),
-    Endpoint("/metrics", metrics, slow=True),
+    Endpoint("/metrics", metrics),
 ]

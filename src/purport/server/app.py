@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import api, rasa
 from .routing import Endpoint, describe
@@ -30,7 +31,7 @@ _PAGE_HEADERS = {
 }
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings) -> ASGIApp:
     log = logging.getLogger("purport")
     log.setLevel(settings.log_level)
     if not log.handlers:  # a worker is a fresh process
@@ -57,11 +58,20 @@ def create_app(settings: Settings) -> FastAPI:
     )
     endpoints = [*api.ENDPOINTS, *rasa.ENDPOINTS]
     schema = describe(endpoints, version("purport"))
-    for endpoint in (*endpoints, Endpoint("/openapi.json", lambda service: schema)):
-        app.add_route(endpoint.path, endpoint.handler(service), [endpoint.method])
+    endpoints.append(Endpoint("/openapi.json", lambda service: schema))
+    handlers = {(endpoint.method, endpoint.path): endpoint.handler(service) for endpoint in endpoints}
+    for (method, path), handler in handlers.items():
+        app.add_route(path, handler, [method])
     for path, (name, media_type) in _PLAYGROUND.items():
         app.add_route(path, _file(name, media_type))
-    return app
+
+    async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
+        """Spare an exact match the middleware, which has nothing to do for it."""
+        handler = handlers.get((scope.get("method", ""), scope.get("path", "")))
+        respond = await handler(Request(scope, receive)) if handler else app
+        await respond(scope, receive, send)
+
+    return shortcut
 
 
 def _file(name: str, media_type: str) -> Callable[[Request], Any]:

@@ -28,14 +28,12 @@ class RasaFailure(Struct):
     code: int
 
 
-def rasa_parse(service: Service, body: RasaMessage) -> dict[str, Any]:
+async def rasa_parse(service: Service, body: RasaMessage) -> dict[str, Any]:
     """Parse one text, and answer as Rasa does."""
     engine, text = service.engine, body.text if isinstance(body.text, str) else body.text[0]
     if shortcut := rasa_shortcut(text, engine):
         return shortcut
-    result = engine.parse(text)
-    service.record([result])
-    return to_rasa(result, engine)
+    return to_rasa(await service.parse_with_others(text), engine)
 
 
 def rasa_status(service: Service) -> dict[str, Any]:

@@ -8,7 +8,8 @@ import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from inspect import getdoc
+from functools import partial
+from inspect import getdoc, iscoroutinefunction
 from time import perf_counter
 from typing import Any, get_type_hints
 
@@ -23,17 +24,18 @@ from .messages import Problem
 from .service import Service
 
 MAX_BODY = 4 * 2**20
-_QUICK_BODY = 1024  # bytes; a longer request may hold a whole catalog
 _FIELD = re.compile(r"(?:(?:unknown|required) field `(.*?)`)?(?: - at `\$\.?(.*)`)?$")
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """A GET route whose `answer` takes the service, or a POST route whose `answer` also takes a `body`."""
+    """A GET route whose `answer` takes the service, or a POST route whose `answer` also takes a `body`.
+
+    As in FastAPI, an answer that is not `async` runs in a thread, so that it holds up no other request.
+    """
 
     path: str
     answer: Callable[..., Any]
-    slow: bool = False  # answered in a thread, so that it holds up no other request
     edits: bool = False
     token_in_query: bool = False
     problem: Callable[[int, Problem], msgspec.Struct] = lambda status, problem: problem
@@ -48,17 +50,14 @@ class Endpoint:
 
     def handler(self, service: Service) -> Callable[[Request], Any]:
         decode = msgspec.json.Decoder(self.body_type).decode if self.body_type else None
+        answer = self.answer if iscoroutinefunction(self.answer) else partial(asyncio.to_thread, self.answer)
 
         async def handle(request: Request) -> Response:
             began = perf_counter()
             try:
                 check_access(request, service.settings, edits=self.edits, token_in_query=self.token_in_query)
-                data = await _read(request) if decode else b""
-                arguments = (service, decode(data)) if decode else (service,)
-                if self.slow or len(data) > _QUICK_BODY:
-                    response = await asyncio.to_thread(lambda: _respond(self.answer(*arguments)))
-                else:
-                    response = _respond(self.answer(*arguments))
+                arguments = (service, decode(await _read(request))) if decode else (service,)
+                response = _respond(await answer(*arguments))
             except (HTTPException, PurportError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
                 status, problem = _diagnose(error)
                 response = _respond(self.problem(status, problem), status)

@@ -58,6 +58,7 @@ class Service:
         self._seen = self._stamp()
         self._engine = load_ready(settings.model)
         self.model_id = self._seen
+        self._waiting: dict[asyncio.Future[Result], str] = {}
         self._journal, self._journal_size = settings.model / JOURNAL, 0
 
     @property
@@ -69,6 +70,14 @@ class Service:
                     self._refresh()
                     self._journal_size = size
         return self._engine
+
+    def parse_with_others(self, text: str) -> asyncio.Future[Result]:
+        """Parse as one batch all the texts that come in one turn of the event loop. None waits for more."""
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._parse_waiting)
+        self._waiting[future := loop.create_future()] = text
+        return future
 
     def record(self, results: Iterable[Result]) -> None:
         for result in results:
@@ -88,6 +97,18 @@ class Service:
             if (parent := parent_process()) and not parent.is_alive():
                 signal.raise_signal(signal.SIGTERM)  # an orphan would hold the port against a restart
             await asyncio.to_thread(self._catch_up)
+
+    def _parse_waiting(self) -> None:
+        waiting, self._waiting = {f: text for f, text in self._waiting.items() if not f.cancelled()}, {}
+        try:
+            results = self.engine.parse_many(waiting.values())
+        except Exception as error:  # each request must hear of it, or it would wait for ever
+            for future in waiting:
+                future.set_exception(error)
+        else:
+            for future, result in zip(waiting, results, strict=True):
+                future.set_result(result)
+            self.record(results)
 
     def _catch_up(self) -> None:
         if (stamp := self._stamp()) != self._seen:

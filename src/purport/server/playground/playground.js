@@ -3,6 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const plural = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+const HUES = [275, 170, 55, 235, 330, 140, 305, 205]; // none is the red of a refusal
 let slotNames = [];
 
 function make(tag, className, ...children) {
@@ -24,7 +25,7 @@ function gauge(share, label = percent(share)) {
 
 function tinted(element, slot) {
   element.dataset.hue = "";
-  element.style.setProperty("--hue", 275 + 137.5 * slotNames.indexOf(slot)); // the golden angle keeps hues apart
+  element.style.setProperty("--hue", HUES.at(slotNames.indexOf(slot) % HUES.length));
   return element;
 }
 
@@ -133,8 +134,9 @@ function showReasons({ result, cues, candidates, scope, scope_threshold: thresho
   $("scope").textContent = threshold === null || scope === null ? ""
     : `Scope score ${scope.toFixed(2)}; under ${threshold.toFixed(2)} is out of scope.`;
   $("cues").replaceChildren(...cues.map(({ text, weight }) => {
-    const side = Math.abs(weight) < 0.05 ? "plain" : weight > 0 ? "for" : "against";
-    return make("li", `chip ${side}`, `${text} ${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`);
+    if (Math.abs(weight) < 0.05) return make("li", "chip plain", text);
+    const [side, sign] = weight > 0 ? ["for", "+"] : ["against", "−"];
+    return make("li", `chip ${side}`, `${text} ${sign}${Math.abs(weight).toFixed(1)}`);
   }));
   const used = (found) => result.slots.some((slot) => slot.slot === found.slot && slot.id === found.id);
   const best = candidates.toSorted((a, b) => used(b) - used(a) || b.weight - a.weight).slice(0, 12);
@@ -169,10 +171,11 @@ const search = latest("edited", () => {
 }, (reply) => {
   if (reply && !reply.candidates.length) $("edited").textContent ||= "No entry is like that.";
   fill("entries", (reply.candidates ?? []).map((found) => {
+    const isNamesake = reply.candidates.some((other) => other !== found && other.value === found.value);
     const remove = make("button", "quiet", "Remove");
     remove.ariaLabel = `Remove ${found.value}`;
     remove.onclick = () => edit("remove", $("slot").value, { name: found.value, id: found.id });
-    return row([found.value, aside(`weight ${found.weight.toFixed(2)}`)], remove);
+    return row([found.value, aside(`weight ${found.weight.toFixed(2)}${isNamesake ? ` · id ${found.id}` : ""}`)], remove);
   }));
 });
 
