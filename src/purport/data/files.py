@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 from ..errors import DataError
@@ -29,17 +29,18 @@ def suffix_of(path: Path) -> str:
 
 def read_text(path: Path) -> str:
     """Return the file's text, with every line ending as a newline."""
+    data = bytearray()
     with _opened(path) as file:
         size = path.stat().st_size
-        packed = isinstance(file, gzip.GzipFile)
-        limit = min(MAX_TEXT, MAX_LINE + MAX_INFLATION * size) if packed else MAX_TEXT
-        data = bytearray()
-        while max(size, len(data)) <= limit and (block := file.read(_HEAD)):
+        packed: Any = file.fileobj if isinstance(file, gzip.GzipFile) and size else None  # a pipe has no size
+        while block := file.read(_HEAD):
             data += block
-    if max(size, len(data)) > limit:
-        raise DataError(
-            f"{path}: this holds more than the limit of {limit >> 20} MB. Unpack it, or split it."
-        )
+            if max(size, len(data)) > MAX_TEXT:
+                raise DataError(f"{path}: this is over the limit of {MAX_TEXT >> 30} GB. Split it.")
+            if packed and len(data) > MAX_LINE + MAX_INFLATION * packed.tell():
+                raise DataError(
+                    f"{path}: this unpacks to over the limit of {MAX_INFLATION} times its size. Unpack it."
+                )
     return str(_decode(bytes(data), path)).replace("\r\n", "\n").replace("\r", "\n")
 
 
