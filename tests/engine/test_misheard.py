@@ -153,6 +153,20 @@ def test_a_closed_slot_is_never_guessed(engine, words):
     assert engine.parse(f"turn off {words}").refusal
 
 
+def test_chinese_homophones_match_but_another_room_does_not(tmp_path):
+    project = """
+    language: zh
+    slots: {singer: {values: [青石合唱团, 林小雨]}, room: {values: [书房, 客厅], closed: true}}
+    intents:
+      play: {templates: ["(我想听|来一首){singer}[的歌]"]}
+      lights: {templates: ["(打开|开一下){room}的灯"]}
+    """
+    (tmp_path / "purport.yml").write_text(project, encoding="utf-8")
+    engine = purport.train(tmp_path)
+    assert values(engine.parse("我想听林晓宇的歌")) == {"singer": "林小雨"}
+    assert engine.parse("打开厨房的灯").refusal
+
+
 def test_edits_and_request_entries_are_found_by_sound(engine):
     engine.remove_entries("artist", ["Leah Thorne"])
     engine.add_entries("artist", [Entry("Philippa Knox")])

@@ -48,6 +48,7 @@ class Word(NamedTuple):
     end: int
     said: bytes
     strange: bool
+    no_word: bool  # of the language
 
 
 class Region(NamedTuple):
@@ -91,6 +92,7 @@ class Misheard:
         by_class = np.split(core.tagger.tags, core.tagger.tag_starts[1:-1])
         for intent, tags in zip(core.class_intents.tolist(), by_class, strict=True):
             self._slots_of[intent].update((tags[1::2] // 2).tolist())
+        self._knows_words = bool(core.language.frequencies[:1024].any())
         self._masks: dict[frozenset[int], tuple[Bools, Bools]] = {}
 
     def doubtful(self, decoded: Decoded, catalogs: Catalogs) -> list[list[int]]:
@@ -177,9 +179,19 @@ class Misheard:
         core = self._model.core
         tokens = tokenize(pack([text]), core.language.characters)
         said, bounds = say_tokens(tokens, core.language)
-        known, offsets = find_all(core.words, tokens.rows[:, WORD].copy()).tolist(), tokens.rows.tolist()
+        keys, offsets = tokens.rows[:, WORD].copy(), tokens.rows.tolist()
+        strange = (find_all(core.words, keys) < 0).tolist()
+        no_word = ((find_all(core.language.frequencies, keys) < 0) & self._knows_words).tolist()
         return [
-            Word(first, end, offsets[first][START], offsets[end - 1][STOP], letters, known[first] < 0)
+            Word(
+                first,
+                end,
+                offsets[first][START],
+                offsets[end - 1][STOP],
+                letters,
+                strange[first],
+                no_word[first],
+            )
             for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
         ]
 
@@ -263,7 +275,9 @@ class Misheard:
         ):
             scores = (features @ self._model.ranker + log(prior)).clip(max=50).tolist()
             for at, (row, first, end) in enumerate(spans.tolist()):
-                if scores[at] > _NEGLIGIBLE and (not closed or _is_slip(features[at])):
+                if scores[at] > _NEGLIGIBLE and (
+                    not closed or _is_slip(features[at], words[low + first : low + end])
+                ):
                     yield Reading(scores[at], slot, low + first, low + end, Place(layer, row))
 
     def _decide(
@@ -298,7 +312,7 @@ class Misheard:
         return SoundsLike(best.slot, first.start, last.end, first.first_token, last.end_token, ties)
 
 
-def _is_slip(features: Floats) -> bool:
+def _is_slip(features: Floats, words: list[Word]) -> bool:
     """A closed slot takes the same sounds, or a slight slip that makes no word. Tim's lamp is not Tom's."""
-    no_word = features[_NEW_WORDS] == features[_RAREST_NEW] >= 1.5
+    no_word = features[_NEW_WORDS] == features[_RAREST_NEW] >= 1.5 and any(w.no_word for w in words)
     return bool(features[_SOUND] <= (0.46 if no_word else 0.21))

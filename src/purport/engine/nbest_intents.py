@@ -6,6 +6,7 @@ Language Understanding Using Word Confusion Networks").
 """
 
 from collections.abc import Sequence
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class ListClassifier(NamedTuple):
 def log_scores(hypotheses: Sequence[Hypothesis]) -> Doubles:
     """Return the recognizer's scores with the best at 0, or ones made from the ranks if any is missing."""
     if any(one.score is None for one in hypotheses):
-        return -np.log1p(np.arange(len(hypotheses), dtype=float))
+        return np.array([-log1p(rank) for rank in range(len(hypotheses))])
     halves = np.array([one.score for one in hypotheses], float) / 2  # whose differences cannot overflow
     scores: Doubles = (halves - halves.max()).clip(-1e6) * 2
     return scores
