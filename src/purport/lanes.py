@@ -76,6 +76,19 @@ def _max_product(_: Any, best: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES, _LANES), emit
 
 
+def _prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Start bringing an item of any contiguous array into the cache, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, to keep, as data
+
+    return types.void(array, types.intp), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
 load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)
 splat: Any = intrinsic(_splat)

@@ -4,49 +4,93 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, Longs, frozen, offsets_of
+from .arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from .kernels import leaf
-from .lanes import WIDTH, add_product, load, splat, store
+from .lanes import WIDTH, add_product, load, prefetch, splat, store
 
 
 class Weights(NamedTuple):
-    """Feature f owns cells starts[f]:starts[f + 1]. A row with `width` cells holds every column in order."""
+    """The first `dense` features hold every column, in rows that lie end to end at the head of `values`.
+
+    A later feature f owns the cells starts[f - dense]:starts[f - dense + 1] of `columns` and of the rest.
+    """
 
     starts: Longs
     columns: Ints
     values: Floats
+    dense: int
     width: int  # a whole number of lanes
 
 
 def lay_out(
-    features: Ints | Longs, columns: Ints | Longs, dense: np.ndarray, width: int
+    features: Ints | Longs, columns: Ints | Longs, dense: Bools, width: int
+) -> tuple[Weights, Longs, Longs]:
+    """Make zero weights with a cell for each (feature, column), which come sorted by feature.
+
+    Return them, each feature's new number, and each pair's place in `values`.
+    """
+    count, is_sparse = int(dense.sum()), ~dense[features]
+    numbers = np.where(dense, np.cumsum(dense), count + np.cumsum(~dense)) - 1
+    starts = offsets_of(np.bincount(features, minlength=len(dense))[~dense])
+    cells = np.where(is_sparse, count * width + np.cumsum(is_sparse) - 1, numbers[features] * width + columns)
+    values = np.zeros(count * width + starts[-1], np.float32)
+    return (
+        Weights(*frozen((starts, columns[is_sparse].astype(np.int32))), values, count, width),
+        numbers,
+        cells,
+    )
+
+
+def compact(
+    features: Ints | Longs, columns: Ints | Longs, values: Floats, count: int, width: int
 ) -> tuple[Weights, Longs]:
-    """Return zero weights with a cell for each (feature, column), sorted by feature, and those cells."""
-    counts = np.bincount(features, minlength=len(dense))
-    dense = dense | (counts == width)
-    sizes = np.where(dense, width, counts)
-    starts = offsets_of(sizes)
-    place = np.where(dense[features], columns, np.arange(len(features)) - offsets_of(counts)[features])
-    cells = starts[features] + place
-    all_columns = (np.arange(starts[-1]) - np.repeat(starts[:-1], sizes)).astype(np.int32)
-    all_columns[cells] = columns
-    return Weights(frozen(starts), frozen(all_columns), np.zeros(starts[-1], np.float32), width), cells
-
-
-def compact(features: Ints | Longs, columns: Ints | Longs, values: Floats, count: int, width: int) -> Weights:
-    """Return the weights with these cells, sorted by feature, in the layout that is quickest to add up."""
-    dense = np.bincount(features, minlength=count) * 6 >= width
-    weights, cells = lay_out(features, columns, dense, width)
+    """Return weights with these cells in the layout that is quickest to add up, and the features in its order."""
+    dense = (np.bincount(features, minlength=count) * 6 >= width) | (width == WIDTH)
+    weights, numbers, cells = lay_out(features, columns, dense, width)
     weights.values[cells] = values
-    return frozen(weights)
+    return frozen(weights), np.argsort(numbers)
+
+
+def cells_of(weights: Weights, values: Floats, smallest: float) -> tuple[Longs, Longs, Floats]:
+    """Return the features, columns and values of the cells that are not negligible."""
+    cells, head = np.flatnonzero(np.abs(values) >= smallest), weights.dense * weights.width
+    full, rest = cells[cells < head], cells[cells >= head] - head
+    owners = weights.dense + np.searchsorted(weights.starts, rest, "right") - 1
+    features = np.concatenate([full // weights.width, owners])
+    return features, np.concatenate([full % weights.width, weights.columns[rest]]), values[cells]
 
 
 @leaf
-def add_row(weights: Weights, feature: int, scale: float, scores: Floats) -> None:
-    start, end = weights.starts[feature], weights.starts[feature + 1]
-    if end - start == weights.width:
-        for at in range(0, weights.width, WIDTH):
-            store(scores, at, add_product(load(scores, at), load(weights.values, start + at), splat(scale)))
-    else:
-        for cell in range(start, end):
-            scores[np.uint32(weights.columns[cell])] += np.float32(scale) * weights.values[cell]
+def add_sparse_rows(weights: Weights, features: Ints, scales: Floats, scores: Floats, room: Longs) -> int:
+    """Add the sparse rows of `features` to `scores`, and leave the dense ones for `add_dense_rows`.
+
+    Negative features are absent. `room` is (3, features + 1) or larger. Return the number of dense rows.
+    """
+    dense = sparse = 0
+    for at in range(len(features)):  # sorted without a branch, which the processor could not foresee
+        room[0, np.uint32(dense)] = features[at] * weights.width
+        room[1, np.uint32(dense)] = room[2, np.uint32(sparse)] = at
+        dense += (features[at] >= 0) & (features[at] < weights.dense)
+        sparse += features[at] >= weights.dense
+    values = weights.values[weights.dense * weights.width :]
+    for at in room[2, :sparse]:
+        start = weights.starts[np.uint32(features[at] - weights.dense)]
+        prefetch(values, start)
+        prefetch(weights.columns, start)
+    for at in room[2, :sparse]:
+        row, scale = features[at] - weights.dense, scales[at] if len(scales) else np.float32(1)
+        for cell in range(np.uint64(weights.starts[row]), np.uint64(weights.starts[row + 1])):
+            scores[np.uint32(weights.columns[cell])] += scale * values[cell]
+    return dense
+
+
+@leaf
+def add_dense_rows(
+    weights: Weights, count: int, scales: Floats, scores: Floats, room: Longs, column: int
+) -> None:
+    """Add the lanes from `column` on of the rows that `add_sparse_rows` left. No scales means 1 for each."""
+    total = load(scores, column)
+    for row in range(count):
+        scale = scales[np.uint64(room[1, row])] if len(scales) else np.float32(1)
+        total = add_product(total, load(weights.values, room[0, row] + column), splat(scale))
+    store(scores, column, total)

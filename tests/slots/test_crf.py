@@ -28,9 +28,10 @@ def _run(lattice, weights, transitions, features, tags, path, spans):
 
 def run(dense, transitions, features, tags):
     """Return the best path, its log probability, the marginals, and the first slot's span probabilities."""
-    weights = compact(*np.nonzero(dense), dense[dense != 0], len(dense), padded(dense.shape[1]))
+    weights, order = compact(*np.nonzero(dense), dense[dense != 0], len(dense), padded(dense.shape[1]))
+    features = np.argsort(order)[features]
     length, tags = len(features), np.array(tags, np.int32)
-    lattice = crf.make_lattice(length, len(tags), weights.width)
+    lattice = crf.make_lattice(length, len(tags), weights.width, 3)
     path, spans = np.zeros(length, np.int64), np.zeros((length, length + 1))
     score = _run(lattice, weights, np.float32(transitions), np.array(features, np.int32), tags, path, spans)
     return tags[path].tolist(), score, (lattice.forward * lattice.backward)[:, : len(tags)], spans

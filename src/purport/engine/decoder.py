@@ -20,8 +20,8 @@ from ..catalog.matching import (
     no_matches,
 )
 from ..catalog.utterances import Utterances
-from ..intents.classifier import Classifier, score_classes
-from ..intents.features import Vectors, intent_features, vectorize
+from ..intents.classifier import Classifier, score_all
+from ..intents.features import intent_features, vectorize
 from ..kernels import kernel, leaf
 from ..slots.tagger import Tagger, Workspace, make_workspace, tag
 from ..text.hashing import Table, find
@@ -88,7 +88,7 @@ class Decoded(NamedTuple):
 class _Rivals(NamedTuple):
     """Room for the classes that compete for one text."""
 
-    scores: Floats
+    scores: Floats  # by text and class
     odds: Doubles  # by class, and summed by intent
     tried: Longs  # class, spans found
     outcomes: Doubles  # the tagging's log probability, and its evidence for the class
@@ -119,7 +119,7 @@ def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Lo
         core.tagger.tag_starts, core.tagger.weights.width, heard.tokens.first, heard.first_match
     )
     rivals = _Rivals(
-        np.empty(core.classifier.weights.width, np.float32),
+        score_all(core.classifier, vectors),
         np.empty((2, core.classifier.classes), np.float64),
         np.empty((RANKED, 2), np.int64),
         np.empty((RANKED, 2), np.float64),
@@ -131,7 +131,7 @@ def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Lo
         np.empty((tokens, 7), np.int64),
         np.empty(tokens, np.float64),
     )
-    size = _decode_each(core, heard, vectors, hints, room, rivals, decoded)
+    size = _decode_each(core, heard, hints, room, rivals, decoded)
     return decoded.texts, decoded.text_scores, decoded.spans[:size], decoded.span_scores[:size]
 
 
@@ -139,7 +139,6 @@ def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Lo
 def _decode_each(
     core: Core,
     heard: Utterances,
-    vectors: Vectors,
     hints: Hints,
     room: Workspace,
     rivals: _Rivals,
@@ -148,8 +147,7 @@ def _decode_each(
     tuning, tried, outcomes, size = core.tuning, rivals.tried, rivals.outcomes, 0
     for text in range(len(out.texts)):
         row, scores = out.texts[text], out.text_scores[text]
-        score_classes(core.classifier, vectors, text, rivals.scores)
-        scores[SCOPE] = _log_odds(rivals.scores, hints, text, tuning.sharpness, rivals.odds[0])
+        scores[SCOPE] = _log_odds(rivals.scores[text], hints, text, tuning.sharpness, rivals.odds[0])
         count = _close_classes(rivals.odds[0], tried)
         for rival in range(count):
             tagged = rivals.tagged[rival * len(room.path) :]

@@ -50,6 +50,7 @@ def explain(parser: Parser, text: str, context: str, request: Request) -> Explan
         core.classifier,
         vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary),
     )
+    scores = scores[:, : core.classifier.classes]
     scores += hints.class_scores if len(hints.class_scores) else 0
     best = decoded.texts[0, CLASS]
     others = np.flatnonzero(core.class_intents != core.class_intents[best])

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Longs
 from ..kernels import kernel, leaf
 from ..lanes import WIDTH, load, store
-from ..linear import Weights, add_row
+from ..linear import Weights, add_dense_rows, add_sparse_rows
 from .features import Vectors, Vocabulary
 
 
@@ -21,23 +21,30 @@ class Classifier(NamedTuple):
     rank: int
 
 
-@leaf
-def score_classes(classifier: Classifier, vectors: Vectors, text: int, scores: Floats) -> None:
-    for at in range(0, classifier.weights.width, WIDTH):
-        store(scores, at, load(classifier.bias, at))
-    for at in range(vectors.starts[text], vectors.starts[text + 1]):
-        add_row(classifier.weights, vectors.features[at], vectors.values[at], scores)
-    if classifier.rank:
-        squares = 1e-30
-        for column in range(classifier.classes, classifier.classes + classifier.rank):
-            squares += scores[column] ** 2
-        for column in range(classifier.classes):
-            scores[column] /= np.sqrt(squares)
-
-
 @kernel
 def score_all(classifier: Classifier, vectors: Vectors) -> Floats:
+    """Return a row per text that starts with its score for each class."""
+    most = 0
+    for text in range(len(vectors.starts) - 1):
+        most = max(most, vectors.starts[text + 1] - vectors.starts[text])
     scores = np.empty((len(vectors.starts) - 1, classifier.weights.width), np.float32)
-    for text in range(len(scores)):
-        score_classes(classifier, vectors, text, scores[text])
-    return scores[:, : classifier.classes]
+    _score_each(classifier, vectors, scores, np.empty((3, most + 1), np.int64))
+    return scores
+
+
+@leaf
+def _score_each(classifier: Classifier, vectors: Vectors, all_scores: Floats, room: Longs) -> None:
+    weights, classes = classifier.weights, classifier.classes
+    for text in range(len(all_scores)):
+        own, scores = slice(vectors.starts[text], vectors.starts[text + 1]), all_scores[text]
+        for column in range(0, weights.width, WIDTH):
+            store(scores, column, load(classifier.bias, column))
+        dense = add_sparse_rows(weights, vectors.features[own], vectors.values[own], scores, room)
+        for column in range(0, weights.width, WIDTH):
+            add_dense_rows(weights, dense, vectors.values[own], scores, room, column)
+        if classifier.rank:
+            squares = 1e-30
+            for column in range(classes, classes + classifier.rank):
+                squares += scores[column] ** 2
+            for column in range(classes):
+                scores[column] /= np.sqrt(squares)

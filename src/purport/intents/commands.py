@@ -30,10 +30,10 @@ def matcher(keys: Longs, space: Space) -> Classifier:
     """Return the classifier whose scores are the cosines between a request and the commands."""
     rows = np.hstack([closeness_weights(space), space.weights[:, None] * space.u]).astype(np.float32)
     features, columns = np.nonzero(rows)
-    weights = compact(features, columns, rows[features, columns], len(keys), padded(rows.shape[1]))
+    weights, order = compact(features, columns, rows[features, columns], len(keys), padded(rows.shape[1]))
     # Each known word counts once, and nothing else counts.
     counted = np.append(np.ones(len(keys)), 0).astype(np.float32)
-    vocabulary = Vocabulary(make_table(keys), counted, (np.arange(BLOCKS) == WORDS).astype(np.float32))
+    vocabulary = Vocabulary(make_table(keys[order]), counted, (np.arange(BLOCKS) == WORDS).astype(np.float32))
     return frozen(
         Classifier(vocabulary, weights, np.zeros(weights.width, np.float32), len(space.v), len(space.s))
     )

@@ -8,6 +8,7 @@ from ..arrays import Floats, Ints, Longs
 from ..catalog.matching import BUCKET, FROM, SLOT, TO
 from ..catalog.utterances import Utterances
 from ..kernels import kernel, leaf
+from ..lanes import prefetch
 from ..text.characters import DIGIT, UNSPACED
 from ..text.hashing import Table, find, mix
 from ..text.language import zipf
@@ -122,6 +123,10 @@ def _weigh(features: Features, vocabulary: Vocabulary, vectors: Vectors) -> None
     for block in range(len(features.starts) - 1):
         first, squares = size, np.float32(1e-9)
         for at in range(features.starts[block], features.starts[block + 1]):
+            prefetch(
+                vocabulary.table,
+                features.keys[min(at + 16, len(features.keys) - 1)] & (len(vocabulary.table) - 1),
+            )
             feature = find(vocabulary.table, features.keys[at])
             weight = vocabulary.idf[feature]
             squares += weight * weight

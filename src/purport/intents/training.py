@@ -24,7 +24,7 @@ DOMAIN_WEIGHT = 0.3
 SEMANTIC_WEIGHT = 0.5
 # With an encoder, a class also scores by the cosine to its mean sentence vector, around a usual one.
 CENTROID_WEIGHT, USUAL_COSINE = 2.0, 0.6
-_SMALLEST_WEIGHT = 0.004
+_SMALLEST_WEIGHT = 0.008
 _FEWEST_MADE_UP = 3  # a feature of made-up rows alone counts from this many uses
 
 
@@ -34,7 +34,7 @@ class Fitted(NamedTuple):
 
     def scores(self, features: Features, sentences: Floats) -> Floats:
         vectors = vectorize(features, self.classifier.vocabulary)
-        return score_all(self.classifier, vectors) + sentences @ self.projection
+        return score_all(self.classifier, vectors)[:, : self.classifier.classes] + sentences @ self.projection
 
 
 class ClassifierTrainer:
@@ -63,15 +63,15 @@ class ClassifierTrainer:
 
         The domain SVM and the semantic matcher are linear too, so one row of weights holds all their sums.
         """
-        vocabulary, count = self._vocabulary(shares > 0)
-        classes, size = len(self._domains), self._sentences.shape[1]
+        vocabulary, keys = self._vocabulary(shares > 0)
+        count, classes, size = len(keys), len(self._domains), self._sentences.shape[1]
         centroids = np.zeros((classes + 1, size), np.float32)
         if size:
             np.add.at(centroids, self._labels, self._sentences * (shares * self._genuine)[:, None])
         scale = 1 / (1 + CENTROID_WEIGHT / 3) if size else 1
         if semantic:
-            keys, space = self._space(shares)
-            words = find_all(vocabulary.table, keys)
+            said, space = self._space(shares)
+            words = find_all(vocabulary.table, said)
             closeness = SEMANTIC_WEIGHT * closeness_weights(space) / vocabulary.idf[words, None]
 
         cells, rest = [], []
@@ -87,7 +87,12 @@ class ClassifierTrainer:
             rest.append(block[count:].copy())
         features, columns, values = map(np.concatenate, zip(*cells, strict=True))
         order, dense = np.argsort(features, kind="stable"), np.hstack(rest)
-        weights = compact(features[order], columns[order], scale * values[order], count, padded(classes))
+        weights, order = compact(
+            features[order], columns[order], scale * values[order], len(keys), padded(classes)
+        )
+        vocabulary = Vocabulary(
+            make_table(keys[order]), vocabulary.idf[np.append(order, -1)], vocabulary.lengths
+        )
         bias = np.pad(
             dense[-1] - (CENTROID_WEIGHT * USUAL_COSINE if size else 0), (0, weights.width - classes)
         )
@@ -122,7 +127,7 @@ class ClassifierTrainer:
                 both = block[:, : len(own)] + DOMAIN_WEIGHT * by_domain[:, own]
                 yield first, np.asarray(both / (1 + DOMAIN_WEIGHT), np.float32)
 
-    def _vocabulary(self, used: Bools) -> tuple[Vocabulary, int]:
+    def _vocabulary(self, used: Bools) -> tuple[Vocabulary, Longs]:
         lengths = np.diff(self.features.starts[::BLOCKS])
         uses, genuine_uses = (
             np.bincount(self._numbers[np.repeat(rows, lengths)], minlength=len(self._keys))
@@ -134,7 +139,7 @@ class ClassifierTrainer:
         vocabulary = Vocabulary(
             make_table(self._keys[known]), idf.astype(np.float32), np.array(BLOCK_LENGTHS, np.float32)
         )
-        return frozen(vocabulary), len(idf) - 1
+        return frozen(vocabulary), self._keys[known]
 
     def _space(self, shares: Floats) -> tuple[Longs, Space]:
         commands = np.repeat(

@@ -11,9 +11,8 @@ import numpy as np
 from ..arrays import Floats, Ints, Longs
 from ..kernels import kernel, leaf
 from ..lanes import WIDTH, add_product, load, max_product, splat, store
-from ..linear import Weights, add_row
+from ..linear import Weights, add_dense_rows, add_sparse_rows
 
-_MOST_DENSE = 64
 _FLOOR = -30.0  # no tag is less likely than this, in nats, so that some path always survives
 
 
@@ -28,11 +27,11 @@ class Lattice(NamedTuple):
     steps: Floats  # (from, to): exponentials of the transition weights; the last row starts the chain
     steps_back: Floats  # (to, from)
     scratch: Floats
-    dense: Longs
+    rows: Longs  # room for add_sparse_rows
 
 
 @kernel
-def make_lattice(tokens: int, tags: int, width: int) -> Lattice:
+def make_lattice(tokens: int, tags: int, width: int, features: int) -> Lattice:
     columns = (tags + WIDTH - 1) // WIDTH * WIDTH
     rows = np.zeros((4 * tokens + 2 * tags + 1, columns), np.float32)
     steps, scratch = rows[4 * tokens :], np.empty(tokens + max(width, columns), np.float32)
@@ -45,7 +44,7 @@ def make_lattice(tokens: int, tags: int, width: int) -> Lattice:
         steps[tags:],
         steps[:tags],
         scratch[tokens:],
-        np.empty(_MOST_DENSE, np.int64),
+        np.empty((3, features + 1), np.int64),
     )
 
 
@@ -62,26 +61,16 @@ def set_transitions(lattice: Lattice, transitions: Floats, tags: Ints) -> None:
 @leaf
 def set_emissions(lattice: Lattice, token: int, weights: Weights, features: Ints, tags: Ints) -> None:
     """Score the token's allowed tags, which are in order. Negative features are absent."""
-    scores, dense, count = lattice.scratch, lattice.dense, 0
+    scores, unscaled = lattice.scratch, lattice.scratch[:0]
     for at in range(0, weights.width, WIDTH):
         store(scores, at, splat(0))
-    for feature in features:
-        if feature >= 0:
-            start = weights.starts[np.uint32(feature)]
-            if weights.starts[np.uint32(feature + 1)] - start == weights.width and count < _MOST_DENSE:
-                dense[count] = start
-                count += 1
-            else:
-                add_row(weights, feature, 1.0, scores)
+    dense = add_sparse_rows(weights, features, unscaled, scores, lattice.rows)
     # Dense rows are read only where they hold an allowed tag.
     summed = -1
     for place in range(len(tags)):
-        lanes = tags[place] & -WIDTH
-        if lanes != summed:
-            total, summed = load(scores, lanes), lanes
-            for at in range(count):
-                total = add_product(total, load(weights.values, dense[at] + lanes), splat(1))
-            store(scores, lanes, total)
+        if tags[place] & -WIDTH != summed:
+            summed = tags[place] & -WIDTH
+            add_dense_rows(weights, dense, unscaled, scores, lattice.rows, summed)
         lattice.emissions[token, place] = scores[np.uint32(tags[place])]
 
 

@@ -49,7 +49,7 @@ def learn(learner: Learner, sequences: Sequences, order: Longs, coins: Floats) -
         longest = max(longest, high - low)
         most_tags = max(most_tags, sequences.tag_starts[tag_set + 1] - sequences.tag_starts[tag_set])
         most_features = max(most_features, sequences.starts[high] - sequences.starts[low])
-    lattice = make_lattice(longest, most_tags, learner.weights.width)
+    lattice = make_lattice(longest, most_tags, learner.weights.width, most_features)
     kept = np.empty(most_features, np.int32)
     places = np.empty((2, most_tags), np.int64)
     slopes = np.zeros(learner.weights.width, np.float32)
@@ -119,11 +119,11 @@ def _steps(
 @leaf
 def _step_feature(learner: Learner, feature: int, tags: Ints, likely: Longs, slopes: Floats) -> None:
     weights = learner.weights
-    start, end = weights.starts[feature], weights.starts[feature + 1]
-    dense = end - start == weights.width
-    for at in range(len(likely) if dense else end - start):
-        cell = start + (tags[likely[at]] if dense else at)
-        slope = slopes[tags[likely[at]] if dense else weights.columns[cell]]
+    dense = feature < weights.dense
+    start = feature * weights.width if dense else weights.starts[feature - weights.dense]
+    for at in range(len(likely) if dense else weights.starts[feature - weights.dense + 1] - start):
+        column = tags[likely[at]] if dense else weights.columns[start + at]
+        cell, slope = start + (column if dense else weights.dense * weights.width + at), slopes[column]
         if slope != 0:
             learner.squares[cell] += slope * slope
             weights.values[cell] -= np.float32(learner.rate) * slope / np.sqrt(learner.squares[cell])

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Longs
 from ..catalog.utterances import Utterances
 from ..kernels import kernel, leaf
+from ..lanes import prefetch
 from ..linear import Weights
 from ..text.hashing import Table, find
 from ..text.language import Language
@@ -52,7 +53,7 @@ def make_workspace(tag_starts: Longs, width: int, first: Longs, first_match: Lon
         most_tags = max(most_tags, tag_starts[tag_set + 1] - tag_starts[tag_set])
     notes = match_notes(first_match)
     size = most_features(1, len(notes))
-    lattice = make_lattice(longest, most_tags, width)
+    lattice = make_lattice(longest, most_tags, width, size)
     return Workspace(
         lattice, notes, np.empty(size, np.int64), np.empty(size, np.int32), np.empty(longest, np.int64)
     )
@@ -85,6 +86,8 @@ def tag(
         size = add_token_features(
             heard, text, first + token, intent, language, tagger.detail, room.notes, room.keys
         )
+        for at in range(size):
+            prefetch(tagger.table, room.keys[at] & (len(tagger.table) - 1))
         for at in range(size):
             room.features[at] = find(tagger.table, room.keys[at])
         set_emissions(lattice, token, tagger.weights, room.features[:size], tags)

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
 from ..kernels import kernel
 from ..lanes import padded
-from ..linear import Weights, compact, lay_out
+from ..linear import Weights, cells_of, compact, lay_out
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from .features import slot_features
@@ -19,7 +19,7 @@ from .tagger import Tagger
 RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 3.0, 0.01
 VECTOR_RATE = 5.0
 DENSE_FROM = 20  # a rarer feature has weights only for the slots it was seen in
-SMALLEST_WEIGHT = 0.01
+SMALLEST_WEIGHT = 0.03
 
 
 class TaggerTrainer:
@@ -52,12 +52,13 @@ class TaggerTrainer:
         tag_set_of, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
         starts, keys = slot_features(heard, self.texts, tag_set_of, language, detail)
         features, self._keys = number_keys(keys)
+        weights, numbers = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
+        features, self._keys = numbers.astype(np.int32)[features], self._keys[np.argsort(numbers)]
         gold = places[np.repeat(tag_set_of, lengths), gold_tags]
         tag_lists = frozen((tag_starts, tags))
         self._sequences = Sequences(
             offsets_of(lengths), starts, features, gold, tag_set_of, *tag_lists, vectors[tokens]
         )
-        weights = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
         transitions = _allowed_transitions(tag_count)
         self._learner = Learner(
             weights=weights,
@@ -92,14 +93,18 @@ class TaggerTrainer:
         values, projection = (
             [total / self._rounds for total in self._sums] if self._rounds else self._averaged
         )
-        cells = np.flatnonzero(np.abs(values) >= SMALLEST_WEIGHT)
-        features = np.repeat(np.arange(len(self._keys), dtype=np.int32), np.diff(weights.starts))[cells]
+        features, columns, values = cells_of(weights, values, SMALLEST_WEIGHT)
         used = np.bincount(features, minlength=len(self._keys)) > 0
-        rows = (np.cumsum(used) - 1)[features]
-        kept = compact(rows, weights.columns[cells], values[cells], int(used.sum()), weights.width)
+        kept, order = compact(
+            (np.cumsum(used) - 1)[features], columns, values, int(used.sum()), weights.width
+        )
         tag_sets = self._sequences.tag_starts, self._sequences.tags
         tagger = Tagger(
-            make_table(self._keys[used]), kept, self._learner.transitions.copy(), *tag_sets, self._detail
+            make_table(self._keys[used][order]),
+            kept,
+            self._learner.transitions.copy(),
+            *tag_sets,
+            self._detail,
         )
         return frozen((tagger, projection.copy()))
 
@@ -113,11 +118,13 @@ def _allowed_transitions(tag_count: int) -> Floats:
     return allowed
 
 
-def _seen_cells(starts: Longs, features: Ints, gold_tags: Ints, count: int, width: int) -> Weights:
+def _seen_cells(
+    starts: Longs, features: Ints, gold_tags: Ints, count: int, width: int
+) -> tuple[Weights, Longs]:
     dense = np.bincount(features, minlength=count) >= DENSE_FROM
     cells = np.sort(_rare_cells(starts, features, gold_tags, dense, width))
     cells = cells[np.diff(cells, prepend=-1) > 0]
-    return lay_out(cells // width, cells % width, dense, width)[0]
+    return lay_out(cells // width, cells % width, dense, width)[:2]
 
 
 @kernel

@@ -28,10 +28,18 @@ def key_of(key: int, letters: Ints, start: int, end: int) -> int:
 
 
 @leaf
+def _is_other(held: int, key: int) -> bool:
+    return (held != 0) & ((held ^ key) & ~_VALUE_MASK != 0)
+
+
+@leaf
 def _cell(table: Table, key: int) -> int:
     last = len(table) - 1
     cell = key & last
-    while table[cell] != 0 and (table[cell] ^ key) & ~_VALUE_MASK != 0:
+    # Two steps without a branch settle nearly every look-up; the processor could not foresee them.
+    cell = (cell + _is_other(table[np.uint64(cell)], key)) & last
+    cell = (cell + _is_other(table[np.uint64(cell)], key)) & last
+    while _is_other(table[np.uint64(cell)], key):
         cell = (cell + 1) & last
     return cell
 
@@ -39,7 +47,7 @@ def _cell(table: Table, key: int) -> int:
 @leaf
 def find(table: Table, key: int) -> int:
     """Return the key's value, or -1."""
-    return (table[_cell(table, key)] & _VALUE_MASK) - 1  # type: ignore[no-any-return]
+    return (table[np.uint64(_cell(table, key))] & _VALUE_MASK) - 1  # type: ignore[no-any-return]
 
 
 @kernel
