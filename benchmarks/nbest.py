@@ -4,7 +4,11 @@ import sys
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 import purport
+from purport.data.sources import read_project
+from purport.training import train_project
 
 from .names import read_rows
 
@@ -20,18 +24,22 @@ def intent_right(row, result):
 
 
 def main(data: Path, split: str = "test"):
-    print("| Set | True text | First hypothesis | N-best list | Fewer errors | Time per list |")
+    print("| Set | True text (without recognizer rows) | First hypothesis | N-best | Fewer errors | Time |")
     print("|---|---|---|---|---|---|")
     for name, is_right in (("dstc2", dstc2_right), ("snips_asr", intent_right)):
-        engine = purport.train(data / "nlu" / name / "train.jsonl.gz")
+        source = data / "nlu" / name / "train.jsonl.gz"
+        engine, project = purport.train(source), read_project([source], {}, None)
+        project.examples = [replace(example, nbest=()) for example in project.examples]
         rows = read_rows(data / "nlu" / name / f"{split}.jsonl.gz")
         results = [engine.parse_many([row[field] for row in rows], refuse=False) for field in ("text", "asr")]
+        results.append(train_project(project).parse_many([row["text"] for row in rows], refuse=False))
         engine.parse_nbest(rows[0]["nbest"])
         started = time.process_time()
         results.append([engine.parse_nbest(row["nbest"], refuse=False) for row in rows])
         ms = 1000 * (time.process_time() - started) / len(rows)
-        clean, first, whole = (1 - sum(map(is_right, rows, found)) / len(rows) for found in results)
-        print(f"| {name} | {clean:.2%} | {first:.2%} | {whole:.2%} | {1 - whole / first:.1%} | {ms:.2f} ms |")
+        clean, first, before, whole = (1 - sum(map(is_right, rows, found)) / len(rows) for found in results)
+        errors = f"{clean:.2%} ({before:.2%}) | {first:.2%} | {whole:.2%}"
+        print(f"| {name} | {errors} | {1 - whole / first:.1%} | {ms:.2f} ms |")
 
 
 if __name__ == "__main__":

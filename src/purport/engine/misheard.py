@@ -1,7 +1,7 @@
 """The second pass: finds the catalog entries that a request's doubtful words sound like."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 from math import exp, log, prod
 from typing import NamedTuple
 
@@ -27,7 +27,8 @@ ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twi
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _ALTERNATIVE = 0.1  # of the best entry's probability
 _REACH = 3  # words that a name may have on each side of those first taken for it
-_MOST_LOOK_UPS = 6
+_MOST_LOOK_UPS = 16
+_LARGE = 100_000  # entries that make a look-up count as one more
 _MOST_LETTERS = 200
 # What it costs a name, in sounds per letter, to disagree with the first pass about a word. A strange word is
 # one that training never saw outside a slot.
@@ -115,7 +116,12 @@ class Misheard:
         words, named = self._words(text), self._masks[catalogs.slots][0]
         regions, taken = self._regions(words, first, slots, named)
         readings: dict[Region, list[Reading]] = {}
-        for region, slot, prior in islice(self._searches(regions, first, named), _MOST_LOOK_UPS):
+        spent = 0.0
+        for region, slot, prior in self._searches(regions, first, named):
+            if spent >= _MOST_LOOK_UPS:
+                break
+            shelf = catalogs.layers[0].index.shelves.get(slot)
+            spent += 1 + (min(len(shelf.entries) / _LARGE, 3) if shelf else 0)
             readings.setdefault(region, []).extend(
                 self._readings(catalogs, slot, prior, words, region, taken)
             )
