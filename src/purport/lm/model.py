@@ -114,9 +114,9 @@ class LanguageModel:
         return scores
 
     def measure_hypotheses(self, texts: Iterable[str], history: History) -> Doubles:
-        """Return a row for each text: n-gram score, semantic score, words, unknown words."""
+        """Return a row for each text: its n-gram, semantic and unigram scores, words, and unknown words."""
         texts = _listed(texts)
-        measures = np.zeros((len(texts), 4))
+        measures = np.zeros((len(texts), 5))
         context = history.recent[-self.order :]
         for start in range(0, len(texts), _HYPOTHESES):
             ids = self.lexicon.encode(texts[start : start + _HYPOTHESES])[1:]
@@ -125,10 +125,11 @@ class LanguageModel:
             sentences = [ids[low:high] for low, high in zip(starts.tolist(), ends.tolist(), strict=True)]
             logprobs = [self._continuation(context, sentence) for sentence in sentences]
             rows = measures[start : start + _HYPOTHESES]
-            rows[:, 2] = ends - starts - 1
-            rows[:, 3] = np.add.reduceat(ids == UNKNOWN, starts)
             rows[:, 0] = np.add.reduceat(np.concatenate(logprobs), starts, dtype=np.float64)
-            rows[:, 0] += rows[:, 3] * self._one_unknown
+            rows[:, 2] = np.add.reduceat(self.ngrams.unigrams[ids], starts, dtype=np.float64)
+            rows[:, 3] = ends - starts - 1
+            rows[:, 4] = np.add.reduceat(ids == UNKNOWN, starts)
+            rows[:, 0:3:2] += rows[:, 4:] * self._one_unknown
             if self.semantics:
                 part, weights = self.semantics.part, self.semantics.weights
                 rows[:, 1] = np.add.reduceat(

@@ -23,6 +23,7 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     score: float = 1.0  # the recognizer's
     ngram: float = 0.2
     semantic: float = 0.2
+    unigram: float = 0.0  # below zero, takes out the liking for common words that the recognizer has too
     words: float = 0.0  # for each word
     unknown: float = -1.0  # for each word outside the vocabulary
     graph: float = 0.0  # the recognizer's own language model, where it is given apart
@@ -45,7 +46,7 @@ def rescore(
     walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()))
     for utterance, (measures, rank) in zip(utterances, walk, strict=True):
         choices.append(Choice(utterance.id, utterance.nbest[rank].text, rank))
-        words, unknown = words + measures[0, 3], unknown + measures[0, 4]
+        words, unknown = words + measures[0, 4], unknown + measures[0, 5]
     if unknown > words / 2:
         log.warning(f"The model lacks {unknown / words:.0%} of these words. Check their language and case.")
     return choices
@@ -92,9 +93,9 @@ def _walk(
         scores = [hypothesis.score for hypothesis in utterance.nbest]
         measures = np.zeros((len(scores), len(Weights.__struct_fields__)))
         measures[:, 0] = -np.log1p(np.arange(len(scores))) if None in scores else scores
-        measures[:, 1:5] = lm.measure_hypotheses([hypothesis.text for hypothesis in utterance.nbest], history)
-        measures[:, 5] = utterance.graph_scores or 0
-        measures[0, 6] = 1
+        measures[:, 1:6] = lm.measure_hypotheses([hypothesis.text for hypothesis in utterance.nbest], history)
+        measures[:, 6] = utterance.graph_scores or 0
+        measures[0, 7] = 1
         rank = choose(measures)
         if number < last[utterance.document]:
             histories[utterance.document] = lm.advance_text(history, utterance.nbest[rank].text)
