@@ -76,6 +76,8 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
     expected = Intent("HassTurnOff", [Entity("domain", "light"), Entity("area", "Study")], "Done.")
     assert Intent.from_event(say("assist_satellite.desk")) == expected
     assert say("assist_satellite.hall").data == {"text": "Please say which area."}
+    rasa = server.guest.post("/model/parse", json={"text": "turn off the lights in here"}).json()
+    assert (rasa["intent"]["name"], rasa["entities"]) == ("nlu_fallback", [])
 
 
 @pytest.mark.parametrize("data", [{}, {"text": 7}, {"text": "a" * 5000}])

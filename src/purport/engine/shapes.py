@@ -9,7 +9,7 @@ import msgspec
 
 from ..values import resolve
 from .model import SlotModel
-from .results import Result, Slot
+from .results import Refusal, Result, Slot
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -21,6 +21,7 @@ _SNIPS_UNITS = {"weeks": 604800, "days": 86400, "hours": 3600, "minutes": 60, "s
 
 def to_rasa(result: Result, engine: "Engine") -> dict[str, Any]:
     """Return what Rasa's `POST /model/parse` would. A refusal is the intent `nlu_fallback`."""
+    result = _complete(result)
     ranking: dict[str, float] = {}
     for ranked in result.ranking:  # the retrieval intent "faq/hours" is the intent "faq"
         base = ranked.intent.partition("/")[0]
@@ -61,6 +62,7 @@ def rasa_shortcut(text: str, engine: "Engine") -> dict[str, Any] | None:
 
 def to_snips(result: Result, engine: "Engine", now: datetime | None = None) -> dict[str, Any]:
     """Return what Snips NLU's `parse` would. Give the `now` that the parse had, if it had one."""
+    result = _complete(result)
     slots = [
         {
             "range": {"start": slot.start, "end": slot.end},
@@ -74,6 +76,15 @@ def to_snips(result: Result, engine: "Engine", now: datetime | None = None) -> d
     ]
     intent = {"intentName": result.intent, "probability": result.confidence}
     return {"input": result.text, "intent": intent, "slots": slots}
+
+
+def _complete(result: Result) -> Result:
+    """Refuse a result that needs the caller's help. These shapes cannot ask, and it would reach too far."""
+    if not result.needs:
+        return result
+    return msgspec.structs.replace(
+        result, intent=None, refusal=Refusal("unknown_value", "A slot is missing.")
+    )
 
 
 def _definition(slot: Slot, engine: "Engine") -> SlotModel | None:

@@ -61,7 +61,7 @@ def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
     engine = service.engine
     if engine.lm is None:
         raise RequestError("This model has no language model to rescore with. Train it with --lm.")
-    lists = [*([sentence] for sentence in body.history), body.nbest]
+    lists: list[messages.Guesses] = [*([sentence] for sentence in body.history), body.nbest]
     spoken = [lm.Utterance(id=at, nbest=_hypotheses(said), document="one") for at, said in enumerate(lists)]
     choice = lm.rescore(engine.lm, spoken, body.weights)[-1]
     return messages.Rescored(choice.text, choice.rank)
@@ -127,7 +127,7 @@ def _options(body: messages.Options) -> dict[str, Any]:
             if now.tzinfo
             else now.replace(tzinfo=zone)
         )
-    entries = body.entries and {slot: _entries(given) for slot, given in body.entries.items()}
+    entries = {slot: _entries(given) for slot, given in body.entries.items()} if body.entries else None
     return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": now}
 
 

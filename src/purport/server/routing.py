@@ -84,7 +84,7 @@ def describe(endpoints: list[Endpoint], version: str) -> dict[str, Any]:
         responses = {"200": {"description": "The answer.", "content": answer}}
         for status, meaning in (("4XX", "The request was refused."), ("503", "The model folder failed.")):
             responses[status] = {"description": meaning, "content": content[problems[endpoint]]}
-        described = {
+        described: dict[str, Any] = {
             "operationId": endpoint.answer.__name__,
             "description": getdoc(endpoint.answer),
             "responses": responses,

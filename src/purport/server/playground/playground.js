@@ -3,8 +3,8 @@
 const $ = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const plural = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-const HUES = [275, 170, 55, 235, 330, 140, 305, 205]; // none is the red of a refusal
-let slotNames = [];
+const HUES = [275, 170, 55, 330, 235, 135, 305, 205]; // none is the red of a refusal
+let slotNames = []; // in the order of their hues
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -157,6 +157,7 @@ const explain = latest("problem", () => {
   $("answer").hidden = !explanation;
   $("welcome").hidden = Boolean(explanation);
   if (!explanation) return;
+  slotNames = [...new Set([...explanation.result.slots.map((slot) => slot.slot), ...slotNames])];
   showVerdict(explanation.result);
   showSlots(explanation.result);
   showReasons(explanation);
