@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import purport.lm
+from purport.arrays import frozen
 from purport.errors import DataError, ModelError, RequestError
-from purport.lm import learning
+from purport.lm import noise
 from purport.lm.history import WINDOW, Piece, fade
 from purport.lm.kneser_ney import estimate
 from purport.lm.ngrams import distributions, match
@@ -118,10 +119,10 @@ def test_training_noise_is_drawn_from_the_ngram_model(corpora):
     nodes = match(ngrams, lexicon.encode(["the boat we look stranger at that"]), 3)[1]
     expected = distributions(ngrams, nodes)
     evenly = np.tile((np.arange(20_000) + 0.5) / 20_000, (len(expected), 1))
-    drawn = learning._draw(ngrams, learning.frozen(learning._running_sums(ngrams, own)), nodes[:-1], evenly)
+    drawn = noise.draw_words(ngrams, frozen(noise.running_sums(ngrams, own)), nodes[:-1], evenly)
     shares = np.array([np.bincount(row, minlength=len(lexicon.words)) for row in drawn]) / 20_000
     assert shares == pytest.approx(np.exp(expected), abs=3e-4)
-    assert learning._score(ngrams, nodes[:-1], drawn) == pytest.approx(
+    assert noise.score_candidates(ngrams, nodes[:-1], drawn) == pytest.approx(
         np.take_along_axis(expected, drawn, 1), abs=1e-5
     )
 
@@ -154,3 +155,8 @@ def test_scoring_imports_no_training_library(trained, corpora):
         "lm.score_hypotheses(['a boat'], lm.start()); sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_history_of_another_model_is_refused(trained):
+    with pytest.raises(RequestError, match="another model"):
+        trained().next_logprobs(trained("off").start())

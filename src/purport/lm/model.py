@@ -12,6 +12,7 @@ from msgspec import Struct
 from .. import storage
 from ..arrays import Doubles, Floats, Ints, frozen
 from ..data.arpa import NEVER, write_arpa
+from ..errors import RequestError
 from ..semantic import Space
 from .exchange import to_arpa
 from .history import NO_FADING, History, Piece, fade
@@ -58,6 +59,7 @@ class LanguageModel:
     ) -> None:
         self.lexicon, self.ngrams, self.space, self.semantics = lexicon, ngrams, space, semantics
         self._fading = semantics.part.fading if semantics else NO_FADING
+        self._start = self._fading.start()
 
     @property
     def vocabulary(self) -> tuple[str, ...]:
@@ -70,10 +72,11 @@ class LanguageModel:
 
     def start(self) -> History:
         """Return the history of a new document, at the start of a sentence."""
-        return self._fading.start()
+        return self._start
 
     def advance(self, history: History, words: Iterable[str]) -> History:
         """Return the history after these words, taken as they are. "</s>" ends a sentence."""
+        self._check(history)
         ids = self.lexicon.ids(words.split() if isinstance(words, str) else words)
         return self._fading.advance(history, np.array(ids, np.int32))
 
@@ -84,6 +87,7 @@ class LanguageModel:
 
     def next_logprobs(self, history: History) -> Floats:
         """Return the natural-log probability of each item of `vocabulary` as the next word."""
+        self._check(history)
         states = fade(self._fading, history.faded, history.recent[-1:])[0]
         piece = Piece.of(self.ngrams, history.recent, len(history.recent) - 1, states)
         if self.semantics:
@@ -115,6 +119,7 @@ class LanguageModel:
 
     def measure_hypotheses(self, texts: Iterable[str], history: History) -> Doubles:
         """Return a row for each text: its n-gram, semantic and unigram scores, words, and unknown words."""
+        self._check(history)
         texts = _listed(texts)
         measures = np.zeros((len(texts), 5))
         context = history.recent[-self.order :]
@@ -164,6 +169,10 @@ class LanguageModel:
     def export_arpa(self, path: Place) -> None:
         """Write the n-grams. The format has no room for the semantic part."""
         write_arpa(Path(path), to_arpa(self.vocabulary, self.ngrams))
+
+    def _check(self, history: History) -> None:
+        if len(history.faded) != len(self._start.faded) or history.recent.max() >= len(self.vocabulary):
+            raise RequestError("This history belongs to another model. Begin with this one's start().")
 
     def _continuation(self, context: Ints, ids: Ints) -> Floats:
         return match(self.ngrams, frozen(np.concatenate([context, ids])), self.order)[0][len(context) :]
