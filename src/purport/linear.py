@@ -44,7 +44,7 @@ def lay_out(
 def compact(
     features: Ints | Longs, columns: Ints | Longs, values: Floats, count: int, width: int
 ) -> tuple[Weights, Longs]:
-    """Return weights with these cells in the layout that is quickest to add up, and the features in its order."""
+    """Return these cells in the layout that is quickest to add up, and the features in its order."""
     dense = (np.bincount(features, minlength=count) * 6 >= width) | (width == WIDTH)
     weights, numbers, cells = lay_out(features, columns, dense, width)
     weights.values[cells] = values

@@ -130,7 +130,7 @@ class Catalogs:
     def sound_alikes(
         self, slot: int, text: str, language: Language, ranker: Floats, limit: int
     ) -> list[Place]:
-        """Return the entries that sound like the text, likeliest first, then those with some of its sounds."""
+        """Return the entries that sound like the text, likeliest first, then those less like it."""
         ranked = sorted(self.like_text(slot, text, language), key=lambda found: -found[1] @ ranker)
         said, places = say([text], language)[0], [place for place, _ in ranked]
         for number, layer in enumerate(self.layers):

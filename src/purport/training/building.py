@@ -92,7 +92,7 @@ def train_project(
     variations = Variations(
         examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, code, seed
     )
-    negatives = [Example(text) for text in project.negatives if labels.domains]
+    negatives = [*map(Example, project.negatives), *variations.senseless_alone()] if labels.domains else []
     babble = variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else []
     transcripts = Transcripts(examples, dev, seed)
     hearing = Hearing(examples, labels, specs, language, index.keys)

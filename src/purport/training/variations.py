@@ -79,6 +79,14 @@ class Variations:
             varied += [(number, self._vary(example)) for _ in range(int(copies + self._random.random()))]
         return varied
 
+    def senseless_alone(self) -> list[Example]:
+        """Return the texts, such as "yes", whose intent only their context tells."""
+        sizes = Counter(example.text for example in self._examples if self._meanings[example.text] > 1)
+        uses = Counter((example.text, example.intent) for example in self._examples if example.text in sizes)
+        settled = {text for (text, _), count in uses.items() if count > 0.75 * sizes[text]}
+        settled |= {example.text for example in self._examples if not example.context}
+        return [Example(text) for text in sizes if text not in settled]
+
     def babble(self, count: int) -> list[Example]:
         """Return runs of the language's words that mean nothing, to teach that common words prove nothing."""
         if not self._words:
