@@ -1,7 +1,7 @@
-"""What catalog matches tell the tagger. Features describe an entry and never name it, so catalogs can change."""
+"""What catalog matches tell the tagger. They describe an entry and never name it, so catalogs can change."""
 
 from ..arrays import Ints, Longs
-from ..catalog.matching import BUCKET, FIT, FROM, SLOT, TO
+from ..catalog.matching import BUCKET, FIT, FROM, NAMED, SLOT, TO
 from ..catalog.utterances import Utterances
 from ..kernels import leaf
 from ..text.hashing import Table, mix
@@ -10,51 +10,118 @@ from ..text.tokens import WORD
 
 # How much is said about a match: membership alone, the paper's bucket alone, or all that we know.
 MEMBERSHIP, BUCKETS, EVERYTHING = range(3)
-PER_MATCH = 6  # the most features that one match gives one token
+_TOP_STEP = 9  # higher buckets are not told apart
+_REACH = 6  # how far from a likely match a word may hint at its slot
+_FUNCTION_WORD = 60  # ten times the Zipf frequency from which a word hints at nothing
+PER_MATCH = 8 + _TOP_STEP + 2 * _REACH  # the most features that a match gives, per token of its own
+# Columns of the notes. RIVAL is the best bucket of another slot's match on the same words, or 0.
+# LEADS marks the first likely match on its words.
+_RARITY, _COVERED, _RIVAL, _LEADS = range(4)
 
 
 @leaf
 def describe_matches(heard: Utterances, text: int, frequencies: Table, notes: Ints) -> None:
-    """Note each match's rarity, and whether a longer match covers it."""
+    """Note each match's rarity, whether a longer match covers it, and its rivals.
+
+    Values seen in training and catalog entries leave each other alone, and junk covers only junk.
+    """
     matches, low, high = heard.matches, heard.first_match[text], heard.first_match[text + 1]
     for match in range(low, high):
         start, end = matches[match, FROM], matches[match, TO]
-        surprise = 0
+        surprise = covered = rival = 0
+        leads = matches[match, SLOT] >= 0 and matches[match, BUCKET] > 1
         for token in range(start, end):
             surprise += 75 - zipf(frequencies, heard.tokens.rows[token, WORD])
-        covered = 0
         for other in range(low, high):
             if matches[other, FROM] > start:
                 break
-            if matches[other, TO] >= end and matches[other, TO] - matches[other, FROM] > end - start:
-                covered = 1
-                break
-        notes[match - low, 0], notes[match - low, 1] = min(surprise // 20, 6), covered
+            if matches[other, TO] < end or (matches[other, SLOT] < 0) != (matches[match, SLOT] < 0):
+                continue
+            if matches[other, TO] - matches[other, FROM] > end - start:
+                covered |= matches[other, BUCKET] > 0 or matches[match, BUCKET] == 0
+            elif matches[other, SLOT] != matches[match, SLOT]:
+                rival = max(rival, matches[other, BUCKET])
+                leads &= other > match or matches[other, BUCKET] <= 1
+        notes[match - low, _RARITY], notes[match - low, _COVERED] = min(surprise // 20, 6), covered
+        notes[match - low, _RIVAL], notes[match - low, _LEADS] = rival, leads
 
 
 @leaf
 def add_catalog_features(
-    heard: Utterances, text: int, token: int, notes: Ints, detail: int, keys: Longs, size: int
+    heard: Utterances,
+    text: int,
+    token: int,
+    frequencies: Table,
+    notes: Ints,
+    detail: int,
+    keys: Longs,
+    size: int,
 ) -> int:
     matches, low = heard.matches, heard.first_match[text]
     for match in range(low, heard.first_match[text + 1]):
         start, end, slot = matches[match, FROM], matches[match, TO], matches[match, SLOT]
-        if start > token:
+        if start > token + 1:
             break
-        if token >= end:
+        if token > end:
+            continue
+        bucket, rarity, covered = (
+            matches[match, BUCKET],
+            notes[match - low, _RARITY],
+            notes[match - low, _COVERED],
+        )
+        if not start <= token < end:
+            if detail == EVERYTHING and slot >= 0 and bucket > 0 and not covered:
+                keys[size] = mix(mix(101, slot), 2 * (token == end) + (bucket > 1))
+                size += 1
             continue
         place = mix(mix(100, slot), 2 * (token == start) + (token == end - 1))
-        rarity, covered = notes[match - low, 0], notes[match - low, 1]
         if slot < 0:
             keys[size], keys[size + 1] = mix(place, covered), mix(mix(place, 2), rarity)
             size += 2
-        elif detail == EVERYTHING:
-            keys[size] = place
-            keys[size + 1] = mix(mix(place, 1), 2 * rarity + covered)
-            keys[size + 2] = mix(mix(place, 2), 2 * matches[match, BUCKET] + covered)
-            keys[size + 3] = mix(mix(place, 3), 2 * matches[match, FIT] + covered)
-            size += 4
+        elif detail != EVERYTHING:
+            keys[size] = place if detail == MEMBERSHIP else mix(place, bucket)
+            size += 1
+        elif covered or bucket == 0:
+            keys[size], keys[size + 1] = mix(mix(place, 1), bucket), place
+            size += 2 - covered
         else:
-            keys[size] = place if detail == MEMBERSHIP else mix(place, matches[match, BUCKET])
+            size = _add_contender(heard, text, match, place, rarity, notes[match - low, _RIVAL], keys, size)
+            if notes[match - low, _LEADS]:
+                size = _add_hints(heard, text, start, end, frequencies, keys, size)
+    return size
+
+
+@leaf
+def _add_contender(
+    heard: Utterances, text: int, match: int, place: int, rarity: int, rival: int, keys: Longs, size: int
+) -> int:
+    """Describe a match that is neither junk nor part of a longer one."""
+    rows, start, end = heard.tokens.rows, heard.matches[match, FROM], heard.matches[match, TO]
+    bucket, fit = heard.matches[match, BUCKET], heard.matches[match, FIT]
+    keys[size], keys[size + 1] = place, mix(mix(place, 2), rarity)
+    keys[size + 2] = mix(mix(place, 3), rows[start - 1, WORD] if start > heard.tokens.first[text] else 0)
+    keys[size + 3] = mix(mix(place, 4), rows[end, WORD] if end < heard.tokens.first[text + 1] else 0)
+    keys[size + 4] = mix(mix(place, 5), fit)
+    size += 4 + (fit != NAMED)
+    keys[size] = mix(mix(place, 6), (bucket > rival) + (bucket >= rival))
+    size += rival > 0
+    # A bucket has the features of those below it, so that scarce examples are shared and not split.
+    for step in range(2, min(bucket, _TOP_STEP) + 1):
+        keys[size] = mix(mix(place, 7), step)
+        size += 1
+    return size
+
+
+@leaf
+def _add_hints(
+    heard: Utterances, text: int, start: int, end: int, frequencies: Table, keys: Longs, size: int
+) -> int:
+    """Add the words around a name, such as "directed", which choose among the catalogs that list it."""
+    for at in range(
+        max(start - _REACH, heard.tokens.first[text]), min(end + _REACH, heard.tokens.first[text + 1])
+    ):
+        word = heard.tokens.rows[at, WORD]
+        if not start <= at < end and zipf(frequencies, word) < _FUNCTION_WORD:
+            keys[size] = mix(102 + (at >= end), word)
             size += 1
     return size

@@ -85,7 +85,7 @@ def add_token_features(
 ) -> int:
     """Write the token's feature keys and return how many there are."""
     size = _add_word_features(heard, text, token, intent, language, keys)
-    return add_catalog_features(heard, text, token, notes, detail, keys, size)
+    return add_catalog_features(heard, text, token, language.frequencies, notes, detail, keys, size)
 
 
 @leaf

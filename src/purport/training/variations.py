@@ -16,6 +16,7 @@ from ..values import sample_phrase
 ROWS_PER_INTENT = 150  # an intent with fewer gets variations of those it has
 MOST_PER_EXAMPLE = 12
 MOST_IN_ALL = 8_000
+CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to two variations
 _POOL = 2_000
 # Words that people put around any request.
 _COURTESIES = {
@@ -59,7 +60,7 @@ class Variations:
         generator = np.random.default_rng(seed)
         self._names: dict[str, list[str]] = {}
         for slot, (catalog, weights) in catalogs.items():
-            odds = weights.astype(np.float64) ** 2 + 1e-9
+            odds = weights.astype(np.float64) ** 4 + 1e-9
             self._names[slot] = [
                 catalog.names[row] for row in generator.choice(len(odds), _POOL, p=odds / odds.sum())
             ]
@@ -71,11 +72,14 @@ class Variations:
             key: min(max(ROWS_PER_INTENT / size - 1, 0), MOST_PER_EXAMPLE) for key, size in sizes.items()
         }
         scale = min(MOST_IN_ALL / max(sum(wanted[key] * size for key, size in sizes.items()), 1), 1)
+        listed = [any(span.slot in self._names for span in example.slots) for example in self._examples]
+        swaps = min(CATALOG_ROWS / max(sum(listed), 1) - 1, 2)
         varied = []
         for number, example in enumerate(self._examples):
             copies = wanted[example.intent, example.fixed] * scale
             # Even an intent with many examples should meet a courtesy or an unknown name now and then.
             copies = max(copies if example.slots else copies / 3, min(0.3, 400 / len(self._examples)))
+            copies = max(copies, swaps * listed[number])
             varied += [(number, self._vary(example)) for _ in range(int(copies + self._random.random()))]
         return varied
 
