@@ -31,7 +31,7 @@ def site_of(url: str) -> str:
 
 
 def sum_clicks(paths: Sequence[Path], spark: str | None = None) -> Iterator[Rows]:
-    """Yield the totals in batches. Text is left as written, since each engine would fold it in its own way."""
+    """Yield the totals in batches. Text is left as written, as each engine folds it in its own way."""
     duckdb = require("duckdb", "evidence")
     # The system's temporary folder is often held in memory.
     cache = user_cache_path("purport", ensure_exists=True)
@@ -77,7 +77,8 @@ _SOUND = "coalesce(clicks >= 0 AND clicks < 1e15, false)"
 def _totals(selections: Sequence[str]) -> str:
     """Return the query. Malformed rows are counted under their log's number, in place of a URL."""
     return f"""
-        SELECT CASE WHEN faulty IS NULL THEN query END, coalesce(CAST(faulty AS STRING), url), CAST(total AS DOUBLE)
+        SELECT CASE WHEN faulty IS NULL THEN query END, coalesce(CAST(faulty AS STRING), url),
+            CAST(total AS DOUBLE)
         FROM (
             SELECT query, url, CASE WHEN {_SOUND} THEN NULL ELSE part END AS faulty,
                 sum(CASE WHEN {_SOUND} THEN clicks ELSE 1 END) AS total

@@ -17,7 +17,7 @@ from .scorer import Profile, lexical_bags, logistic
 
 # The topic and usual coefficient of each of `Profile.signals`.
 _USUAL = [
-    *[("rarity", 2.0), ("rarity", -0.2), ("count", 0.3), ("usage", -1.0)],
+    *[("rarity", 2.0), ("rarity", 0.0), ("count", 0.3), ("usage", -1.0)],
     *[("wording", 0.7), ("wording", 0.5), ("shape", 0.7), *[("catalog", 0.5)] * 3],
 ]
 _USUAL_EVIDENCE, _USUAL_BIAS = 0.5, 0.7

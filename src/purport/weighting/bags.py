@@ -66,6 +66,11 @@ def label_keys(labels: Sequence[str]) -> Longs:
     return np.frombuffer(b"".join(map(xxh3_64_digest, map(str.encode, labels))), np.int64)
 
 
+def pair_keys(keys: Longs, owners: Ints | Longs) -> Longs:
+    """Return a key for each pair. It differs in its high bits too, which are all that a table compares."""
+    return keys + owners.astype(np.int64) * 0x2545F4914F6CDD1D
+
+
 class Lookup(NamedTuple):
     """A number for each known key; 0 for any other."""
 
@@ -113,7 +118,7 @@ def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
     def log_ratio(seeds: Doubles, rest: Doubles) -> Doubles:
         return np.log((seeds / share + SMOOTHING) / (rest / (1 - share) + SMOOTHING))  # type: ignore[no-any-return]
 
-    pairs, _ = number_keys(bags.keys + owners)
+    pairs, _ = number_keys(pair_keys(bags.keys, owners))
     own: Any = np.bincount(pairs, bags.amounts)[pairs]
     left_out = log_ratio(in_seeds[numbers] - own * from_seed, in_rest[numbers] - own * ~from_seed)
     held_out = np.bincount(owners, left_out * bags.amounts, len(is_seed)) / np.maximum(bags.totals(), 1e-9)

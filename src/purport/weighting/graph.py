@@ -23,7 +23,7 @@ from ..text.characters import character_table
 from ..text.hashing import number_keys
 from ..text.strings import END, Strings, pack
 from ..text.tokens import Tokens, tokenize, tokens_of
-from .bags import Bags, bags_of, collect, label_keys
+from .bags import Bags, bags_of, collect, label_keys, pair_keys
 from .names import BATCH, name_keys, words
 from .near_names import Hits, NameIndex, find_near, index_names
 
@@ -118,7 +118,7 @@ def build_graph(entities: Iterable[Entity]) -> Graph:
 
     def shares(name: str) -> Bags:
         holders, keys = np.repeat(owners, whole(f"{name} each")), whole(name)
-        once = _firsts(keys + holders)
+        once = _firsts(pair_keys(keys, holders))
         bags = collect(len(ids), holders[once], keys[once])
         return bags.scaled(1 / np.maximum(np.diff(bags.starts), 1))
 
@@ -127,7 +127,7 @@ def build_graph(entities: Iterable[Entity]) -> Graph:
     numbers, distinct = number_keys(keys)
     lengths, first = np.diff(np.flatnonzero(text == END), prepend=-1), _firsts(keys)
     names = frozen(Strings(text[np.repeat(first, lengths)], offsets_of(lengths[first])))
-    once = _firsts(keys + bearers) & (keys != 0)
+    once = _firsts(pair_keys(keys, bearers)) & (keys != 0)
     numbers, bearers = numbers[once], bearers[once]
     bearers = bearers[np.lexsort((-popularity[bearers], numbers))]
     starts = offsets_of(np.bincount(numbers, minlength=len(distinct)))

@@ -67,7 +67,7 @@ class Sampler:
         return _label([seeds], negatives)
 
     def entries(self, slot: str) -> Samples:
-        """Return some of the slot's entries; against other catalogs' entries, queries and everyday phrases."""
+        """Return some of the slot's entries, against other catalogs' names, queries and everyday phrases."""
         own = self._some[slot]
         if len(own.keys) < _ENTRIES.start:
             return _label([distinct([])], [])

@@ -25,7 +25,7 @@ class Profile(NamedTuple):
     count_spread: float
 
     def signals(self, tokens: Tokens, counts: Doubles, frequencies: Table) -> list[Floats]:
-        """Return columns of rarity, count and usage; then those of each likeness. A count of 0 is no count."""
+        """Return columns of rarity, count and usage; then those of each likeness. A count of 0 is none."""
         keys = traits.name_keys(tokens)
         bags = lexical_bags(tokens, frequencies)
         popularity = np.clip((np.log1p(counts) - self.count_centre) / self.count_spread, -3, 3)
