@@ -71,7 +71,7 @@ class Catalogs:
             (Place(number, row), fit)
             for number, layer in enumerate(self.layers)
             if slot in layer.index.shelves
-            for row, fit in postings_of(layer.index.keys, key, slot)
+            for row, fit in postings_of(layer.index.keys, key, slot).tolist()
         ]
 
     def size(self, slot: int) -> int:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs, frozen
+from ..arrays import Bytes, Ints, Longs, frozen
 from ..kernels import kernel, leaf
+from ..lanes import prefetch
 from ..text.hashing import Table, find, make_table, mix
 from ..text.language import Language
 from ..text.spoken import Speech, speak
@@ -15,9 +16,10 @@ from ..text.tokens import Tokens, tokenize
 
 # Columns of a match. FROM and TO are token rows of the batch. ROW is the first of ENTRIES entries that fit.
 FROM, TO, SLOT, BUCKET, FIT, LAYER, ROW, ENTRIES = range(8)
-# Values of FIT: the name or an alias, another wording of one, a likely sound-alike, a doubtful one.
-NAMED, REWORDED, SOUNDS_LIKE, MAY_SOUND_LIKE = range(4)
+# Values of FIT: the name or an alias, another wording of one, a sound-alike.
+NAMED, REWORDED, SOUNDS_LIKE = range(3)
 MAX_NAME_TOKENS = 32
+_CACHED_CELLS = 1 << 17
 _CHUNK = 50_000
 
 
@@ -30,11 +32,11 @@ class Keys(NamedTuple):
 
 def spoken_keys(texts: Sequence[str], language: Language) -> Longs:
     """Return the key of each whole text as it is said; 0 where nothing is."""
-    chunks = [np.zeros(0, np.int64)]
-    for start in range(0, len(texts), _CHUNK):
-        tokens = tokenize(pack(texts[start : start + _CHUNK]), language.characters)
-        chunks.append(_whole_keys(tokens.first, speak(tokens, language)))
-    return np.concatenate(chunks)
+    if len(texts) <= _CHUNK:
+        return _whole_keys(pack(texts), language)
+    return np.concatenate(
+        [spoken_keys(texts[at : at + _CHUNK], language) for at in range(0, len(texts), _CHUNK)]
+    )
 
 
 def build_keys(keys: Longs, postings: Ints) -> Keys:
@@ -76,7 +78,9 @@ def _extend(spelling: int, speech: Speech, token: int) -> int:
 
 
 @kernel
-def _whole_keys(first: Longs, speech: Speech) -> Longs:
+def _whole_keys(data: Bytes, language: Language) -> Longs:
+    tokens = tokenize(data, language.characters)
+    first, speech = tokens.first, speak(tokens, language)
     keys = np.empty(len(first) - 1, np.int64)
     for text in range(len(keys)):
         spelling = 0
@@ -95,15 +99,16 @@ def is_removed(keys: Keys, slot: int, row: int) -> bool:
 
 
 @kernel
-def postings_of(keys: Keys, key: int, slot: int) -> list[tuple[int, int]]:
+def postings_of(keys: Keys, key: int, slot: int) -> Ints:
     """Return the (row, fit) of the slot's entries that have this spoken key."""
-    found = []
-    at = find(keys.table, key)
-    while at >= 0:
-        if keys.postings[at, 0] == slot and not is_removed(keys, slot, keys.postings[at, 3]):
-            found.append((keys.postings[at, 3], keys.postings[at, 2]))
-        at = at + 1 if keys.postings[at, 4] else -1
-    return found
+    first = end = find(keys.table, key)
+    while end >= 0 and keys.postings[end, 4]:
+        end += 1
+    found, count = np.empty((end + 1 - first, 2), np.int32), 0
+    for at in range(max(first, 0), end + 1):
+        found[count, 0], found[count, 1] = keys.postings[at, 3], keys.postings[at, 2]
+        count += keys.postings[at, 0] == slot and not is_removed(keys, slot, keys.postings[at, 3])
+    return found[:count]
 
 
 @kernel
@@ -119,9 +124,21 @@ def find_matches(tokens: Tokens, speech: Speech, keys: Keys, layer: int, others:
 
 
 @leaf
+def _fetch_cells(table: Table, speech: Speech, first: int, last: int) -> None:
+    """Ask for all of a text's cells at once, as each would be a wait for memory."""
+    for start in range(first, last):
+        spelling = 0
+        for token in range(start, min(last, start + MAX_NAME_TOKENS)):
+            spelling = _extend(spelling, speech, token)
+            prefetch(table, mix(spelling, 0) & (len(table) - 1))
+
+
+@leaf
 def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, matches: Ints) -> int:
     count = other = 0
     for text in range(len(first) - 1):
+        if len(keys.table) > _CACHED_CELLS:
+            _fetch_cells(keys.table, speech, first[text], first[text + 1])
         for start in range(first[text], first[text + 1]):
             while other < len(others) and others[other, FROM] <= start:
                 if count == len(matches):

@@ -15,11 +15,12 @@ def catalog(action: str, model: Path, slot: str, file: Path) -> None:
     """Change SLOT's catalog in MODEL by the entries in FILE, without retraining."""
     from ..catalog.entries import entries_of
     from ..data.catalogs import read_catalog
-    from ..engine.engine import load
+    from ..engine.engine import fold_edits, load
 
     engine = load(model)
     edit = {"add": engine.add_entries, "remove": engine.remove_entries, "replace": engine.replace_entries}
     count = edit[action](slot, entries_of(read_catalog(file, slot)), save=True)
+    fold_edits(model)
     done = "Removed" if action == "remove" else "Wrote"
     logging.getLogger(__name__).info(
         "%s %d entries; %s now has %d.", done, count, slot, engine.slots[slot].entries

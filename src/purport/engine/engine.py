@@ -76,7 +76,7 @@ class Engine:
             ids = [edit.id for edit in edits]
             pending = edits[ids.index(model.last_edit) + 1 :] if model.last_edit in ids else edits
             catalogs = self._editor.apply(Catalogs((Layer(model.index),)), pending)
-            if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
+            if _are_many(pending):
                 model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
             if self.lm:
                 # Claim a new folder first, so that a kill at any point leaves a model in it.
@@ -272,12 +272,28 @@ class Engine:
 
 def load(folder: str | PathLike[str]) -> Engine:
     """Open a model folder, with the catalog edits saved in it."""
-    model, lm = storage.load(Path(folder), KIND, Model), None
-    if model.has_lm:
-        from ..lm import load as load_lm
-
-        lm = load_lm(Path(folder, _LM_FOLDER))
-    engine = Engine(model, lm)
+    engine = _without_edits(Path(folder))
     engine.folder = Path(folder).absolute()
     engine.refresh()
     return engine
+
+
+def fold_edits(folder: Path) -> None:
+    """Move a folder's edits into its mapped index, if there are enough to slow loading."""
+    with storage.locked(folder):
+        engine = _without_edits(folder)
+        if _are_many(read_edits(folder, after=engine.model.last_edit)[0]):
+            engine.save(folder)
+
+
+def _are_many(edits: list[Edit]) -> bool:
+    return sum(len(edit.entries) for edit in edits) >= _FOLD_FROM
+
+
+def _without_edits(folder: Path) -> Engine:
+    model = storage.load(folder, KIND, Model)
+    if not model.has_lm:
+        return Engine(model)
+    from ..lm import load as load_lm
+
+    return Engine(model, load_lm(folder / _LM_FOLDER))

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Doubles, Floats, Longs
+from ..arrays import Bytes, Floats
 from ..catalog.layers import Catalogs, Place
 from ..catalog.matching import FROM, SOUNDS_LIKE
 from ..catalog.ranker import FEATURES
 from ..catalog.sound_match import MAX_WORDS, NEVER
 from ..catalog.sound_rules import say_tokens
-from ..kernels import kernel
 from ..text.hashing import find_all
 from ..text.strings import pack
 from ..text.tokens import START, STOP, WORD, tokenize
@@ -72,20 +71,6 @@ class Reading(NamedTuple):
     place: Place
 
 
-@kernel
-def doubtful_texts(texts: Longs, spans: Longs, scores: Doubles, named: Bools, naming: Bools) -> Longs:
-    """Return the texts that may hold a name that is unresolved or cut short, each with its first span."""
-    found = np.empty((len(texts), 2), np.int64)
-    count = done = 0
-    for text in range(len(texts)):
-        doubtful = texts[text, FLAGS] & STRANGE != 0 and naming[texts[text, RANKING]]
-        for span in range(done, done + texts[text, SPANS]):
-            doubtful |= named[spans[span, 0]] and (spans[span, 6] == 0 or scores[span] < SURE)
-        found[count, 0], found[count, 1] = text, done
-        count, done = count + doubtful, done + texts[text, SPANS]
-    return found[:count]
-
-
 class Misheard:
     def __init__(self, model: Model, resolver: Resolver) -> None:
         self._model, self._resolver, core = model, resolver, model.core
@@ -94,16 +79,24 @@ class Misheard:
         for intent, tags in zip(core.class_intents.tolist(), by_class, strict=True):
             self._slots_of[intent].update((tags[1::2] // 2).tolist())
         self._knows_words = bool(core.language.frequencies[:1024].any())
-        self._masks: dict[frozenset[int], tuple[Bools, Bools]] = {}
+        self._masks: dict[frozenset[int], tuple[list[bool], list[bool]]] = {}
 
-    def doubtful(self, decoded: Decoded, catalogs: Catalogs) -> list[list[int]]:
+    def doubtful(self, decoded: Decoded, catalogs: Catalogs) -> Iterator[tuple[int, slice]]:
+        """Yield the texts that may hold a name that is unresolved or cut short, each with its spans."""
         named, naming = self._masks.get(catalogs.slots) or self._mask(catalogs.slots)
-        return doubtful_texts(decoded.texts, decoded.spans, decoded.span_scores, named, naming).tolist()  # type: ignore[no-any-return]
+        spans, scores, end = decoded.spans.tolist(), decoded.span_scores.tolist(), 0
+        for text, row in enumerate(decoded.texts.tolist()):
+            start, end = end, end + row[SPANS]
+            doubtful = row[FLAGS] & STRANGE and naming[row[RANKING]]
+            for at in range(start, end):
+                doubtful = doubtful or (named[spans[at][0]] and (spans[at][-1] == 0 or scores[at] < SURE))
+            if doubtful:
+                yield text, slice(start, end)
 
-    def _mask(self, with_catalogs: frozenset[int]) -> tuple[Bools, Bools]:
+    def _mask(self, with_catalogs: frozenset[int]) -> tuple[list[bool], list[bool]]:
         """Mark the slots that hold names, and the intents that have one."""
-        named = np.array([n in with_catalogs and not slot.type for n, slot in enumerate(self._model.slots)])
-        self._masks[with_catalogs] = named, np.array([named[[*slots]].any() for slots in self._slots_of])
+        named = [number in with_catalogs and not slot.type for number, slot in enumerate(self._model.slots)]
+        self._masks[with_catalogs] = named, [any(named[slot] for slot in slots) for slots in self._slots_of]
         return self._masks[with_catalogs]
 
     def find(self, text: str, first: Decoded, slots: list[Slot], catalogs: Catalogs) -> list[SoundsLike]:
@@ -133,7 +126,7 @@ class Misheard:
         return found
 
     def _searches(
-        self, regions: list[Region], first: Decoded, named: Bools
+        self, regions: list[Region], first: Decoded, named: list[bool]
     ) -> list[tuple[Region, int, float]]:
         """Return each region with the slots that it may fill and their priors, likeliest first."""
         shares: dict[int, float] = {}
@@ -142,7 +135,7 @@ class Misheard:
         )
         for intent, probability in ranking:
             for slot in self._slots_of[intent] if intent >= 0 else ():
-                shares[slot] = shares.get(slot, 0) + probability * named.item(slot)
+                shares[slot] = shares.get(slot, 0) + probability * named[slot]
         searches = []
         for region in regions:
             unsure = 1 - region.probability * first.text_scores.item(0, PROBABILITIES)
@@ -202,7 +195,7 @@ class Misheard:
         ]
 
     def _regions(
-        self, words: list[Word], first: Decoded, slots: list[Slot], named: Bools
+        self, words: list[Word], first: Decoded, slots: list[Slot], named: list[bool]
     ) -> tuple[list[Region], list[bool]]:
         """Return the runs of words to look up, and for each word whether it is settled."""
         regions, taken, loose = [], [False] * len(words), [word.strange for word in words]

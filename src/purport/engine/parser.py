@@ -9,7 +9,7 @@ from ..errors import RequestError
 from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
-from .decoder import NO_HINTS, SPANS, Decoded, Hints, decode
+from .decoder import NO_HINTS, Decoded, Hints, decode
 from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical, unknown_value
 from .limits import MAX_CHARACTERS
 from .misheard import Misheard
@@ -52,8 +52,7 @@ class Parser:
         decoded = self.decode(data, self.hints(texts, data, contexts, request), request)
         results = self.results(texts, decoded, request)
         if request.catalogs.slots:
-            for at, spans_before in self._misheard.doubtful(decoded, request.catalogs):
-                spans = slice(spans_before, spans_before + decoded.texts.item(at, SPANS))
+            for at, spans in self._misheard.doubtful(decoded, request.catalogs):
                 own = decoded.texts[at : at + 1], decoded.text_scores[at : at + 1]
                 first = Decoded(*own, decoded.spans[spans], decoded.span_scores[spans])
                 results[at] = self._second_pass(

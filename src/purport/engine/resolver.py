@@ -142,6 +142,8 @@ class Resolver:
     ) -> list[bool]:
         """Tell for each entry whether its column for another slot says other than the request does."""
         verdicts = [False] * len(places)
+        if not catalogs.has_links(number):
+            return verdicts
         shelves = [catalogs.entries(number, place.layer) for place in places]
         for other in others:
             column = other.slot.lower()
@@ -207,6 +209,8 @@ class Resolver:
         names = [entries.names.get(place.row), *(entries.entry(place.row).aliases if entries.aliases else ())]
         if heard in names:
             return VERBATIM
+        if heard.lower() in map(str.lower, names):
+            return SAME_ACCENTS
         tokens = tokenize(pack([heard, *names]), self._language.characters)
         words, rows, first = folded_tokens(tokens), tokens.rows.tolist(), tokens.first.tolist()
         spelled, *spellings = (_Spelling.of(words[a:b], rows[a:b]) for a, b in pairwise(first))

@@ -1,11 +1,12 @@
 """The ways a language says a number."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 
 
+@lru_cache(20_000)
 def cardinal(number: int, language: str) -> str | None:
     return _spell(number, language, "spellout-numbering")
 
@@ -16,7 +17,7 @@ def usual_reading(number: int, language: str) -> str | None:
     return (is_year and _spell(number, language, "spellout-numbering-year")) or cardinal(number, language)
 
 
-@cache
+@lru_cache(20_000)
 def readings(digits: str, language: str) -> tuple[str, ...]:
     """Return every common reading: "182" is one hundred (and) eighty-two, one eighty-two or one eight two."""
     if len(digits) > 9 or (whole := cardinal(int(digits), language)) is None:
