@@ -125,7 +125,13 @@ NO_ROWS = json.dumps({"results": {"bindings": []}})
 
 @pytest.mark.parametrize(
     "cut_short",
-    [(500, {}, "TimeoutException"), (200, {}, NO_ROWS[:-4]), (200, {"X-SQL-State": "S1TAT"}, NO_ROWS)],
+    [
+        (500, {}, "TimeoutException"),
+        (200, {}, NO_ROWS[:-4]),
+        (200, {"X-SQL-State": "S1TAT"}, NO_ROWS),
+        (206, {}, NO_ROWS),
+        (200, {"Content-Length": "99"}, "{"),
+    ],
 )
 def test_a_batch_that_times_out_is_halved(serve, cut_short):
     url, requests = serve(in_turn(cut_short, *[(200, {}, NO_ROWS)] * 2))

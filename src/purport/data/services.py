@@ -73,6 +73,12 @@ class Service:
             try:
                 reply = self._send(form, accept)
             except self._httpx.RequestError as error:
+                if 504 in final and isinstance(
+                    error, self._httpx.ReadTimeout | self._httpx.RemoteProtocolError
+                ):
+                    return Reply(
+                        504, {}, b""
+                    )  # a server that streams can report a timeout only by hanging up
                 problem = str(error) or type(error).__name__
             else:
                 self._not_before = time.monotonic() + self._interval
@@ -93,6 +99,8 @@ class Service:
     def refusal(self, reply: Reply, wanted: str) -> ServiceError:
         moved = reply.headers.get("Location")
         advice = f"It points to {moved[:200]!r}: give that address." if moved else "Check the address."
+        if reply.status == 400:
+            advice = f"It says {reply.body[:200].decode(errors='replace')!r}."
         return ServiceError(f"{self.name} answered with status {reply.status} and no {wanted}. {advice}")
 
     def _send(self, form: dict[str, str], accept: str) -> Reply:

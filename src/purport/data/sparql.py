@@ -106,7 +106,7 @@ def _ask(service: Service, names: list[str], language: str) -> dict[str, Facts]:
         if reply.status not in too_much and not (reply.status == 200 and reply.body.lstrip()[:1] == b"{"):
             raise service.refusal(reply, "SPARQL results") from None
         rows = None
-    unfinished = rows is None or "X-SQL-State" in reply.headers
+    unfinished = rows is None or reply.status == 206 or "X-SQL-State" in reply.headers  # Virtuoso's ways
     if len(names) > 1 and (
         unfinished or "X-SPARQL-MaxRows" in reply.headers or len(rows or ()) >= _MOST_ROWS
     ):
