@@ -8,6 +8,7 @@ from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, TO
 from ..catalog.utterances import Utterances
 from ..kernels import kernel, leaf
+from ..text.characters import DIGIT
 from ..text.hashing import Table, find, key_of, mix
 from ..text.language import Language, zipf
 from ..text.tokens import (
@@ -24,7 +25,7 @@ from .catalog_features import PER_MATCH, add_catalog_features, describe_matches
 
 _WORD_FEATURES = 32
 _CONTEXT_WORDS = 12
-_EDGE = 1
+_EDGE, _NUMBER = 1, 100
 
 
 class TokenFeatures(NamedTuple):
@@ -91,7 +92,7 @@ def add_token_features(
 @leaf
 def _shape(rows: Longs, token: int, frequencies: Table, number_words: Table) -> int:
     if find(number_words, rows[token, WORD]) >= 0:
-        return 100
+        return _NUMBER
     return 10 * rows[token, KIND] + zipf(frequencies, rows[token, WORD]) // 10  # type: ignore[no-any-return]
 
 
@@ -139,6 +140,10 @@ def _add_word_features(
         keys[at] = found[at]
     size = len(found)
 
+    if shape == _NUMBER or rows[token, KIND] == DIGIT:  # its unit may be far off: "five and a half minutes"
+        for far in range(3, min(after, 5) + 1):
+            keys[size] = mix(23, rows[token + far, WORD])
+            size += 1
     if rows[token, ACCENTS]:
         keys[size] = mix(30, written(rows, token))
         size += 1

@@ -46,8 +46,9 @@ _ENGLISH_RESPELLINGS = [
         (r" \+ ", " and "),
     )
 ]
-_MAY_VARY = re.compile(
-    r"[0-9(\[$!#+]| (?:[-–] |[IVX](?:$|:)|['’]?[Nn]\b|[Ss][Tt]\b|[Ff](?:[Tt]\.|[Ee][Aa][Tt]))|[Nn]['’]|^[Ss][Tt]\b"
+_MAY_VARY = re.compile(  # a quick test that the patterns above might apply
+    r"[0-9(\[$!#+]|[Nn]['’]|^[Ss][Tt]\b"
+    r"| (?:[-–] |[IVX](?:$|:)|['’]?[Nn]\b|[Ss][Tt]\b|[Ff](?:[Tt]\.|[Ee][Aa][Tt]))"
 )
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _MAX_NAME = 300  # longer names are not said in any form
