@@ -58,7 +58,8 @@ def clicks(scratch):
     for part in range(10):
         duckdb.execute(f"""COPY (
             SELECT 'some query ' || q AS query,
-                'https://www.site' || hash(q, page) % 50000 || '.example/page/' || q AS url, 1 + i % 3 AS count
+                'https://www.site' || hash(q, page) % 50000 || '.example/page/' || q AS url,
+                1 + i % 3 AS count
             FROM (
                 SELECT i, floor(pow({CLICK_ROWS / 2}, hash(i, {part}) % 1e9 / 1e9))::BIGINT AS q,
                     floor(pow(hash(i, {part}, 1) % 1000 / 1000, 3) * 5) AS page

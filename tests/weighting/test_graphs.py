@@ -205,6 +205,14 @@ def test_rdf_files_share_entities_and_tables_do_not(tmp_path):
     assert type_scores(graph, "stop", ["song", "room"]) == [1, 0]
 
 
+def test_old_indexes_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(graphs, "_INDEXES_KEPT", 2)
+    for name in "abc":
+        (tmp_path / f"{name}.tsv").write_text(TABLE, "utf-8")
+        load_graph([tmp_path / f"{name}.tsv"], "en")
+    assert len([*(graphs.user_cache_path() / "graphs").iterdir()]) == 2
+
+
 def test_the_index_is_reused_until_the_file_changes(tmp_path, monkeypatch, caplog):
     (path := tmp_path / "g.tsv").write_text(TABLE + "cut\n", "utf-8")
     load_graph([path], "en")

@@ -186,6 +186,15 @@ def test_the_scorer_imports_no_training_library():
     assert not {"sklearn", "scipy.sparse", "duckdb", "httpx"} & set(loaded)
 
 
+def test_evidence_that_knows_no_seed_is_reported(tmp_path, caplog):
+    (tmp_path / "graph.csv").write_text("label,types\nKettle,device")
+    weigh(FILMS, evidence=Evidence([tmp_path / "graph.csv"]))
+    assert "no type for any seed of 'film'" in caplog.text
+    (tmp_path / "log.csv").write_text("query,url\n")
+    with pytest.raises(DataError, match="no row has both"):
+        weigh(FILMS, evidence=Evidence(clicks=[tmp_path / "log.csv"]))
+
+
 def test_a_wrong_method_or_missing_clicks_is_an_error():
     with pytest.raises(DataError, match="Did you mean 'paper'"):
         weigh(FILMS, method="papers")

@@ -151,7 +151,9 @@ def _items(cell: str) -> tuple[str, ...]:
 @lru_cache(1 << 12)
 def _number(cell: str) -> float:
     digits = re.sub(r"""[\s'’"]|(?<=[1-9])[,.](?=\d{3}\b)|(?<=\d\d)[,.](?=\d{3}\b)""", "", cell)
-    number = float(digits.replace(",", ".") or 0)
+    number = (
+        0 if digits.lower() in ("", "-", "n/a", "na", "null", "none") else float(digits.replace(",", "."))
+    )
     return number if 0 < number < 1e30 else 0
 
 

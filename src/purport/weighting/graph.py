@@ -1,6 +1,7 @@
 """A knowledge graph indexed by name: its search, and the type scores of Liu and Sarikaya's equation 1."""
 
 import logging
+import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 RESULTS = 10  # entities per search
 _DESCRIPTION = 200  # characters of a description that are kept
+_INDEXES_KEPT = 8
 _KIND = "graph index"
 
 Embed = Callable[[list[str]], Floats]  # texts -> unit vectors
@@ -183,7 +185,11 @@ def load_graph(paths: Sequence[Path], language: str) -> Graph:
             )
         try:
             storage.save(folder, _KIND, saved)
-        except ModelError as error:
+            for old in sorted(folder.parent.iterdir(), key=lambda index: -index.stat().st_mtime)[
+                _INDEXES_KEPT:
+            ]:
+                shutil.rmtree(old, ignore_errors=True)
+        except (ModelError, OSError) as error:
             log.warning("The graph's index is not kept for next time. %s", error)
     for warning in saved.warnings:
         log.warning(warning)

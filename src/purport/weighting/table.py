@@ -92,7 +92,7 @@ def _read_seeds(path: Path, slot: str | None) -> tuple[str, list[Example]]:
     if slot is None and not path.is_dir() and suffix_of(path) not in (".yml", ".yaml", ".json"):
         listed = read_catalog(path)
         if not {"slots", "intent"} & set(listed.links):
-            return "seed", [Example(name, slots=(Span("seed", 0, len(name)),)) for name in listed.names]
+            return path.name, [Example(name, slots=(Span(path.name, 0, len(name)),)) for name in listed.names]
     examples = read_examples(path)
     slots = {span.slot for example in examples for span in example.slots}
     if slot is None and len(slots) == 1:

@@ -82,7 +82,7 @@ def weigh_catalogs(
             )
         counts = clean_counts(catalog.counts, len(catalog.names))
         weights[slot] = weigher.weigh(
-            entries[slot], counts, [seeds[slot], sampler.entries(slot)], phrases.usage(slot)
+            slot, entries[slot], counts, [seeds[slot], sampler.entries(slot)], phrases.usage(slot)
         )
     return weights
 
@@ -105,6 +105,8 @@ def _read_logs(evidence: Evidence, phrases: Phrases, entries: list[Longs]) -> tu
     wanted = np.concatenate([*entries, phrases.keys, values, background.keys])
     totals = sum_clicks(evidence.clicks, evidence.spark)
     clicks, logged = keep_clicks(totals, wanted, NEGATIVES_PER_SEED * len(values) + 1000)
+    if not len(clicks.bags.keys):
+        raise DataError(f"{evidence.clicks[0]}: no row has both a query and a URL. Check the log.")
     if 2 * (find_all(clicks.table, background.keys) >= 0).sum() <= len(background.keys):
         # The click score compares the seeds with queries that have clicks.
         background = distinct(background.texts[: max(len(logged.texts), 1000)] + logged.texts)
@@ -122,7 +124,9 @@ class _Weigher(NamedTuple):
     language: Language
     buckets: int
 
-    def weigh(self, entries: Names, counts: Doubles, samples: list[Samples], usage: Lookup) -> Weights:
+    def weigh(
+        self, slot: str, entries: Names, counts: Doubles, samples: list[Samples], usage: Lookup
+    ) -> Weights:
         rows, size = make_table(entries.keys), len(counts)
         lists = [
             Labelled(
@@ -131,6 +135,10 @@ class _Weigher(NamedTuple):
             for names, is_positive in samples
         ]
         signals, seeds = NameSignals(lists, usage, counts, self.language.frequencies), lists[0]
+        for kind, source in (("types", "graph has no type"), ("sites", "logs and searches have no clicks")):
+            bags = seeds.batch.evidence.get(kind)
+            if bags and seeds.is_positive.any() and not bags.totals()[seeds.is_positive].any():
+                log.warning("The %s for any seed of %r, and will help it little.", source, slot)
         if self.method == "auto":
             classifier = fit_auto(lists, signals)
         else:
