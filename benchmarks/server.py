@@ -14,16 +14,6 @@ from tempfile import TemporaryDirectory
 import httpx
 from fastapi import FastAPI, Response
 
-CATALOGS = {
-    "artist": ["wikidata_artists"],
-    "album": ["wikidata_albums"],
-    "track": ["billboard_songs", "wikidata_songs"],
-    "movie_name": ["wikidata_movies"],
-    "object_name": ["wikidata_books", "wikidata_tv_shows", "wikidata_games"],
-    "city": ["geonames_cities"],
-    "country": ["geonames_countries"],
-    "state": ["geonames_us_states"],
-}
 ROUNDS, SECONDS = 5, 2
 SCRIPT = """
 local requests, turn = {}, 0
@@ -92,12 +82,14 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
     import purport
     from purport.data.sources import read_examples
 
+    from .weighting_data import CATALOGS, catalog_file
+
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
         if model is None:
             files = {
-                slot: [next((data / "catalogs").glob(f"{name}.*")) for name in names]
-                for slot, names in CATALOGS.items()
+                slot: [catalog_file(data, name) for name in names.split()]
+                for slot, names in CATALOGS["snips"].items()
             }
             model = scratch / "model"
             purport.train(data / "nlu/snips/train.jsonl.gz", catalogs=files).save(model)
@@ -124,12 +116,17 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
             wall, errors = median(run[0] for run in runs) / SECONDS, sum(run[1] for run in runs)
             print(f"| {name} | {wall:,.0f} | {median(rates):,.0f} | {median(shares):.0%} | {errors} |")
 
-        print("\n| Requests to `/v1/parse` | Errors | Own memory, MB | Mapped files, MB |\n|---|---|---|---|")
+        print(
+            "\n| Requests, both loads in turn | Errors | Own memory, MB | Mapped files, MB |\n"
+            + "|---" * 4
+            + "|"
+        )
         total = errors = 0
         for goal in (0, soak // 4, soak // 2, soak):
             while total < goal:
-                count, failed, _ = load(scratch, pid, f"{url}/v1/parse", "all", 5)
-                total, errors = total + count, errors + failed
+                for bodies in ("all", "one"):
+                    count, failed, _ = load(scratch, pid, f"{url}/v1/parse", bodies, 5)
+                    total, errors = total + count, errors + failed
             print("| {:,} | {} | {:.1f} | {:.1f} |".format(total, errors, *megabytes(pid)), flush=True)
 
 

@@ -68,7 +68,7 @@ def test_a_retrain_drops_no_request_and_no_edit_and_a_bad_model_changes_nothing(
         assert set(asking.result()) == {"Gazebo"}
 
 
-def test_every_acknowledged_edit_survives_a_kill(serve, model):
+def test_every_acknowledged_edit_survives_a_kill_and_an_unsaved_one_is_not_acknowledged(serve, model):
     server, acknowledged = serve(model), []
 
     def keep_editing():
@@ -84,6 +84,12 @@ def test_every_acknowledged_edit_survives_a_kill(serve, model):
         server.process.kill()
         editing.result()
     restarted = serve(model)
+    (model / ".lock").unlink(missing_ok=True)
+    (model / ".lock").mkdir()  # so that no edit can be saved
+    assert (
+        restarted.owner.post("/v1/catalog/add", json={"slot": "room", "entries": ["Study"]}).status_code
+        == 503
+    )
     assert [room(restarted.guest, name) for name in acknowledged] == acknowledged
     assert room(restarted.guest, "study") is None
 

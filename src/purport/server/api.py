@@ -61,8 +61,8 @@ def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
     engine = service.engine
     if engine.lm is None:
         raise RequestError("This model has no language model to rescore with. Train it with --lm.")
-    lists: list[messages.Guesses] = [*([sentence] for sentence in body.history), body.nbest]
-    spoken = [lm.Utterance(id=at, nbest=_hypotheses(said), document="one") for at, said in enumerate(lists)]
+    lists = [*((Hypothesis(sentence),) for sentence in body.history), _hypotheses(body.nbest)]
+    spoken = [lm.Utterance(id=at, nbest=said, document="one") for at, said in enumerate(lists)]
     choice = lm.rescore(engine.lm, spoken, body.weights)[-1]
     return messages.Rescored(choice.text, choice.rank)
 
