@@ -81,11 +81,17 @@ def add_catalog_features(
         elif detail != EVERYTHING:
             keys[size] = place if detail == MEMBERSHIP else mix(place, bucket)
             size += 1
-        elif covered or bucket == 0:
-            keys[size], keys[size + 1] = mix(mix(place, 1), bucket), place
-            size += 2 - covered
+        elif covered:
+            keys[size] = mix(mix(place, 1), bucket)
+            size += 1
         else:
-            size = _add_contender(heard, text, match, place, rarity, notes[match - low, _RIVAL], keys, size)
+            # The first holds for names of any length and bucket, as one added later may be unlike all before.
+            keys[size], keys[size + 1] = mix(mix(104, slot), token == start), mix(place, bucket > 0)
+            size += 2
+            if bucket > 0:
+                size = _add_contender(
+                    heard, text, match, place, rarity, notes[match - low, _RIVAL], keys, size
+                )
             if notes[match - low, _LEADS]:
                 size = _add_hints(heard, text, start, end, frequencies, keys, size)
     return size
@@ -98,11 +104,11 @@ def _add_contender(
     """Describe a match that is neither junk nor part of a longer one."""
     rows, start, end = heard.tokens.rows, heard.matches[match, FROM], heard.matches[match, TO]
     bucket, fit = heard.matches[match, BUCKET], heard.matches[match, FIT]
-    keys[size], keys[size + 1] = place, mix(mix(place, 2), rarity)
-    keys[size + 2] = mix(mix(place, 3), rows[start - 1, WORD] if start > heard.tokens.first[text] else 0)
-    keys[size + 3] = mix(mix(place, 4), rows[end, WORD] if end < heard.tokens.first[text + 1] else 0)
-    keys[size + 4] = mix(mix(place, 5), fit)
-    size += 4 + (fit != NAMED)
+    keys[size] = mix(mix(place, 2), rarity)
+    keys[size + 1] = mix(mix(place, 3), rows[start - 1, WORD] if start > heard.tokens.first[text] else 0)
+    keys[size + 2] = mix(mix(place, 4), rows[end, WORD] if end < heard.tokens.first[text + 1] else 0)
+    keys[size + 3] = mix(mix(place, 5), fit)
+    size += 3 if fit == NAMED else 4
     keys[size] = mix(mix(place, 6), (bucket > rival) + (bucket >= rival))
     size += rival > 0
     # A bucket has the features of those below it, so that scarce examples are shared and not split.
