@@ -20,6 +20,8 @@ from .sound import shortlist
 from .sound_match import MAX_WORDS, whole_edges
 from .sound_rules import phonetics, say
 
+_MOST_SCANNED = 100_000
+
 
 class Place(NamedTuple):
     layer: int
@@ -116,12 +118,15 @@ class Catalogs:
         ]
 
     def containing(self, slot: int, text: str, limit: int) -> list[Place]:
-        """Return entries whose names contain the text, the latest edits first. This one reads every name."""
+        """Return entries whose names contain the text, the latest edits first.
+
+        It reads every name, so it leaves out the layers in which the slot has very many.
+        """
         pattern = re.compile(re.escape(text.strip().encode()), re.IGNORECASE)
         places = (
             Place(number, row)
             for number, layer in reversed([*enumerate(self.layers)])
-            if (shelf := layer.index.shelves.get(slot))
+            if (shelf := layer.index.shelves.get(slot)) and len(shelf.entries) <= _MOST_SCANNED
             for row in shelf.entries.names.search(pattern)
             if (slot, row) not in layer.removed
         )

@@ -173,7 +173,7 @@ def measure(
     measures[:, 6] = np.minimum(found, max(sum(slot.end > 0 for slot in results[0].slots), 1))
     measures[:, 7] = [len(result.slots) for result in results]
     if lm:
-        ngram, semantic, words, _ = lm.measure_hypotheses(texts, history or lm.start()).T
+        ngram, semantic, _, words, _ = lm.measure_hypotheses(texts, history or lm.start()).T
         measures[:, 8] = ngram + 2 * semantic + 5 * words  # a word costs about five nats, whatever it is
     return results, measures
 

@@ -5,16 +5,26 @@ It is LIBLINEAR's method, run on sixteen classes at a time so that one pass over
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
+from ..arrays import Bools, Floats, Ints, Longs
 from ..kernels import cores, kernel, leaf
 from ..lanes import WIDTH, add_product, load, splat, store
 from .features import Vectors
 
-_MAX_PASSES = 200
-_RECHECK_EVERY = 4  # passes between looks at the examples that lie well outside every margin
+_MOST_PASSES = 50
+_NEAR = 0.03  # an example this far outside a margin may yet come inside
+
+
+class _Problem(NamedTuple):
+    labels: Ints  # lanes
+    classes: int
+    costs: Floats
+    squares: Floats
+    duals: Floats
+    active: Bools  # inside or near some class's margin
 
 
 def fit_svm(
@@ -25,12 +35,26 @@ def fit_svm(
     A label of -1 is in no class; a cost of 0 is left out.
     """
 
-    def fit(first_class: int) -> Floats:
+    squares = _squared_lengths(vectors, feature_count)
+
+    def fit(first: int) -> Floats:
         weights = np.zeros((feature_count + 1, WIDTH), np.float32)
-        order = np.random.default_rng(first_class).permutation(np.flatnonzero(costs))
-        _descend(
-            vectors, labels - first_class, min(classes - first_class, WIDTH), costs, order, tolerance, weights
-        )
+        duals, active = np.zeros((len(labels), WIDTH), np.float32), np.zeros(len(labels), np.bool_)
+        problem = _Problem(labels - first, min(classes - first, WIDTH), costs, squares, duals, active)
+        random, rows = np.random.default_rng(first), np.flatnonzero(costs)
+        # Most examples lie far outside all sixteen margins, so most passes take only those that do not.
+        active[:] = ((labels >= first) & (labels < first + WIDTH)) | (random.random(len(labels)) < 0.1)
+        for _ in range(max(round(-np.log10(tolerance) * 2), 1)):  # two full passes a digit
+            for _ in range(_MOST_PASSES):
+                if (
+                    _descend(vectors, problem, random.permutation(rows[active[rows]]), weights)
+                    < 2 * tolerance
+                ):
+                    break
+            _descend(vectors, problem, random.permutation(rows), weights)
+        for _ in range(_MOST_PASSES):
+            if _descend(vectors, problem, random.permutation(rows[active[rows]]), weights) < tolerance:
+                break
         return weights
 
     with ThreadPoolExecutor(cores()) as pool:
@@ -39,55 +63,38 @@ def fit_svm(
 
 
 @kernel
-def _descend(
-    vectors: Vectors,
-    labels: Ints,
-    classes: int,
-    costs: Floats,
-    order: Longs,
-    tolerance: float,
-    weights: Floats,
-) -> None:
-    duals = np.zeros((len(labels), WIDTH), np.float32)
-    squares = np.ones(len(labels), np.float32)  # the bias is a feature that is always 1
-    resting = np.zeros(len(labels), np.bool_)
-    scores = np.zeros(WIDTH, np.float32)
-    totals = np.zeros(len(weights), np.float32)
-    for row in order:
+def _squared_lengths(vectors: Vectors, feature_count: int) -> Floats:
+    squares, totals = np.empty(len(vectors.starts) - 1, np.float32), np.zeros(feature_count, np.float32)
+    for row in range(len(squares)):
+        squares[row] = 1  # the bias is a feature that is always 1
         for at in range(vectors.starts[row], vectors.starts[row + 1]):
             totals[vectors.features[at]] += vectors.values[at]
         for at in range(vectors.starts[row], vectors.starts[row + 1]):
-            squares[row] += totals[vectors.features[at]] ** 2
+            squares[row] += totals[vectors.features[at]] * totals[vectors.features[at]]
             totals[vectors.features[at]] = 0
+    return squares
 
-    state = 1
-    for done in range(_MAX_PASSES):
-        everything = done % _RECHECK_EVERY == 0
-        worst = 0.0
-        for position in range(len(order)):
-            state = (state * 48271) % 2147483647
-            other = position + state % (len(order) - position)
-            row, order[other] = order[other], order[position]
-            order[position] = row
-            if resting[row] and not everything:
-                continue
-            _score(vectors, row, weights, scores)
-            moved, resting[row] = False, True
-            ridge = 0.5 / costs[row]
-            for lane in range(classes):
-                sign = 1.0 if labels[row] == lane else -1.0
-                slope = sign * scores[lane] - 1 + ridge * duals[row, lane]
-                step = max(-slope / (squares[row] + ridge), -duals[row, lane])
-                duals[row, lane] += step
-                scores[lane] = sign * step
-                if step != 0:
-                    moved, worst = True, max(worst, abs(slope))
-                if duals[row, lane] > 0 or slope < 0.05:
-                    resting[row] = False
-            if moved:
-                _move(vectors, row, weights, scores)
-        if everything and worst < tolerance:
-            break
+
+@kernel
+def _descend(vectors: Vectors, problem: _Problem, rows: Longs, weights: Floats) -> float:
+    """Take a step for each of the rows, and return the steepest slope met."""
+    scores, duals, steepest = np.empty(WIDTH, np.float32), problem.duals, 0.0
+    for row in rows:
+        _score(vectors, row, weights, scores)
+        moved, active, ridge = False, False, 0.5 / problem.costs[row]
+        for lane in range(WIDTH):
+            sign = 1.0 if problem.labels[row] == lane else -1.0
+            slope = sign * scores[lane] - 1 + ridge * duals[row, lane] if lane < problem.classes else 1.0
+            step = max(-slope / (problem.squares[row] + ridge), -duals[row, lane])
+            duals[row, lane] += step
+            scores[lane] = sign * step
+            if step != 0:
+                moved, steepest = True, max(steepest, abs(slope))
+            active |= duals[row, lane] > 0 or slope < _NEAR
+        problem.active[row] = active
+        if moved:
+            _move(vectors, row, weights, scores)
+    return steepest
 
 
 @leaf

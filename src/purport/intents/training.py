@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Longs, frozen
+from ..arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
 from ..lanes import WIDTH, padded
 from ..linear import compact
@@ -32,9 +32,11 @@ class Fitted(NamedTuple):
     classifier: Classifier
     projection: Floats  # (encoder size, classes): what a sentence vector adds to the scores
 
-    def scores(self, features: Features, sentences: Floats) -> Floats:
-        vectors = vectorize(features, self.classifier.vocabulary)
-        return score_all(self.classifier, vectors)[:, : self.classifier.classes] + sentences @ self.projection
+    def scores(self, features: Features, sentences: Floats, chosen: Bools) -> Floats:
+        lengths, blocks = np.diff(features.starts), np.repeat(chosen, BLOCKS)
+        own = Features(offsets_of(lengths[blocks]), features.keys[np.repeat(blocks, lengths)])
+        scores = score_all(self.classifier, vectorize(own, self.classifier.vocabulary))
+        return scores[:, : self.classifier.classes] + sentences[chosen] @ self.projection
 
 
 class ClassifierTrainer:

@@ -26,7 +26,7 @@ VARIATION_SHARE = 0.3
 PASSES = 12
 TAGGING_WEIGHT, MATCH_WEIGHT = 0.3, 0.5
 SMALL_PROJECT = 500  # literal examples; in a larger project, one that will not fit is likelier mislabelled
-_ENOUGH_HELD_OUT = 2_000
+_ENOUGH_HELD_OUT, _MOST_HELD_OUT = 2_000, 8_000
 _FEWEST_TO_CALIBRATE_SLOTS = 300
 _TRY_SEMANTICS = range(100, 3_000)  # examples: with fewer a gain cannot be measured, with more there is none
 _INSISTING_ROUNDS = 5
@@ -150,18 +150,20 @@ class Fitter:
         if dev:
             heard = hearing.hear(dev)
             features = intent_features(heard, hearing.language.frequencies)
-            scores.append(
-                self._fit_intents(self._shares, rough=True).scores(
-                    features, self._encode(dev, heard.tokens).sentences
-                )
+            fitted, sentences = (
+                self._fit_intents(self._shares, rough=True),
+                self._encode(dev, heard.tokens)[0],
             )
+            scores.append(fitted.scores(features, sentences, np.ones(len(dev), np.bool_)))
             classes.append(hearing.labels.of(dev))
         for part in range(FOLDS // 2 if hearing.labels.domains else 0):
             held = rows.folds // 2 == part
             if held.any() and (part == 0 or sum(map(len, classes)) < _ENOUGH_HELD_OUT):
                 fitted = self._fit_intents(np.where(held, 0, self._shares), rough=True)
-                scores.append(fitted.scores(self._intents.features, self._sentences)[held & rows.genuine])
-                classes.append(rows.labels[held & rows.genuine])
+                held &= rows.genuine
+                held &= np.cumsum(held) % (1 + held.sum() // _MOST_HELD_OUT) == 0
+                scores.append(fitted.scores(self._intents.features, self._sentences, held))
+                classes.append(rows.labels[held])
                 first = first if part else fitted
         return _HeldOut(np.concatenate(scores), np.concatenate(classes), first)
 
