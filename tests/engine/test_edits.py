@@ -114,3 +114,16 @@ def test_threads_see_a_catalog_before_or_after_an_edit_and_never_between(home_fo
             engine.replace_entries("artist", versions[turn % 2])
     assert serial[0] != serial[1]
     assert all(future.result() in serial for future in parsed)
+
+
+def test_request_entries_guide_a_slot_that_had_no_catalog(train_rows):
+    names = ["ann lee", "bo", "cy young", "di", "ed fox", "flo"]
+    engine = train_rows(
+        [
+            (f"{verb} [{name}=person]{rest}", "call")
+            for name in names
+            for verb, rest in (("call", ""), ("ring", " at home"))
+        ]
+    )
+    (slot,) = engine.parse("call please now at home", entries={"person": ["Please Now"]}).slots
+    assert (slot.value, slot.match) == ("Please Now", "exact")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..catalog.layers import Catalogs
 from ..data.grammar import SLOT as SLOT_MARK
 from ..data.grammar import Grammar
 from ..data.records import Span
@@ -15,6 +16,7 @@ from ..text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
 from .decoder import NEGATOR, STRANGE
 from .model import Model
 from .negation import negated_words
+from .resolver import Resolver
 from .results import RankedIntent, Refusal, Slot
 
 NEAR_TIE = 0.85  # the runner-up's share of the best intent's probability
@@ -45,10 +47,8 @@ def mask_slots(words: list[str], rows: Sequence[Sequence[int]], slots: Sequence[
 
 
 class Guards:
-    """Checks the words that no slot accounts for."""
-
-    def __init__(self, model: Model) -> None:
-        self._model, self._code = model, base_code(model.language)
+    def __init__(self, model: Model, resolver: Resolver) -> None:
+        self._model, self._resolver, self._code = model, resolver, base_code(model.language)
         tagger = model.core.tagger
         # A class for "all the lights" has no room, but must heed the cues of its intent's other classes.
         by_intent: dict[str | None, dict[str, str]] = {known.intent: {} for known in model.classes}
@@ -62,7 +62,26 @@ class Guards:
             for known, cues in zip(model.classes, self._cues, strict=True)
         ]
 
-    def check(self, text: str, number: int, slots: list[Slot]) -> Refusal | None:
+    def check_values(self, spans: list[list[int]], slots: list[Slot], catalogs: Catalogs) -> Refusal | None:
+        """Refuse a closed or typed slot that has no one valid value."""
+        for span, slot in zip(spans, slots, strict=True):
+            known = self._model.slots[span[0]]
+            choices = [str(slot.value), *(other.value for other in slot.alternatives)] if known.closed else []
+            if not self._resolver.is_valid(span[0], slot):
+                if known.type:
+                    return Refusal(
+                        "unknown_value", f'"{slot.text}" is not a valid {known.type} for {slot.slot}.'
+                    )
+                choices = self._resolver.completions(catalogs, span[0], slot.text)
+                if len(choices) < 2:
+                    return unknown_value(slot.slot, slot.text)
+            if len(choices) > 1:
+                listed = " or ".join(f'"{choice}"' for choice in choices)
+                return Refusal("ambiguous", f'The {slot.slot} "{slot.text}" could be {listed}.')
+        return None
+
+    def check_words(self, text: str, number: int, slots: list[Slot]) -> Refusal | None:
+        """Refuse a negation or an unknown target among the words that no slot accounts for."""
         core = self._model.core
         tokens = tokenize(pack([text]), core.language.characters)
         rows = tokens.rows.tolist()

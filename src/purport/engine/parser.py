@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 
-from ..arrays import Bytes
+import numpy as np
+
+from ..arrays import Bytes, Ints
 from ..boxes import box
+from ..catalog.matching import BUCKET, FROM, ROW, SLOT
 from ..data.records import FROM_CALLER
 from ..errors import RequestError
 from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
 from .decoder import NO_HINTS, Decoded, Hints, decode
-from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical, unknown_value
+from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical
 from .limits import MAX_CHARACTERS
 from .misheard import Misheard
 from .model import Model
 from .patterns import pattern_matches
 from .request import Request
 from .resolver import Resolver, SoundsLike
-from .results import RankedIntent, Refusal, Result, Slot
+from .results import RankedIntent, Result, Slot
 
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
@@ -35,9 +38,11 @@ def pack_checked(texts: Sequence[str]) -> Bytes:
 
 class Parser:
     def __init__(self, model: Model) -> None:
-        self.model, self.resolver, self._guards = model, Resolver(model), Guards(model)
+        self.model, self.resolver = model, Resolver(model)
+        self._guards = Guards(model, self.resolver)
         self._boxed = model.index.keys, box((model.core, model.index.keys))
         self._misheard = Misheard(model, self.resolver)
+        self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
         self._typed = frozenset(
             n for n, slot in enumerate(model.slots) if slot.type or slot.patterns or slot.closed
@@ -90,10 +95,18 @@ class Parser:
             language = self.model.core.language
             tokens = tokenize(data, language.characters)
             matches = pattern_matches(texts, tokens, self.resolver.patterns)
-            hints = hints._replace(
-                matches=request.catalogs.edited_matches(tokens, speak(tokens, language), matches)
-            )
+            matches = request.catalogs.edited_matches(tokens, speak(tokens, language), matches)
+            if any(map(self._had_no_catalog.item, request.catalogs.slots)):
+                matches = self._as_seen_values(matches)
+            hints = hints._replace(matches=matches)
         return hints
+
+    def _as_seen_values(self, matches: Ints) -> Ints:
+        """A slot trained with no catalog heeds its new entries as it does the values it was shown."""
+        twins = matches[self._had_no_catalog[matches[:, SLOT]] & (matches[:, ROW] >= 0)]
+        twins[:, SLOT], twins[:, BUCKET] = -1 - twins[:, SLOT], 2
+        both = np.concatenate([twins, matches])
+        return both.take(np.argsort(both[:, FROM], kind="stable"), axis=0)
 
     def decode(self, data: Bytes, hints: Hints, request: Request) -> Decoded:
         keys, boxed = self._boxed
@@ -134,7 +147,7 @@ class Parser:
             refusal = None
             if request.refuse:
                 if flags & self._guards.flags[number]:
-                    refusal = self._guards.check(text, number, slots)
+                    refusal = self._guards.check_words(text, number, slots)
                 if (
                     intents
                     and scope < self.model.scope_threshold
@@ -144,7 +157,7 @@ class Parser:
                 elif refusal is None and next_best > NEAR_TIE * best:
                     refusal = ambiguous_intent(ranking)
                 elif refusal is None and resolve and self._typed:
-                    refusal = self._unresolved(spans, slots, request)
+                    refusal = self._guards.check_values(spans, slots, request.catalogs)
                 if known.grammar and refusal is None:
                     refusal = ungrammatical(known.grammar, text, slots)
             if refusal:
@@ -161,23 +174,6 @@ class Parser:
                 ]
             results.append(Result(text, known.domain, known.intent, best, None, slots, ranking, needs))
         return results
-
-    def _unresolved(self, spans: list[list[int]], slots: list[Slot], request: Request) -> Refusal | None:
-        for span, slot in zip(spans, slots, strict=True):
-            known = self.model.slots[span[0]]
-            choices = [str(slot.value), *(other.value for other in slot.alternatives)] if known.closed else []
-            if not self.resolver.is_valid(span[0], slot):
-                if known.type:
-                    return Refusal(
-                        "unknown_value", f'"{slot.text}" is not a valid {known.type} for {slot.slot}.'
-                    )
-                choices = self.resolver.completions(request.catalogs, span[0], slot.text)
-                if len(choices) < 2:
-                    return unknown_value(slot.slot, slot.text)
-            if len(choices) > 1:
-                listed = " or ".join(f'"{choice}"' for choice in choices)
-                return Refusal("ambiguous", f'The {slot.slot} "{slot.text}" could be {listed}.')
-        return None
 
 
 def _closes(text: str, start: int, end: int) -> bool:

@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ..catalog.entries import merge_catalogs
 from ..catalog.index import build_index
-from ..data.catalogs import catalog_of
-from ..data.grammar import find_grammars
-from ..data.records import Catalog, Entry, Example, Project, SlotSpec
+from ..data.records import Example, Project
 from ..encoder import Encoder
 from ..engine.engine import Engine
-from ..engine.model import Encoded, IntentClass, Model, SlotModel
+from ..engine.model import Encoded, Model
 from ..engine.nbest import built_in_weights
 from ..engine.nbest_ngram import count_ngrams
 from ..errors import DataError
@@ -24,8 +21,9 @@ from ..text.language import base_code, load_language
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
+from .declarations import gather_catalogs, intent_classes, ordered_slots, slot_models
 from .fitting import Fitter
-from .labels import Labels, sorted_fixed
+from .labels import Labels
 from .recognizer import Transcripts
 from .rows import Hearing
 from .templates import sample_templates
@@ -56,10 +54,7 @@ def train_project(
     examples = [*project.examples, *sample_templates(project, seed=seed)]
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
-    specs = {span.slot: SlotSpec() for example in examples for span in example.slots} | project.slots
-    # The slots of one intent get neighbouring numbers, so that tagging it reads fewer weights.
-    homes = {span.slot: example.intent or "" for example in examples for span in example.slots}
-    specs = dict(sorted(specs.items(), key=lambda item: (homes.get(item[0], ""), item[0])))
+    specs = ordered_slots(project, examples)
     labels = Labels(examples, [*specs])
     log.info(
         "Training on %s examples: %d intents, %d slots.",
@@ -68,7 +63,7 @@ def train_project(
         len(specs),
     )
 
-    catalogs = _gather_catalogs(project.examples, specs)
+    catalogs = gather_catalogs(project.examples, specs)
     if catalogs:
         log.info(
             "Weighting and indexing %s catalog entries.", f"{sum(len(c.names) for c in catalogs.values()):,}"
@@ -108,38 +103,8 @@ def train_project(
     )
 
     wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
-    negations = wording.negations()
-    grammars = {
-        (intent, sorted_fixed(fixed)): grammar
-        for (intent, fixed), grammar in find_grammars(project, examples).items()
-    }
-    slots = [
-        SlotModel(
-            slot,
-            spec.reported_as or slot,
-            spec.closed,
-            spec.type,
-            spec.patterns,
-            spec.bounds,
-            spec.scale,
-            spec.entity,
-            spec.role,
-            spec.group,
-            weights[slot].scorer if slot in weights else None,
-            wording.cues(rows.spans, labels.slots[slot]) if spec.closed else [],
-        )
-        for slot, spec in specs.items()
-    ]
-    known = [
-        IntentClass(
-            intent,
-            labels.domains.get(intent),
-            fixed,
-            negations.get(number, []),
-            grammars.get((intent or "", fixed)),
-        )
-        for (intent, fixed), number in labels.classes.items()
-    ]
+    slots = slot_models(specs, weights, wording, rows.spans)
+    known = intent_classes(project, examples, labels, wording)
     fitter = partial(Fitter, hearing, rows, wording.table(), _DETAIL[weighting], intents, seed=seed)
     core, threshold, _ = fitter(None).fit(dev)
     class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)
@@ -149,24 +114,3 @@ def train_project(
         log.info("Encoding the examples, to fit both models again with their vectors.")
         model = replace(model, encoded=Encoded(encoder.files, *fitter(encoder).fit(dev)))
     return Engine(model, lm)
-
-
-def _gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> dict[str, Catalog]:
-    """Return one catalog per slot that has any. A label that gives its words another value is an alias."""
-    synonyms: dict[str, dict[tuple[str, str], None]] = {}
-    for example in examples:
-        for span in example.slots:
-            heard = example.text[span.start : span.end]
-            if (
-                isinstance(span.value, str)
-                and span.value.strip()
-                and span.value != heard
-                and not specs[span.slot].type
-            ):
-                synonyms.setdefault(span.slot, {})[span.value, heard] = None
-    catalogs = {}
-    for slot, spec in specs.items():
-        entries = [Entry(value, aliases=(heard,)) for value, heard in synonyms.get(slot, ())]
-        if parts := [*spec.catalogs, *([catalog_of(entries, "the examples")] if entries else [])]:
-            catalogs[slot] = merge_catalogs(parts)
-    return {slot: catalog for slot, catalog in catalogs.items() if catalog.names}
