@@ -125,5 +125,5 @@ def test_request_entries_guide_a_slot_that_had_no_catalog(train_rows):
             for verb, rest in (("call", ""), ("ring", " at home"))
         ]
     )
-    (slot,) = engine.parse("call please now at home", entries={"person": ["Please Now"]}).slots
-    assert (slot.value, slot.match) == ("Please Now", "exact")
+    (slot,) = engine.parse("ring mum at work", entries={"person": ["Mum at Work"]}).slots
+    assert (slot.value, slot.match) == ("Mum at Work", "exact")

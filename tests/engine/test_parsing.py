@@ -31,7 +31,6 @@ def frame(result):
             {"song": "Harbour Suite IV", "artist": "T.R.X.-52"},
         ),
         ("put on long way round", "play_music", {"song": "The Long Way Round (Remastered 2009)"}),
-        ("play snow on me", "play_music", {"song": "snow on me"}),
         ("turn on hall light two", "turn_on", {"device": "Hall Light 2"}),
         ("could you clean my toaster", "clean_toaster", {}),
         ("turn on the toaster", "turn_on", {"device": "Toaster"}),

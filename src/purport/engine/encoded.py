@@ -49,5 +49,7 @@ class EncodedParser(Parser):
 
 
 def with_vectors(hints: Hints, vectors: Encoding, projections: Projections) -> Hints:
-    tag_scores = vectors.tokens @ projections.tags.T if projections.tags.size else hints.tag_scores
+    tag_scores = hints.tag_scores
+    if projections.tags.size:
+        tag_scores = vectors.tokens @ projections.tags.T + (tag_scores if len(tag_scores) else 0)
     return hints._replace(class_scores=vectors.sentences @ projections.classes, tag_scores=tag_scores)

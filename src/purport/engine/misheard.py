@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bytes, Floats
 from ..catalog.layers import Catalogs, Place
-from ..catalog.matching import FROM, SOUNDS_LIKE
+from ..catalog.matching import SOUNDS_LIKE
 from ..catalog.ranker import FEATURES
 from ..catalog.sound_match import MAX_WORDS, NEVER
 from ..catalog.sound_rules import say_tokens
@@ -20,6 +20,7 @@ from .decoder import FLAGS, PROBABILITIES, RANKING, SCOPE, SPANS, STRANGE, Decod
 from .model import Model
 from .resolver import MAX_ALTERNATIVES, Resolver, SoundsLike
 from .results import Slot
+from .urging import urged, with_matches
 
 SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
@@ -33,7 +34,6 @@ _MOST_LETTERS = 200
 # one that training never saw outside a slot.
 _DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
 _UNTAGGED, _JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
-_URGE = 3.0  # nats a token, for the tagger to take a likely name
 _NEGLIGIBLE = -4.0  # log odds
 _UNLIKELY = 0.04  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
@@ -161,18 +161,11 @@ class Misheard:
         """Add the names as matches, and urge the tagger to take them whole."""
         core, rows = self._model.core, []
         tokens = len(tokenize(data, core.language.characters).rows)
-        urges = np.zeros((tokens, core.tagger.transitions.shape[1]), np.float32)
         for slot, _, _, first, end, (((layer, row), _), *_) in found:
             bucket = catalogs.entries(slot, layer).buckets.item(row)
             rows.append((first, end, slot, bucket, SOUNDS_LIKE, layer, row, 1))
-            urges[first, 2 * slot + 1] += _URGE
-            urges[first + 1 : end, 2 * slot + 2] += _URGE
-            urges[end : end + 1, 2 * slot + 2] -= _URGE
-        matches = np.concatenate([np.array(rows, np.int32), hints.matches])
-        return hints._replace(
-            matches=matches[np.argsort(matches[:, FROM], kind="stable")],
-            tag_scores=urges + hints.tag_scores[:, : urges.shape[1]] if len(hints.tag_scores) else urges,
-        )
+        matches = np.array(rows, np.int32)
+        return urged(with_matches(hints, matches), matches, tokens, core.tagger.transitions.shape[1])
 
     def _words(self, text: str) -> list[Word]:
         core = self._model.core

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Bytes, Ints
+from ..arrays import Bytes
 from ..boxes import box
-from ..catalog.matching import BUCKET, FROM, ROW, SLOT
+from ..catalog.matching import BUCKET, FROM, ROW, SLOT, TO
 from ..data.records import FROM_CALLER
 from ..errors import RequestError
 from ..text.spoken import speak
@@ -21,6 +21,7 @@ from .patterns import pattern_matches
 from .request import Request
 from .resolver import Resolver, SoundsLike
 from .results import RankedIntent, Result, Slot
+from .urging import urged, with_matches
 
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
@@ -96,17 +97,19 @@ class Parser:
             tokens = tokenize(data, language.characters)
             matches = pattern_matches(texts, tokens, self.resolver.patterns)
             matches = request.catalogs.edited_matches(tokens, speak(tokens, language), matches)
-            if any(map(self._had_no_catalog.item, request.catalogs.slots)):
-                matches = self._as_seen_values(matches)
             hints = hints._replace(matches=matches)
+            if any(map(self._had_no_catalog.item, request.catalogs.slots)):
+                hints = self._heeding_new_catalogs(hints, len(tokens.rows))
         return hints
 
-    def _as_seen_values(self, matches: Ints) -> Ints:
-        """A slot trained with no catalog heeds its new entries as it does the values it was shown."""
-        twins = matches[self._had_no_catalog[matches[:, SLOT]] & (matches[:, ROW] >= 0)]
-        twins[:, SLOT], twins[:, BUCKET] = -1 - twins[:, SLOT], 2
-        both = np.concatenate([twins, matches])
-        return both.take(np.argsort(both[:, FROM], kind="stable"), axis=0)
+    def _heeding_new_catalogs(self, hints: Hints, tokens: int) -> Hints:
+        """Make a slot that was trained with no catalog treat its entries as values that it was shown."""
+        new = hints.matches[self._had_no_catalog[hints.matches[:, SLOT]] & (hints.matches[:, ROW] >= 0)]
+        hints = urged(
+            hints, new[new[:, TO] - new[:, FROM] > 1], tokens, self.model.core.tagger.transitions.shape[1]
+        )
+        new[:, SLOT], new[:, BUCKET] = -1 - new[:, SLOT], 2
+        return with_matches(hints, new)
 
     def decode(self, data: Bytes, hints: Hints, request: Request) -> Decoded:
         keys, boxed = self._boxed

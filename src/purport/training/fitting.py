@@ -191,19 +191,20 @@ class Fitter:
         return decoded, right, (wanted == got) & (wanted == decoded.texts[:, SPANS])
 
     def _insist(self, fitted: Fitted, tuning: Tuning, threshold: float) -> Models:
-        """In a small project, train harder on the literal examples that do not parse as labelled."""
+        """In a small project, train harder on the examples and negatives that do not come out as labelled."""
         rows, models = self._rows, self._models(fitted, tuning, threshold)
-        chosen = np.flatnonzero(rows.genuine & (rows.labels >= 0) & rows.undisputed & ~rows.intent_names)
+        chosen = np.flatnonzero(rows.genuine & rows.undisputed & ~rows.intent_names)
         chosen = chosen[np.array([is_literal(rows.examples[at]) for at in chosen], np.bool_)]
-        examples = [rows.examples[at] for at in chosen]
+        examples, classes = [rows.examples[at] for at in chosen], rows.labels[chosen]
         for _ in range(_INSISTING_ROUNDS if 0 < len(chosen) <= SMALL_PROJECT else 0):
             decoded, _, right_tags = self._try(models, examples)
             scope, _, best, runner_up, _ = decoded.text_scores.T
             unsure = (runner_up > 0.7 * best) | (
                 (scope < threshold + 0.05) & bool(self._hearing.labels.domains)
             )
-            wrong_class = (decoded.texts[:, CLASS] != rows.labels[chosen]) | unsure
-            wrong_tags = ~right_tags & (decoded.texts[:, CLASS] == rows.labels[chosen])
+            right_class = decoded.texts[:, CLASS] == classes
+            wrong_class = np.where(classes < 0, scope > threshold - 0.05, ~right_class | unsure)
+            wrong_tags = ~right_tags & right_class
             if not (wrong_class | wrong_tags).any():
                 break
             if wrong_class.any():

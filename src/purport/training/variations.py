@@ -127,13 +127,14 @@ class Variations:
         draw = random.random()
         if spec.type and draw < 0.7 and not spec.bounds:
             return sample_phrase(spec.type, self._code, random) or own
-        if slot in self._names and draw < 0.06 and self._words and not spec.closed and not spec.type:
+        if slot in self._names and draw < 0.1 and self._words and not spec.closed and not spec.type:
             # "Rain on me" is not the song Rain, with two words to spare.
+            last = random.choice([self._unknown_word(), random.choice(self._words[:100])])
             return " ".join(
                 [
                     random.choice(self._names[slot]),
-                    *random.choices(self._words[:60], k=random.randrange(2)),
-                    self._unknown_word(),
+                    *random.choices(self._words[:30], k=random.randrange(2)),
+                    last,
                 ]
             )
         if slot in self._names and draw < 0.5:
