@@ -1,6 +1,7 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from random import Random
 from urllib.parse import parse_qsl
 
 import pytest
@@ -59,3 +60,19 @@ def serve(pauses):
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def damaged():
+    """Yield seeded mutations of a file's bytes."""
+
+    def mutations(data, count):
+        random = Random(0)
+        for _ in range(count):
+            at, other = random.randrange(len(data)), random.randrange(len(data))
+            piece = random.choice(
+                [b"", data[other : other + 9], bytes(random.choices(b'"\\\t\r\n\0,[{<1\xff'))]
+            )
+            yield data[:at] + piece + data[at + random.choice([0, 1, 9, len(data)]) :]
+
+    return mutations

@@ -130,3 +130,13 @@ def test_spark_agrees_with_duckdb(tmp_path, monkeypatch, caplog):
         "skipped 2 malformed rows.",
     ]
     assert on_spark == totals(tmp_path) == {p: (len(SAVED) + len(BROKEN) + 1) * n for p, n in TOTALS.items()}
+
+
+@pytest.mark.parametrize("name", ["thousands.csv", "headless.tsv", "objects.jsonl"])
+def test_a_damaged_log_is_read_or_refused_by_name(tmp_path, name, damaged):
+    for data in damaged(SAVED[name], 15):
+        (tmp_path / name).write_bytes(data)
+        try:
+            assert all(clicks >= 0 for clicks in totals(tmp_path / name).values())
+        except DataError as error:
+            assert name in str(error)

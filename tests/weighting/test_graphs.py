@@ -222,3 +222,13 @@ def test_the_index_is_reused_until_the_file_changes(tmp_path, monkeypatch, caplo
     assert caplog.text.count("skipped 1 malformed row") == 2
     path.write_text(TABLE.replace("|Q2", ""), "utf-8")
     assert type_scores(load_graph([path], "en"), "zoe", ["Q1"]) == [1]
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_damaged_graph_is_read_or_refused_by_name(tmp_path, name, damaged):
+    for data in damaged(SAVED[name], 40):
+        (tmp_path / name).write_bytes(data)
+        try:
+            assert len(build_graph(read_graph(tmp_path / name, "en", [])).popularity) <= 3
+        except DataError as error:
+            assert name in str(error)

@@ -254,3 +254,12 @@ def test_the_command_names_a_mistake(files, given, message):
     result = run(files, *given)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("method", ["auto", "paper"])
+def test_services_that_find_nothing_leave_the_other_evidence_in_force(evidence_of, serve, method):
+    evidence = evidence_of("types")
+    evidence.sparql = serve(lambda _: {"results": {"bindings": []}})[0]
+    evidence.search = serve(lambda _: {"results": []})[0]
+    weight = weigh(FILMS + OTHERS, SEEDS[:8], evidence, method).weight
+    assert weight[:50].min() > weight[50:].max()

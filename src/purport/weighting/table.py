@@ -13,6 +13,7 @@ from ..data.tables import write_table
 from ..encoder import Encoder
 from ..errors import DataError, suggest
 from .classifier import REASONS
+from .names import keys_of
 from .weigh import Method, weigh_catalogs
 
 _JUNK_SHOWN = 15
@@ -72,11 +73,14 @@ def weigh_file(
 
     groups = [shown[bucket == number] for number in range(buckets)]
     ranges = [(float(group.min()), float(group.max())) if len(group) else (None, None) for group in groups]
-    lowest = [row for row in np.argsort(weights, kind="stable")[:_JUNK_SHOWN].tolist() if weights[row] < 0.5]
+    lowest = np.argsort(weights, kind="stable")[: 50 * _JUNK_SHOWN]
+    lowest = lowest[weights[lowest] < 0.5]
+    firsts = np.unique(keys_of([entries.names[row] for row in lowest]), return_index=True)[1]
+    junk = lowest[np.sort(firsts)[:_JUNK_SHOWN]].tolist()
     return Summary(
         len(weights),
         [Bucket(number, len(group), *ranges[number]) for number, group in enumerate(groups)],
-        [Weighed(*(column[row] for column in columns)) for row in lowest],
+        [Weighed(*(column[row] for column in columns)) for row in junk],
     )
 
 
