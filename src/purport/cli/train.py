@@ -39,7 +39,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", metavar="MODEL", required=True, type=PATH, help="The model folder to write.")
 @click.option("--dev", metavar="FILE", type=PATH, help="Labelled requests to calibrate on. Never trained on.")
-@click.option("--language", metavar="CODE", help="The language, if the project does not say.  [default: en]")
+@click.option("--language", metavar="CODE", help="The language, in place of the project's own.")
 @click.option(
     "--catalog", "catalogs", metavar="SLOT=FILE", multiple=True, callback=_by_slot, help="A slot's catalog."
 )

@@ -154,6 +154,10 @@ def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
     spec = SlotSpec(closed=node.flag("closed"), type=node.optional("type"))
     if spec.type is not None and spec.type not in SLOT_TYPES:
         raise node.get("type").error(f"unknown type {spec.type!r}. {suggest(spec.type, SLOT_TYPES)}")
+    if spec.type and spec.closed:
+        raise node.error(
+            f"the slot {name!r} has a type and is closed. Keep one; for a range, use {{1..10:{name}}}."
+        )
     spec.patterns = [check_pattern(item) for key in ("pattern", "patterns") for item in node.get(key).items()]
     if values := node.get("values").items():
         spec.catalogs.append(catalog_of(map(_entry, values), node.origin))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -18,6 +18,7 @@ from .examples import read_json_lines
 from .files import read_text, suffix_of
 from .folders import DOCUMENTS, PROJECT_FILES, TAGGED, files_in
 from .hassil_sentences import read_hassil
+from .languages import checked_code, guess_code
 from .project_file import data_paths, read_project_file
 from .rasa import read_rasa
 from .records import Blank, Catalog, Example, Project, SlotSpec
@@ -28,6 +29,7 @@ from .yaml_nodes import Node, parse_yaml
 log = logging.getLogger(__name__)
 
 _FORMATS = "a purport.yml, JSON Lines, CSV, TSV, BIO, or a Rasa, Snips or hassil project"
+_SAMPLE = 500  # examples, from which to tell the language
 _RASA_KEYS = {"nlu", "pipeline", "stories", "entities", "session_config", "forms", "actions"}
 _HASSIL_KEYS = {"lists", "expansion_rules", "skip_words"}
 _JSON_ROWS = re.compile(r'(\[\s*\{[^{}]*|\{.*)"text" *:')  # examples, in a file called .json
@@ -45,8 +47,11 @@ def read_project(
     """Read and check everything that training needs. Every slot in use gets an entry in `slots`."""
     given = {name: [read_catalog(path, name) for path in paths] for name, paths in catalogs.items()}
     project = _read(sources, given, language, ())
-    project.language = (language or project.language or "").strip().lower() or None
     where = ", ".join(map(str, sources))
+    if stated := language or project.language:
+        project.language = checked_code(stated, "--language" if language else where)
+    else:
+        project.language = guess_code(_wordings(project))
     if not project.examples and not project.templates:
         raise DataError(f"{where}: there are no examples here. Pass {_FORMATS}.")
     used = dict.fromkeys(span.slot for example in project.examples for span in example.slots)
@@ -75,6 +80,15 @@ def read_examples(path: Path) -> list[Example]:
     if examples := _read([path], {}, None, ()).examples:
         return examples
     raise DataError(f"{path}: there are no examples here. Pass {_FORMATS}.")
+
+
+def _wordings(project: Project) -> Iterator[str]:
+    """Yield a sample of the project's own words, without the names in its slots."""
+    for example in project.examples[:: 1 + len(project.examples) // _SAMPLE]:
+        edges = [0, *(edge for span in example.slots for edge in (span.start, span.end)), len(example.text)]
+        yield from (example.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    for template in project.templates[:_SAMPLE]:
+        yield from (part for part in leaves(template.wording) if isinstance(part, str))
 
 
 def _read(
@@ -183,7 +197,6 @@ def _read_example_file(path: Path, unused: list[str]) -> list[Example]:
 
 def _attach(project: Project, given: Mapping[str, list[Catalog]]) -> None:
     """Give each catalog to the slot of its name, or to every slot of the entity of that name."""
-
     for name, catalogs in given.items():
         keys = [key for key, spec in project.slots.items() if name in (key, spec.entity)]
         if not keys:
