@@ -1,9 +1,10 @@
 """Catalog edits as they are kept in a model folder: a JSON line each, appended and never rewritten."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import MsgspecError, Struct, json
 
@@ -14,6 +15,7 @@ from ..storage.atomic import sync_folder
 
 JOURNAL = "edits.jsonl"
 Action = Literal["add", "remove", "replace"]
+_TAIL = 4096
 
 
 class Edit(Struct, frozen=True):
@@ -23,42 +25,67 @@ class Edit(Struct, frozen=True):
     entries: list[Entry]
 
 
-def read_edits(folder: Path, *, offset: int = 0, after: str = "") -> tuple[list[Edit], int]:
-    """Return the edits from a byte offset on that follow the edit with id `after`, and the next offset."""
-    path = folder / JOURNAL
-    if not path.exists():
-        return [], 0
-    with path.open("rb") as file:
-        file.seek(offset)
-        data = file.read()
-    data = data[: data.rfind(b"\n") + 1]  # a line without its end was never acknowledged
+class Bookmark(NamedTuple):
+    """How far a journal was read, and the bytes before there, which tell whether it was rewritten since."""
+
+    offset: int = 0
+    tail: bytes = b""
+
+    def past(self, data: bytes) -> "Bookmark":
+        return Bookmark(self.offset + len(data), (self.tail + data[-_TAIL:])[-_TAIL:])
+
+    def fits(self, folder: Path) -> bool:
+        return _read(folder, self.offset - len(self.tail), len(self.tail)) == self.tail
+
+
+START = Bookmark()
+
+
+def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> tuple[list[Edit], Bookmark]:
+    """Return the edits from a bookmark on that follow the edit with id `after`, and the next bookmark."""
+    data = _read(folder, since.offset)
     known = data.find(b'{"id":"%s","action"' % after.encode()) if after else -1
-    at, edits = (data.index(b"\n", known) + 1 if known >= 0 else 0), []
-    for line in data[at:].split(b"\n")[:-1]:
+    at, edits = max(known, 0), []
+    for line in data[at:].splitlines(keepends=True):
         try:
-            edits += [json.decode(line, type=Edit)] if line.strip() else []
+            text = line.removeprefix(BOM_UTF8).strip()
+            edits += [json.decode(text, type=Edit)] if text else []
         except (MsgspecError, UnicodeError, RecursionError) as error:
-            number = path.read_bytes().count(b"\n", 0, offset + at) + 1
+            if at + len(line) == len(data) and not line.endswith(b"\n"):
+                break  # cut short by a kill, so never acknowledged
+            number = _read(folder, 0, since.offset + at).count(b"\n") + 1
             raise ModelError(
-                f"{path}:{number}: this edit is damaged ({error}). Mend or delete the line."
+                f"{folder / JOURNAL}:{number}: this edit is damaged ({error}). Mend or delete the line."
             ) from error
-        at += len(line) + 1
-    return edits, offset + len(data)
+        at += len(line)
+    return edits[known >= 0 :], since.past(data[:at])
 
 
-def append_edits(folder: Path, edits: Sequence[Edit], offset: int) -> int:
-    """Write durably at `offset`, the journal's end as read under the folder's lock. Return the new end."""
+def append_edits(folder: Path, edits: Sequence[Edit], end: Bookmark) -> Bookmark:
+    """Write durably at the journal's end, as read under the folder's lock. Return the new end."""
     if not edits:
-        return offset
-    data = json.Encoder().encode_lines(edits)
+        return end
+    unended = end.tail and not end.tail.endswith(b"\n")  # as an editor may leave it
+    data = rest = (b"\n" if unended else b"") + json.Encoder().encode_lines(edits)
     with locked(folder), (folder / JOURNAL).open("ab", buffering=0) as file:
-        file.truncate(offset)
+        file.truncate(end.offset)
         try:
-            while data:
-                data = data[file.write(data) :]
+            while rest:
+                rest = rest[file.write(rest) :]
             os.fsync(file.fileno())
             sync_folder(folder)
         except OSError:
-            file.truncate(offset)  # an edit that was refused must not apply later
+            file.truncate(end.offset)  # an edit that was refused must not apply later
             raise
-        return os.fstat(file.fileno()).st_size
+    return end.past(data)
+
+
+def _read(folder: Path, offset: int, size: int = -1) -> bytes:
+    try:
+        with (folder / JOURNAL).open("rb") as file:
+            file.seek(offset)
+            return file.read(size)
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise ModelError(f"Cannot read {folder / JOURNAL}: {error.strerror}.") from error

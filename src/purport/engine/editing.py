@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 from msgspec import ValidationError, convert
+from msgspec.structs import asdict, replace
 
 from ..arrays import Bytes, Floats
 from ..catalog.entries import merge_catalogs
@@ -14,6 +15,7 @@ from ..catalog.journal import Edit
 from ..catalog.layers import Catalogs, Layer, Place
 from ..catalog.matching import spoken_keys
 from ..data.catalogs import catalog_of
+from ..data.files import tidy
 from ..data.records import Catalog, Entry
 from ..errors import RequestError
 from ..text.language import base_code
@@ -22,16 +24,20 @@ from .model import Model
 
 EntryLike = Entry | str | Mapping[str, object]
 _TOP_BUCKET = 4
+_MOST_UNSAID = 1000
 
 
 def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
     if isinstance(given, str | Entry | Mapping):
         raise RequestError("Entries must come as a list, even one alone.", "entries")
     try:
-        entries = [Entry(item.strip()) if isinstance(item, str) else convert(item, Entry) for item in given]
+        # An Entry does not check its own fields, and a wrong one in the journal would stop the model loading.
+        fields = [{"name": item} if isinstance(item, str) else item for item in given]
+        checked = convert([asdict(item) if isinstance(item, Entry) else item for item in fields], list[Entry])
+        entries = [replace(entry, name=tidy(entry.name).strip()) for entry in checked]
         for entry in entries:
             texts = (entry.name, entry.id or "", *entry.aliases, *entry.links, *entry.links.values())
-            if not entry.name.strip() or max(len(text.encode()) for text in texts) > 4 * MAX_CHARACTERS:
+            if not entry.name or max(len(text.encode()) for text in texts) > 4 * MAX_CHARACTERS:
                 raise ValueError(f"{entry.name[:40]!r} has an empty name or an overlong field")
     except (ValidationError, ValueError, TypeError, AttributeError) as error:
         raise RequestError(f"An entry is a name, or a record with one: {error}.", "entries") from error
@@ -77,7 +83,10 @@ class Editor:
         places = catalogs.with_ids(slot, {entry.id for entry in entries if entry.id})
         keys = spoken_keys([entry.name for entry in entries], self._model.core.language)
         for entry, key in zip(entries, keys.tolist(), strict=True):
-            alike = {place: catalogs.entries(slot, place.layer) for place, _ in catalogs.look_up(slot, key)}
+            found = [place for place, _ in catalogs.look_up(slot, key)]
+            if not any(map(str.isalnum, entry.name)):  # such as "!!!", which is not said and has no key
+                found += catalogs.containing(slot, entry.name, _MOST_UNSAID)
+            alike = {place: catalogs.entries(slot, place.layer) for place in found}
             known = {place: shelf.entry(place.row) for place, shelf in alike.items()}
             if entry.id:  # it may be one that we made up
                 places |= {p for p, other in known.items() if alike[p].id_of(p.row, other.name) == entry.id}

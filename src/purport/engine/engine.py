@@ -14,11 +14,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from .. import storage
-from ..catalog.journal import JOURNAL, Action, Edit, append_edits, read_edits
+from ..catalog.journal import START, Action, Edit, append_edits, read_edits
 from ..catalog.layers import Catalogs, Layer
-from ..errors import RequestError, suggest
+from ..errors import ModelError, RequestError, suggest
 from ..kernels import cores
-from ..storage.folder import MANIFEST
 from .decoder import NO_HINTS
 from .editing import Editor, EntryLike, as_entries
 from .encoded import EncodedParser
@@ -60,7 +59,7 @@ class Engine:
         self._editor = Editor(model)
         self._lock = RLock()
         self._unsaved: list[Edit] = []
-        self._journal_end = 0
+        self._journal_end = START
         self._use(Catalogs((Layer(model.index),)))
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -70,22 +69,28 @@ class Engine:
         with self._lock, storage.locked(folder):
             theirs, end = read_edits(folder)
             known = {edit.id for edit in theirs}
-            ours = [*(read_edits(self.folder)[0] if self.folder else ()), *self._unsaved]
-            ours = [edit for edit in ours if edit.id not in known]
-            edits, model = [*theirs, *ours], self.model
+            model, saved = self.model, read_edits(self.folder)[0] if self.folder else []
+            if self.folder and not self._journal_end.fits(self.folder):  # only this engine has its edits now
+                model = replace(model, index=self._editor.fold(self._catalogs), last_edit="")
+            ours = [edit for edit in (*saved, *self._unsaved) if edit.id not in known]
+            edits = [*theirs, *ours]
             ids = [edit.id for edit in edits]
-            pending = edits[ids.index(model.last_edit) + 1 :] if model.last_edit in ids else edits
+            folded = ids.index(model.last_edit) + 1 if model.last_edit in ids else 0
+            if not {edit.id for edit in saved}.issuperset(ids[:folded]):  # the index lacks some of theirs
+                model, folded = replace(model, last_edit=""), 0
+            pending = edits[folded:]
             catalogs = self._editor.apply(Catalogs((Layer(model.index),)), pending)
             if _are_many(pending):
                 model = replace(model, index=self._editor.fold(catalogs), last_edit=ids[-1])
+                catalogs = Catalogs((Layer(model.index),))
             if self.lm:
                 # Claim a new folder first, so that a kill at any point leaves a model in it.
-                if not (folder / MANIFEST).exists():
+                if not (folder / storage.MANIFEST).exists():
                     storage.save(folder, KIND, replace(model, has_lm=False))
                 self.lm.save(folder / _LM_FOLDER)
             storage.save(folder, KIND, model)
             self._journal_end = append_edits(folder, ours, end)
-            self.folder, self._unsaved = folder, []
+            self.model, self.folder, self._unsaved = model, folder, []
             self._use(catalogs)
 
     def parse(
@@ -185,6 +190,8 @@ class Engine:
 
     def search(self, slot: str, text: str, limit: int = 10) -> list[Candidate]:
         """Return the entries of the slot's catalog that are said, or sound, like the text."""
+        if limit < 0:
+            raise RequestError("The limit cannot be negative.", "limit")
         return search(self._parser, self._catalogs, self._slot_number(slot), text, limit)
 
     def add_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
@@ -202,13 +209,16 @@ class Engine:
     def refresh(self) -> bool:
         """Take in the edits that others saved to this engine's folder. Return whether there were any."""
         with self._lock:
-            if not self.folder or not (self.folder / JOURNAL).exists():
+            if not self.folder or not (self.folder / storage.MANIFEST).exists():
                 return False
-            edits, end = read_edits(self.folder, offset=self._journal_end, after=self.model.last_edit)
-            if edits:
-                self._use(self._editor.apply(self._catalogs, [*edits, *self._unsaved]))
+            rewritten = not self._journal_end.fits(self.folder)
+            since = START if rewritten else self._journal_end
+            edits, end = read_edits(self.folder, since=since, after=self.model.last_edit)
+            if edits or rewritten:
+                catalogs = Catalogs((Layer(self.model.index),)) if rewritten else self._catalogs
+                self._use(self._editor.apply(catalogs, [*edits, *self._unsaved]))
             self._journal_end = end
-            return bool(edits)
+            return bool(edits) or rewritten
 
     def without_catalog(self, slot: str) -> "Engine":
         """Return an engine for which the slot's catalog is empty, to measure what it contributes."""
@@ -220,6 +230,8 @@ class Engine:
         number, edit = self._slot_number(slot), Edit(token_hex(12), action, slot, as_entries(entries))
         if save and self.folder is None:
             raise RequestError("This engine has no folder to save an edit in. Call save(folder) first.")
+        if save and self.folder and not (self.folder / storage.MANIFEST).exists():
+            raise ModelError(f"{self.folder} no longer holds a model to save an edit in. Call save(folder).")
         with self._lock, storage.locked(self.folder) if save and self.folder else nullcontext():
             if save:
                 self.refresh()
@@ -258,6 +270,8 @@ class Engine:
                 )
             allowed = np.array([known.intent in chosen for known in self.model.classes])
         if entries:
+            if not isinstance(entries, Mapping):
+                raise RequestError("Give the entries by slot: {slot: [...]}.", "entries")
             extra = {self._slot_number(slot, "entries"): as_entries(given) for slot, given in entries.items()}
             if sum(map(len, extra.values())) > MAX_REQUEST_ENTRIES:
                 raise RequestError(
