@@ -59,6 +59,9 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
         if slot and numbers:
             spec = project.slots.setdefault(slot, SlotSpec())
             spec.type = spec.type or "number"
+            if slot not in declared:  # then its ranges are all that the project says of it
+                ends = (*numbers[:2], *(spec.bounds or ()))
+                spec.bounds = min(ends), max(ends)
         elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
             project.slots.setdefault(
                 slot, replace(project.slots.get(name) or SlotSpec(), entity=name, role=slot)
@@ -156,7 +159,7 @@ def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
         raise node.get("type").error(f"unknown type {spec.type!r}. {suggest(spec.type, SLOT_TYPES)}")
     if spec.type and spec.closed:
         raise node.error(
-            f"the slot {name!r} has a type and is closed. Keep one; for a range, use {{1..10:{name}}}."
+            f"the slot {name!r} has a type and is closed. Keep one, or write a range in a template."
         )
     spec.patterns = [check_pattern(item) for key in ("pattern", "patterns") for item in node.get(key).items()]
     if values := node.get("values").items():
