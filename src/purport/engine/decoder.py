@@ -30,8 +30,9 @@ from ..text.spoken import speak
 from ..text.tokens import START, STOP, WORD, Tokens, tokenize
 
 RANKED = 3  # intents in a ranking, which are also the most that get their slots tagged
-# What the words outside every slot include, as bits. They are also the values of `Core.words`.
-STRANGE, NEGATOR = 1, 2
+# A text's flags are those of its words in `Core.words`: the bits of `phrasing`, and this one for a word
+# outside every slot that training never saw there.
+STRANGE = 1
 # Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 CLASS, SPANS, FLAGS, RANKING = range(4)
 SCOPE, TAGGING, PROBABILITIES = range(3)
@@ -55,7 +56,7 @@ class Core(NamedTuple):
     classifier: Classifier
     tagger: Tagger
     class_intents: Ints  # a class is an intent with the slot values that its wording implies
-    words: Table  # the words that training saw outside slots, and negators
+    words: Table  # the words that training saw outside slots, and keywords, with their flags
     tuning: Tuning
 
 
@@ -266,9 +267,9 @@ def _flags(tokens: Tokens, text: int, words: Table, tagged: Floats) -> int:
     flags = span = 0
     for token in range(tokens.first[text + 1] - tokens.first[text]):
         span += span < len(tagged) and token >= tagged[span, 2]
-        if span == len(tagged) or token < tagged[span, 1]:
-            known = find(words, tokens.rows[tokens.first[text] + token, WORD])
-            flags |= STRANGE if known < 0 else known
+        known = find(words, tokens.rows[tokens.first[text] + token, WORD])
+        outside = span == len(tagged) or token < tagged[span, 1]
+        flags |= (STRANGE if known < 0 else known) & (-1 if outside else ~STRANGE)
     return flags
 
 

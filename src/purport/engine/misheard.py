@@ -34,6 +34,7 @@ _MOST_LETTERS = 200
 # one that training never saw outside a slot.
 _DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
 _UNTAGGED, _JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
+_URGE = 3.0  # nats a token, for the tagger to take a likely name
 _NEGLIGIBLE = -4.0  # log odds
 _UNLIKELY = 0.04  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
@@ -165,14 +166,14 @@ class Misheard:
             bucket = catalogs.entries(slot, layer).buckets.item(row)
             rows.append((first, end, slot, bucket, SOUNDS_LIKE, layer, row, 1))
         matches = np.array(rows, np.int32)
-        return urged(with_matches(hints, matches), matches, tokens, core.tagger.transitions.shape[1])
+        return urged(with_matches(hints, matches), matches, tokens, core.tagger.transitions.shape[1], _URGE)
 
     def _words(self, text: str) -> list[Word]:
         core = self._model.core
         tokens = tokenize(pack([text]), core.language.characters)
         said, bounds = say_tokens(tokens, core.language)
         keys, offsets = tokens.rows[:, WORD].copy(), tokens.rows.tolist()
-        strange = (find_all(core.words, keys) < 0).tolist()
+        strange = (find_all(core.words, keys) & STRANGE > 0).tolist()
         no_word = ((find_all(core.language.frequencies, keys) < 0) & self._knows_words).tolist()
         return [
             Word(

@@ -37,8 +37,17 @@ class IntentClass(Struct, frozen=True):
     intent: str | None
     domain: str | None
     fixed: tuple[tuple[str, Value], ...]
-    negations: list[str]  # what its own examples negate: "dont stop", or "" when they do so freely
     grammar: Grammar | None = None
+
+
+class Habits(Struct, frozen=True):
+    """How an intent's examples are worded, outside their slots."""
+
+    familiar: int  # bits of the phrasings that they use freely
+    negated: list[str]  # the words that follow their negations
+    words: list[str]  # kept only where it has a closed slot or is starved of examples
+    sentences: list[list[str]]  # kept only where it is starved
+    essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 
 
 class Projections(Struct, frozen=True):
@@ -61,6 +70,7 @@ class Model(Struct, frozen=True):
     language: str
     slots: list[SlotModel]
     classes: list[IntentClass]
+    habits: dict[str, Habits]  # by intent
     core: Core
     index: Index
     scope_threshold: float

@@ -13,7 +13,8 @@ from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
 from .decoder import NO_HINTS, Decoded, Hints, decode
-from .guards import NEAR_TIE, OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical
+from .guards import OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical
+from .leftovers import ALWAYS, Leftovers
 from .limits import MAX_CHARACTERS
 from .misheard import Misheard
 from .model import Model
@@ -23,24 +24,26 @@ from .resolver import Resolver, SoundsLike
 from .results import RankedIntent, Result, Slot
 from .urging import urged, with_matches
 
+_URGE = 8.0  # nats a token: several words that match a name of the user's own are hardly chance
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
 
-def pack_checked(texts: Sequence[str]) -> Bytes:
+def pack_checked(texts: Sequence[str], field: str = "text") -> Bytes:
     try:
         if max(map(len, texts)) > MAX_CHARACTERS:
             raise RequestError(
-                f"A text may have at most {MAX_CHARACTERS:,} characters. Split it into requests.", "text"
+                f"A {field} may have at most {MAX_CHARACTERS:,} characters. Split it into requests.", field
             )
         return pack(texts)
     except (TypeError, UnicodeEncodeError) as error:
-        raise RequestError(f"A text must be a string of valid Unicode ({error}).", "text") from error
+        raise RequestError(f"A {field} must be a string of valid Unicode ({error}).", field) from error
 
 
 class Parser:
     def __init__(self, model: Model) -> None:
         self.model, self.resolver = model, Resolver(model)
-        self._guards = Guards(model, self.resolver)
+        self._leftovers = Leftovers(model)
+        self._guards = Guards(model, self.resolver, self._leftovers.has_targets)
         self._boxed = model.index.keys, box((model.core, model.index.keys))
         self._misheard = Misheard(model, self.resolver)
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
@@ -90,7 +93,8 @@ class Parser:
         hints = NO_HINTS
         if contexts or len(request.allowed):
             hints = hints._replace(
-                contexts=pack_checked(contexts) if contexts else hints.contexts, allowed=request.allowed
+                contexts=pack_checked(contexts, "context") if contexts else hints.contexts,
+                allowed=request.allowed,
             )
         if len(request.catalogs.layers) > 1 or self.resolver.patterns:
             language = self.model.core.language
@@ -106,7 +110,11 @@ class Parser:
         """Make a slot that was trained with no catalog treat its entries as values that it was shown."""
         new = hints.matches[self._had_no_catalog[hints.matches[:, SLOT]] & (hints.matches[:, ROW] >= 0)]
         hints = urged(
-            hints, new[new[:, TO] - new[:, FROM] > 1], tokens, self.model.core.tagger.transitions.shape[1]
+            hints,
+            new[new[:, TO] - new[:, FROM] > 1],
+            tokens,
+            self.model.core.tagger.transitions.shape[1],
+            _URGE,
         )
         new[:, SLOT], new[:, BUCKET] = -1 - new[:, SLOT], 2
         return with_matches(hints, new)
@@ -149,21 +157,22 @@ class Parser:
 
             refusal = None
             if request.refuse:
-                if flags & self._guards.flags[number]:
-                    refusal = self._guards.check_words(text, number, slots)
+                if (flags | ALWAYS) & self._leftovers.flags[number]:
+                    refusal = self._leftovers.check(text, number, flags, slots)
                 if (
                     intents
                     and scope < self.model.scope_threshold
                     and not (refusal and refusal.reason == "negated")
                 ):
-                    refusal, slots = OUT_OF_SCOPE, []
-                elif refusal is None and next_best > NEAR_TIE * best:
+                    refusal = OUT_OF_SCOPE
+                elif refusal is None and next_best > self._guards.ties[number] * best:
                     refusal = ambiguous_intent(ranking)
                 elif refusal is None and resolve and self._typed:
                     refusal = self._guards.check_values(spans, slots, request.catalogs)
                 if known.grammar and refusal is None:
                     refusal = ungrammatical(known.grammar, text, slots)
             if refusal:
+                slots = [] if refusal.reason == "out_of_scope" else slots
                 results.append(Result(text, None, None, best, refusal, slots, ranking))
                 continue
             needs: tuple[str, ...] = ()

@@ -87,7 +87,37 @@ class Resolver:
         for at, span in enumerate(spans):
             if self._slots[span[0]].type or span[0] in self.patterns:
                 resolved[at] = self._typed(text, span[0], resolved[at], now)
+        for at in range(len(spans) - 1, 0, -1):
+            if whole := self._joined(text, spans[at - 1][0], spans[at][0], *resolved[at - 1 : at + 1], now):
+                resolved[at - 1 : at + 1] = [whole]
+                del spans[at - 1]
         return resolved
+
+    def _joined(
+        self, text: str, before: int, number: int, first: Slot, second: Slot, now: datetime | None
+    ) -> Slot | None:
+        """Mend a value that the tagger cut in two: "1 hour, 5 minutes", or the title "don't stop"."""
+        if first.match or text[first.end : second.start].strip(", ") not in ("", "and"):
+            return None
+        heard, known = text[first.start : second.end], self._slots[number]
+        whole = Slot(
+            second.slot,
+            first.start,
+            second.end,
+            heard,
+            heard,
+            None,
+            None,
+            min(first.confidence, second.confidence),
+        )
+        if before == number and known.type == "duration":
+            whole = self._typed(text, number, whole, now)
+            return None if whole.value is heard else whole
+        return (
+            whole
+            if first.text.lower() in ("don't", "don’t", "dont") and not known.closed and not known.type
+            else None
+        )
 
     def options(self, catalogs: Catalogs, number: int, heard: str, others: list[Slot]) -> list[Option]:
         """Return the entries that are said like `heard`, best first."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, SLOT, TO
-from ..data.records import Example
+from ..data.records import Example, SlotSpec
 
 log = logging.getLogger(__name__)
 _FEWEST_EXAMPLES = 3
@@ -33,7 +33,11 @@ def conflicts(examples: Sequence[Example]) -> list[list[int]]:
 
 
 def advise(
-    examples: Sequence[Example], spans: Longs, matches: Ints, catalog_slots: Mapping[str, int]
+    examples: Sequence[Example],
+    spans: Longs,
+    matches: Ints,
+    catalog_slots: Mapping[str, int],
+    specs: Mapping[str, SlotSpec],
 ) -> None:
     """`spans` and `matches` are in tokens of a batch that begins with the examples."""
     groups = conflicts(examples)
@@ -56,13 +60,21 @@ def advise(
     for name, slot in catalog_slots.items():
         labelled = spans[(spans[:, 1] == slot) & np.isin(spans[:, 0], literal)]
         found = matches[matches[:, SLOT] == slot].astype(np.int64)
-        listed = np.isin(labelled[:, 2] << 32 | labelled[:, 3], found[:, FROM] << 32 | found[:, TO]).sum()
+        listed = np.isin(labelled[:, 2] << 32 | labelled[:, 3], found[:, FROM] << 32 | found[:, TO])
         if not (spans[:, 1] == slot).any():
             log.warning("The catalog of %s cannot help: no example or template has that slot.", name)
-        elif len(labelled) >= _FEWEST_EXAMPLES and listed < 0.1 * len(labelled):
+        elif specs[name].closed and not specs[name].patterns and not listed.all():
+            stray = examples[labelled[~listed][0, 0]]
+            log.warning(
+                "%s: %r will be refused, as the closed slot %s lacks its value. Add the value.",
+                stray.origin,
+                stray.text,
+                name,
+            )
+        elif len(labelled) >= _FEWEST_EXAMPLES and listed.sum() < 0.1 * len(labelled):
             log.warning(
                 "The catalog of %s will hardly help: it has %d of the %d labelled values. Is it right?",
-                *(name, listed, len(labelled)),
+                *(name, listed.sum(), len(labelled)),
             )
 
 

@@ -21,7 +21,7 @@ from ..text.language import base_code, load_language
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
-from .declarations import gather_catalogs, intent_classes, ordered_slots, slot_models
+from .declarations import gather_catalogs, intent_classes, intent_habits, ordered_slots, slot_models
 from .fitting import Fitter
 from .labels import Labels
 from .recognizer import Transcripts
@@ -99,16 +99,21 @@ def train_project(
         seed,
     )
     advise(
-        rows.examples[: len(examples)], rows.spans, rows.heard.matches, {s: labels.slots[s] for s in catalogs}
+        rows.examples[: len(examples)],
+        rows.spans,
+        rows.heard.matches,
+        {s: labels.slots[s] for s in catalogs},
+        specs,
     )
 
-    wording = Wording(rows.heard.tokens, rows.tags, rows.labels, base_code(code))
+    wording = Wording(rows, [intent for intent, _ in labels.classes], base_code(code))
     slots = slot_models(specs, weights, wording, rows.spans)
-    known = intent_classes(project, examples, labels, wording)
+    known = intent_classes(project, examples, labels)
+    habits = intent_habits(slots, labels, wording)
     fitter = partial(Fitter, hearing, rows, wording.table(), _DETAIL[weighting], intents, seed=seed)
     core, threshold, _ = fitter(None).fit(dev)
     class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)
-    model = Model(code, slots, known, core, index, threshold, class_ngram, built_in_weights())
+    model = Model(code, slots, known, habits, core, index, threshold, class_ngram, built_in_weights())
     model = transcripts.refine(model)
     if encoder:
         log.info("Encoding the examples, to fit both models again with their vectors.")

@@ -7,7 +7,7 @@ from ..catalog.entries import merge_catalogs
 from ..data.catalogs import catalog_of
 from ..data.grammar import find_grammars
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
-from ..engine.model import IntentClass, SlotModel
+from ..engine.model import Habits, IntentClass, SlotModel
 from ..weighting import Weights
 from .labels import Labels, sorted_fixed
 from .wording import Wording
@@ -63,18 +63,22 @@ def slot_models(
     ]
 
 
-def intent_classes(
-    project: Project, examples: Sequence[Example], labels: Labels, wording: Wording
-) -> list[IntentClass]:
-    negations, found = wording.negations(), find_grammars(project, examples)
+def intent_classes(project: Project, examples: Sequence[Example], labels: Labels) -> list[IntentClass]:
+    found = find_grammars(project, examples)
     grammars = {(intent, sorted_fixed(fixed)): grammar for (intent, fixed), grammar in found.items()}
     return [
         IntentClass(
             intent,
             labels.domains.get(intent),
             fixed,
-            negations.get(number, []),
             grammars.get((intent or "", fixed)),
         )
-        for (intent, fixed), number in labels.classes.items()
+        for intent, fixed in labels.classes
     ]
+
+
+def intent_habits(slots: Sequence[SlotModel], labels: Labels, wording: Wording) -> dict[str, Habits]:
+    pairs = zip(labels.classes, labels.slots_by_class, strict=True)
+    targeted = {intent for (intent, _), own in pairs if any(slots[slot].closed for slot in own)}
+    intents = dict.fromkeys(intent for intent, _ in labels.classes)
+    return {intent or "": wording.habits(intent, has_targets=intent in targeted) for intent in intents}

@@ -44,6 +44,8 @@ def train(
     ):
         if value not in get_args(choices):
             raise DataError(f"{value!r} is no choice for {option}. {suggest(value, get_args(choices))}")
+    if not isinstance(seed, int) or seed < 0:
+        raise DataError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     language_model = import_module("..lm", __package__).load(lm) if lm else None
     pretrained = load_encoder(str(encoder)) if encoder else None
     paths = [path for source in sources for path in _paths(source)]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..arrays import Floats
 from ..data.records import Catalog, Example, SlotSpec, Span
 from ..text.language import base_code, common_words
+from ..text.tokens import folded_words
 from ..values import sample_phrase
 
 ROWS_PER_INTENT = 150  # an intent with fewer gets variations of those it has
@@ -32,6 +33,12 @@ _COURTESIES = {
     "pt": (("por favor", "pode"), ("por favor", "obrigado")),
     "zh": (("请", "帮我"), ("吧", "谢谢")),
 }
+
+
+def courtesy_words(code: str) -> set[str]:
+    return {
+        word for phrases in _COURTESIES.get(code, ()) for words in folded_words(phrases) for word in words
+    }
 
 
 class Variations:
@@ -58,12 +65,27 @@ class Variations:
             for span in example.slots:
                 self._values[span.slot].append(example.text[span.start : span.end])
         generator = np.random.default_rng(seed)
+        self._short = {slot for slot, (catalog, _) in catalogs.items() if len(catalog.names) <= _POOL}
         self._names: dict[str, list[str]] = {}
         for slot, (catalog, weights) in catalogs.items():
             odds = weights.astype(np.float64) ** 4 + 1e-9
+            if slot in self._short:
+                # In a short list, a name like "Stop" is junk only if its own intents say it otherwise.
+                carriers = self._carriers(slot)
+                said = np.array([carriers.issuperset(name.lower().split()) for name in catalog.names])
+                odds = np.where(said, odds * 1e-3, odds.clip(0.5))
             self._names[slot] = [
                 catalog.names[row] for row in generator.choice(len(odds), _POOL, p=odds / odds.sum())
             ]
+
+    def _carriers(self, slot: str) -> set[str]:
+        intents = {e.intent for e in self._examples if any(span.slot == slot for span in e.slots)}
+        words = courtesy_words(self._code)
+        for example in (example for example in self._examples if example.intent in intents):
+            edges = [0, *sorted(edge for span in example.slots for edge in (span.start, span.end)), None]
+            for start, end in zip(edges[::2], edges[1::2], strict=True):
+                words.update(example.text[start:end].lower().split())
+        return words
 
     def of_examples(self) -> list[tuple[int, Example]]:
         """Return varied examples, each with the number of the one it came from."""
@@ -139,6 +161,9 @@ class Variations:
             )
         if slot in self._names and draw < 0.5:
             return random.choice(self._names[slot])
+        if slot in self._short and draw < 0.58 and self._code == "en" and not spec.closed and not spec.type:
+            # A title, and no negation. A long catalog has such titles of its own.
+            return f"don't {random.choice([random.choice(self._names[slot]), self._unknown_word()])}"
         values = self._values[slot]
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
         other = random.choice(values)

@@ -1,69 +1,101 @@
 """Learns what the guards need to know of the words outside slots."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
-from ..arrays import Ints, Longs
-from ..data.grammar import SLOT as SLOT_MARK
-from ..engine.decoder import NEGATOR
-from ..engine.negation import negated_words, negator_words
-from ..text.hashing import Table, find_all, make_table
-from ..text.tokens import WORD, Tokens, folded_tokens, tokens_of
+from ..arrays import Longs
+from ..data.grammar import SLOT
+from ..engine.decoder import STRANGE
+from ..engine.model import Habits
+from ..engine.phrasing import NEGATION, following_words, phrasings_of
+from ..text.hashing import Table, make_table
+from ..text.tokens import WORD, folded_tokens, tokens_of
+from .rows import Rows
+from .variations import courtesy_words
 
 _FREELY = 0.1  # an intent negates freely when this share of its examples do
 _CUE_SHARE = 0.3  # of a word's uses, that come just before the slot
+_ALIKE = 0.6  # of two intents' words, that both have
+_STARVED = 2  # examples
 
 
 class Wording:
-    def __init__(self, tokens: Tokens, tags: Ints, labels: Ints, code: str) -> None:
-        self._tokens, self._labels, self._code = tokens, labels, code
-        self._outside = (tags == 0) & np.repeat(labels >= 0, np.diff(tokens.first))
-        words = folded_tokens(tokens)
-        self._words = [
-            word if outside else SLOT_MARK
-            for word, outside in zip(words, self._outside.tolist(), strict=True)
-        ]
-        self._negators = tokens_of(negator_words(code)).rows[:, WORD]
+    def __init__(self, rows: Rows, intents: list[str | None], code: str) -> None:
+        """`intents` has each class's. The classes of one intent share their habits."""
+        self._rows, self._phrasings, self._courtesies = rows, phrasings_of(code), courtesy_words(code)
+        tokens = rows.heard.tokens
+        self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
+        pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
+        self._words = [word if outside else SLOT for word, outside in pairs]
+        self._sentences: dict[str | None, list[list[str]]] = defaultdict(list)
+        self._named = set(np.array(intents, object)[rows.labels[rows.intent_names]])
+        for row in np.flatnonzero(rows.genuine & (rows.labels >= 0)).tolist():
+            self._sentences[intents[rows.labels[row]]].append(
+                self._words[tokens.first[row] : tokens.first[row + 1]]
+            )
+        self._vocabularies = {
+            intent: set().union(*sentences) for intent, sentences in self._sentences.items()
+        }
 
     def table(self) -> Table:
-        carriers = np.unique(self._tokens.rows[self._outside, WORD])
-        flags = np.repeat([NEGATOR, 0], [len(self._negators), len(carriers)])
-        return make_table(np.concatenate([self._negators, carriers]), flags)
+        """Map the words seen outside slots, and the keywords of phrasings, to the decoder's flags."""
+        flags = dict.fromkeys(np.unique(self._rows.heard.tokens.rows[self._outside, WORD]).tolist(), 0)
+        for bit, phrasing in self._phrasings.items():
+            for key in tokens_of(phrasing.keywords).rows[:, WORD].tolist():
+                flags[key] = flags.get(key, STRANGE) | bit
+        return make_table(np.array([*flags], np.int64), np.array([*flags.values()], np.int32))
 
-    def negations(self) -> dict[int, list[str]]:
-        """Return, by class, the words that its examples negate, or "" alone where many of them do."""
-        is_negator = find_all(make_table(self._negators), self._tokens.rows[:, WORD].copy()) >= 0
-        first = self._tokens.first
-        found: dict[int, list[str]] = defaultdict(list)
-        for text in np.unique(
-            np.searchsorted(first, np.flatnonzero(is_negator & self._outside), "right") - 1
-        ):
-            found[int(self._labels[text])] += negated_words(
-                self._words[first[text] : first[text + 1]], self._code
-            )
-        sizes = Counter(self._labels.tolist())
-        return {
-            label: [""] if len(words) >= _FREELY * sizes[label] else sorted(set(words))
-            for label, words in found.items()
-        }
+    def habits(self, intent: str | None, *, has_targets: bool) -> Habits:
+        sentences, familiar, negated = self._sentences[intent], 0, []
+        for bit, phrasing in self._phrasings.items():
+            if bit == NEGATION:
+                keywords = set(phrasing.keywords)
+                suspects = (words for words in sentences if not keywords.isdisjoint(words))
+                negated = [word for words in suspects for word in following_words(phrasing.familiar, words)]
+                familiar |= bit * (len(negated) >= _FREELY * len(sentences))
+            else:
+                familiar |= bit * any(following_words(phrasing.familiar, words) for words in sentences)
+        starved = len(sentences) - (intent in self._named) <= _STARVED
+        known = (
+            {word for words in sentences for word in words} | self._courtesies
+            if has_targets or starved
+            else ()
+        )
+        return Habits(
+            familiar,
+            sorted(set(negated)),
+            sorted(known),
+            sentences if starved else [],
+            self._essential(intent) if has_targets else [],
+        )
+
+    def _essential(self, intent: str | None) -> list[str]:
+        examples = self._sentences[intent][: -1 if intent in self._named else None]  # the name comes last
+        own, always = self._vocabularies[intent], set(examples[0]).intersection(*examples)
+        alike = [
+            words for words in self._vocabularies.values() if len(own & words) >= _ALIKE * len(own | words)
+        ]
+        found = {word for words in alike for word in always - words}
+        return sorted(found - {SLOT}) if len(examples) > _STARVED else []
 
     def cues(self, spans: Longs, slot: int) -> list[str]:
         """Return the words that often stand one or two places before the slot, in its intents."""
-        first, spans = self._tokens.first.tolist(), spans[spans[:, 1] == slot]
+        first, spans, labels = (
+            self._rows.heard.tokens.first.tolist(),
+            spans[spans[:, 1] == slot],
+            self._rows.labels,
+        )
         before = Counter(
             word
             for text, _, start, _ in spans.tolist()
             for word in self._words[max(start - 2, first[text]) : start]
         )
-        related = np.isin(self._labels, self._labels[spans[:, 0]]).tolist()
+        related = np.isin(labels, labels[spans[:, 0]]).tolist()
         uses = Counter(
-            word
-            for (start, end), counts in zip(pairwise(first), related, strict=True)
-            if counts
-            for word in self._words[start:end]
+            word for start, end in compress(pairwise(first), related) for word in self._words[start:end]
         )
         return sorted(
-            word for word, count in before.items() if word != SLOT_MARK and count >= _CUE_SHARE * uses[word]
+            word for word, count in before.items() if word != SLOT and count >= _CUE_SHARE * uses[word]
         )
