@@ -128,3 +128,18 @@ def test_calibration_recovers_the_scale_that_made_the_labels():
     scores = rng.normal(size=(6000, 5)).astype(np.float32) * 0.2 + 0.3
     labels = (scores * 9 + rng.gumbel(size=scores.shape)).argmax(axis=1)
     assert calibration.fit_confidence(scores, labels, np.arange(5))[0] == pytest.approx(9, rel=0.15)
+
+
+def test_the_opposite_of_an_intent_is_not_that_intent(train_rows):
+    engine = train_rows(
+        [(text, "quiet") for text in ("turn it off", "switch the sound off", "hush", "sound off")]
+    )
+    assert [engine.parse(f"turn it {way}").intent for way in ("off", "on", "up")] == ["quiet", None, None]
+
+
+def test_a_typed_slot_takes_a_written_number_whole(tmp_path):
+    (tmp_path / "purport.yml").write_text(
+        "slots: {level: {type: number}}\nexamples: ['volume [2](level)', 'volume [7](level)']"
+    )
+    results = purport.train(tmp_path).parse_many(["volume 2.5", "volume -3"])
+    assert [[slot.value for slot in result.slots] for result in results] == [[2.5], [-3]]

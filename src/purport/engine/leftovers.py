@@ -17,6 +17,7 @@ from .phrasing import (
     EXCLUDING,
     LATER,
     NEGATION,
+    POLE,
     QUESTION,
     REVERSAL,
     following_words,
@@ -67,6 +68,7 @@ class Leftovers:
             cues = {cue for slot in slots for cue in slot.cues}
             # Only acting on a device at the wrong time is worth the requests that this would turn away.
             unfamiliar = sum(self._phrasings) & ~habits.familiar & ~(0 if slots else LATER) if intent else 0
+            unfamiliar |= POLE if intent and habits.poles else 0
             if model.encoded or not intent:  # an encoder knows which other words mean the same
                 habits = replace(habits, words=habits.words if slots else [], sentences=[], essential=[])
             intents[intent] = _Intent(
@@ -100,6 +102,11 @@ class Leftovers:
                     found.update(following_words(EXCLUDING, unmasked))
                 if found.difference(intent.habits.negated if bit == NEGATION else ()):
                     return refusal
+        for word in folded:
+            if word in intent.habits.poles and set(opposites := intent.habits.poles[word]).isdisjoint(folded):
+                return Refusal(
+                    "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
+                )
         if intent.targets:
             return _unknown_target(text, words, slots, intent)
         return _replaced_word(text, words, intent) if intent.habits.sentences else None

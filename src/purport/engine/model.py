@@ -45,6 +45,7 @@ class Habits(Struct, frozen=True):
 
     familiar: int  # bits of the phrasings that they use freely
     negated: list[str]  # the words that follow their negations
+    poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
     words: list[str]  # kept only where it has a closed slot or is starved of examples
     sentences: list[list[str]]  # kept only where it is starved
     essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # Bits of the decoder's flags, after STRANGE.
-NEGATION, QUESTION, REVERSAL, LATER = 2, 4, 8, 16
+NEGATION, QUESTION, REVERSAL, LATER, POLE = 2, 4, 8, 16, 32
 _OPENING = "(?:(?:please|hey|hi|ok|okay|just|no|but|oh|now|and|so|(?:can|could|would|will) you) )*"
 
 
@@ -31,6 +31,10 @@ EXCLUDING = re.compile(r"\b(?:anything|everything|anyone) (?:but|except)(?: (\S+
 _ASKING = "is are was were did does has who why how what when where which"
 _ENDING = "cancel stop delete remove undo abort disable rid"
 _TIMING = "tomorrow tonight later when whenever if unless until after before every"
+_ENGLISH_POLES = (
+    "on off up down, open close, lock unlock, mute unmute, enable disable, arm disarm, next previous, "
+    "increase decrease, raise lower, louder quieter, add remove, connect disconnect, buy sell"
+)
 _NEGATIONS = {
     "de": _phrasing(
         "nicht nie niemals kein keine keinen", r"(?<!\bwarum )(?:nicht|nie|niemals|kein|keinen?)"
@@ -60,12 +64,14 @@ _ENGLISH = {
     QUESTION: _phrasing(
         _ASKING,
         rf"^{_OPENING}(?:{_ASKING.replace(' ', '|')})(?! about| don t| not| it possible| you able)",
-        rf"{_ASKING.replace(' ', '|')}|whats|tell|show|check|find|know|(?:do|can|could|should|will|am|have) (?:i|we)",
+        rf"{_ASKING.replace(' ', '|')}|whats|tell|show|check|find|know"
+        r"|(?:do|can|could|should|will|am|have) (?:i|we)",
     ),
     REVERSAL: _phrasing(
         _ENDING,
         rf"^{_OPENING}(?:cancel|stop|delete|remove|undo|abort|disable|get rid of)",
-        rf"{_ENDING.replace(' ', '|')}|off|out|pause|mute|quiet|halt|kill|end|quit|clear|erase|forget|skip|no|not|don",
+        rf"{_ENDING.replace(' ', '|')}|off|out|pause|mute|quiet|halt|kill"
+        r"|end|quit|clear|erase|forget|skip|no|not|don",
     ),
     LATER: _phrasing(
         f"{_TIMING} minute minutes hour hours",
@@ -76,6 +82,12 @@ _ENGLISH = {
 
 def phrasings_of(code: str) -> dict[int, Phrasing]:
     return _ENGLISH if code == "en" else {NEGATION: _NEGATIONS[code]} if code in _NEGATIONS else {}
+
+
+def poles_of(code: str) -> list[set[str]]:
+    """Return groups of words that pull against each other."""
+    groups = _ENGLISH_POLES.split(", ") if code == "en" else []
+    return [set(group.split()) for group in groups]
 
 
 def following_words(pattern: re.Pattern[str], words: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from ..text.spoken import ARTICLES, spoken_words
 from ..text.strings import pack
 from ..text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
 from .model import Model
-from .patterns import compile_patterns, widen_to_pattern
+from .patterns import compile_patterns, widen_to_numbers, widen_to_pattern
 from .results import Alternative, Match, Slot
 
 MAX_ALTERNATIVES = 5
@@ -88,7 +88,9 @@ class Resolver:
             if self._slots[span[0]].type or span[0] in self.patterns:
                 resolved[at] = self._typed(text, span[0], resolved[at], now)
         for at in range(len(spans) - 1, 0, -1):
-            if whole := self._joined(text, spans[at - 1][0], spans[at][0], *resolved[at - 1 : at + 1], now):
+            if whole := self._joined(
+                text, spans[at - 1][0], spans[at][0], resolved[at - 1], resolved[at], now
+            ):
                 resolved[at - 1 : at + 1] = [whole]
                 del spans[at - 1]
         return resolved
@@ -110,6 +112,12 @@ class Resolver:
             None,
             min(first.confidence, second.confidence),
         )
+        if before == number and second.start < first.end:  # both grew over one number
+            return (
+                replace(first, confidence=whole.confidence)
+                if first.end == second.end
+                else self._typed(text, number, whole, now)
+            )
         if before == number and known.type == "duration":
             whole = self._typed(text, number, whole, now)
             return None if whole.value is heard else whole
@@ -251,6 +259,9 @@ class Resolver:
             start, end = widen_to_pattern(self.patterns[number], text, slot.start, slot.end)
             slot = replace(slot, start=start, end=end, text=(heard := text[start:end]), value=heard)
         known = self._slots[number]
+        if known.type and slot.match is None:  # "2" is not all of "2.5"
+            start, end = widen_to_numbers(text, slot.start, slot.end)
+            slot = replace(slot, start=start, end=end, text=(heard := text[start:end]), value=heard)
         value = values.resolve(known.type, str(slot.value), self._code, now) if known.type else None
         if isinstance(value, int | float) and slot.match is None:
             if known.bounds and not known.bounds[0] <= value <= known.bounds[1]:

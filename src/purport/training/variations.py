@@ -152,6 +152,10 @@ class Variations:
         if slot in self._names and draw < 0.1 and self._words and not spec.closed and not spec.type:
             # "Rain on me" is not the song Rain, with two words to spare.
             last = random.choice([self._unknown_word(), random.choice(self._words[:100])])
+            if draw < 0.03:  # nor is New York York
+                return (
+                    f"{random.choice(self._words[50:1000] or self._words)} {random.choice(self._names[slot])}"
+                )
             return " ".join(
                 [
                     random.choice(self._names[slot]),

@@ -9,7 +9,7 @@ from ..arrays import Longs
 from ..data.grammar import SLOT
 from ..engine.decoder import STRANGE
 from ..engine.model import Habits
-from ..engine.phrasing import NEGATION, following_words, phrasings_of
+from ..engine.phrasing import NEGATION, POLE, following_words, phrasings_of, poles_of
 from ..text.hashing import Table, make_table
 from ..text.tokens import WORD, folded_tokens, tokens_of
 from .rows import Rows
@@ -17,6 +17,7 @@ from .variations import courtesy_words
 
 _FREELY = 0.1  # an intent negates freely when this share of its examples do
 _CUE_SHARE = 0.3  # of a word's uses, that come just before the slot
+_POLAR = 0.25  # of an intent's examples, that have a word like "off"
 _ALIKE = 0.6  # of two intents' words, that both have
 _STARVED = 2  # examples
 
@@ -25,7 +26,7 @@ class Wording:
     def __init__(self, rows: Rows, intents: list[str | None], code: str) -> None:
         """`intents` has each class's. The classes of one intent share their habits."""
         self._rows, self._phrasings, self._courtesies = rows, phrasings_of(code), courtesy_words(code)
-        tokens = rows.heard.tokens
+        tokens, self._opposed = rows.heard.tokens, poles_of(code)
         self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
         pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
         self._words = [word if outside else SLOT for word, outside in pairs]
@@ -42,8 +43,9 @@ class Wording:
     def table(self) -> Table:
         """Map the words seen outside slots, and the keywords of phrasings, to the decoder's flags."""
         flags = dict.fromkeys(np.unique(self._rows.heard.tokens.rows[self._outside, WORD]).tolist(), 0)
-        for bit, phrasing in self._phrasings.items():
-            for key in tokens_of(phrasing.keywords).rows[:, WORD].tolist():
+        keywords = {bit: phrasing.keywords for bit, phrasing in self._phrasings.items()}
+        for bit, words in (keywords | {POLE: sorted(set().union(*self._opposed))}).items():
+            for key in tokens_of(words).rows[:, WORD].tolist():
                 flags[key] = flags.get(key, STRANGE) | bit
         return make_table(np.array([*flags], np.int64), np.array([*flags.values()], np.int32))
 
@@ -66,10 +68,19 @@ class Wording:
         return Habits(
             familiar,
             sorted(set(negated)),
+            self._poles(intent),
             sorted(known),
             sentences if starved else [],
             self._essential(intent) if has_targets else [],
         )
+
+    def _poles(self, intent: str | None) -> dict[str, list[str]]:
+        sentences, found = self._sentences[intent], {}
+        for group in self._opposed:
+            own = group & self._vocabularies[intent]
+            if own and sum(not own.isdisjoint(words) for words in sentences) >= _POLAR * len(sentences):
+                found |= {word: sorted(own) for word in sorted(group - own)}
+        return found
 
     def _essential(self, intent: str | None) -> list[str]:
         examples = self._sentences[intent][: -1 if intent in self._named else None]  # the name comes last
