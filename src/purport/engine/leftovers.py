@@ -17,11 +17,11 @@ from .phrasing import (
     EXCLUDING,
     LATER,
     NEGATION,
+    OPENERS,
     POLE,
     QUESTION,
     REVERSAL,
     following_words,
-    opens_with,
     phrasings_of,
 )
 from .results import Refusal, Slot
@@ -91,14 +91,17 @@ class Leftovers:
                 return None
         words, unmasked = self._words(text, slots)
         folded = [word.folded for word in words]
+        # A title may hold a "don't", but no title comes before the verb.
+        verbs = (
+            at for at, word in enumerate(words) if word.is_content and word.folded not in (SLOT, *OPENERS)
+        )
+        verb = next(verbs, len(words))
         for bit, refusal in _REFUSALS.items():
             if suspects & bit:
                 pattern = self._phrasings[bit].pattern
                 found = set(following_words(pattern, folded))
-                # A tagger that knows titles like "Don't Stop" may take an opening "don't" for one.
-                if bit == NEGATION and opens_with(pattern, unmasked):
-                    found.update(following_words(pattern, unmasked)[:1])
-                elif bit == NEGATION:
+                if bit == NEGATION:
+                    found.update(following_words(pattern, unmasked[: verb + 1] + folded[verb + 1 :]))
                     found.update(following_words(EXCLUDING, unmasked))
                 if found.difference(intent.habits.negated if bit == NEGATION else ()):
                     return refusal
@@ -153,9 +156,10 @@ def _unknown_target(text: str, words: list[_Word], slots: list[Slot], intent: _I
         elif word.is_content:
             before = next((words[place].folded for place in reversed(range(at)) if not strange[place]), "")
             describes_slot = end < len(words) and words[end].folded == SLOT
-            # With no slot at all, any odd word may be the target.
-            if not slots or (before in intent.cues and not describes_slot):
+            if before in intent.cues and not describes_slot:
                 return unknown_value(" or ".join(intent.targets), heard)
+            if not slots:  # then any odd word may be the target
+                return Refusal("unknown_value", f'No example or catalog of the closest intent has "{heard}".')
     missing = set(intent.habits.essential).difference(word.folded for word in words)
     if missing:
         return Refusal(

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 # Bits of the decoder's flags, after STRANGE.
 NEGATION, QUESTION, REVERSAL, LATER, POLE = 2, 4, 8, 16, 32
-_OPENING = "(?:(?:please|hey|hi|ok|okay|just|no|but|oh|now|and|so|(?:can|could|would|will) you) )*"
+OPENERS = ("please", "hey", "hi", "ok", "okay", "just", "no", "but", "oh", "now", "and", "so")
+_OPENING = f"(?:(?:{'|'.join(OPENERS)}|(?:can|could|would|will) you) )*"
 
 
 class Phrasing(NamedTuple):
@@ -93,9 +94,3 @@ def poles_of(code: str) -> list[set[str]]:
 def following_words(pattern: re.Pattern[str], words: Sequence[str]) -> list[str]:
     """Return the word after each instance among folded words; "." where it ends the request."""
     return [found[1] or "." for found in pattern.finditer(" ".join(words))]
-
-
-def opens_with(pattern: re.Pattern[str], words: Sequence[str]) -> bool:
-    """Tell whether the request begins with the phrasing, courtesies aside."""
-    found = pattern.search(text := " ".join(words))
-    return found is not None and re.fullmatch(_OPENING, text[: found.start()]) is not None
