@@ -55,6 +55,7 @@ def graph(data, scratch):
 def clicks(scratch):
     """Queries follow Zipf's law, and each has up to five pages."""
     (logs := scratch / "logs").mkdir()
+    duckdb.execute("SET enable_progress_bar = false")
     for part in range(10):
         duckdb.execute(f"""COPY (
             SELECT 'some query ' || q AS query,
