@@ -9,7 +9,7 @@ import logging
 import sys
 import time
 from collections import Counter
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -103,11 +103,12 @@ def rasa_fifths(folder: Path) -> None:
     for path in sorted(folder.iterdir()):
         examples = read_project([path]).examples
         texts = sorted({example.text.lower() for example in examples})
-        Random(0).shuffle(texts)
-        fold_of = {text: at % FOLDS for at, text in enumerate(texts)}
         tallies = {"Purport": Counter(), "LinearSVC + CRFsuite": Counter()}
-        for fold in range(FOLDS):
-            held = [example for example in examples if fold_of[example.text.lower()] == fold]
+        # In a small project one shuffle's luck outweighs the difference between the systems.
+        for shuffle, fold in product(range(4 if len(texts) < 1000 else 1), range(FOLDS)):
+            Random(shuffle).shuffle(order := list(texts))
+            fifth = set(order[fold::FOLDS])
+            held = [example for example in examples if example.text.lower() in fifth]
             project = _without(path, {example.origin for example in held})
             engine, said = train_project(project), [example.text for example in held]
             answers = engine.parse_many(said, refuse=False), SvmAndCrfsuite(project.examples).parse_many(said)
