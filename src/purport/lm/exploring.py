@@ -127,6 +127,7 @@ class Explorer:
 
     def _groups(self, clusters: Clusters, scores: Floats) -> list[Group]:
         sizes = np.bincount(clusters.labels).tolist()
+        scores = scores * self._space.weights  # or "the" would name every topic
         groups = [
             Group(number, size, [self._lm.vocabulary[word] for word in self._best(scores[number])])
             for number, size in enumerate(sizes)
