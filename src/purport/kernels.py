@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, event
 from platformdirs import user_cache_path
 from xxhash import xxh3_64
 
@@ -26,7 +26,9 @@ def kernel(function: Function) -> Function:
 
 def leaf(function: Function) -> Function:
     """Compile a helper that only kernels call and that allocates nothing, so it counts no references."""
-    return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+    return _compile(
+        function, _nrt=False, no_cpython_wrapper=True, forceinline=True, pipeline_class=_LeafCompiler
+    )
 
 
 def cores() -> int:
@@ -34,7 +36,18 @@ def cores() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+class _Unoptimized(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        """A leaf is optimized inside each kernel that takes it in. Doing so beforehand only costs time."""
+
+
+class _LeafCompiler(compiler.Compiler):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Unoptimized(self.state.targetctx.codegen(), "leaf")
+
+
+def _compile(function: Function, **options: object) -> Function:
     compiled = numba.njit(
         nogil=True, error_model="numpy", fastmath=_REORDER_SUMS, no_cfunc_wrapper=True, **options
     )(function)

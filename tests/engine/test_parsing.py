@@ -60,6 +60,8 @@ def test_requests_mean_what_they_say(home, text, intent, slots):
         ("turn off the lights upstairs", "unknown_value", ["upstairs"]),
         ("turn on the music", "unknown_value", ["music"]),
         ("turn the toaster", "ambiguous", []),
+        ("turn off the basement fan", "unknown_value", ["fan"]),
+        ("turn on hall light two and three", "unknown_value", ["three"]),
         ("is the toaster on", "out_of_scope", []),
         ("who turned on the toaster", "out_of_scope", []),
         ("turn on the toaster tomorrow", "out_of_scope", ["time"]),

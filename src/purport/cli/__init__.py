@@ -1,5 +1,6 @@
 """The `purport` command. Subcommands import their work late, so that `--help` is quick."""
 
+import gc
 import logging
 import sys
 from typing import Any
@@ -31,6 +32,7 @@ class _Commands(click.Group):
 @click.option("-q", "--quiet", is_flag=True, help="Show warnings only, no progress.")
 def main(quiet: bool) -> None:
     """Turn what a speech recognizer heard into what the speaker meant."""
+    gc.set_threshold(50_000)  # importing, compiling and training make many objects and little garbage
     log = logging.getLogger("purport")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.WARNING if quiet else logging.INFO)

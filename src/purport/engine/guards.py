@@ -30,6 +30,7 @@ class Guards:
     def __init__(self, model: Model, resolver: Resolver, has_targets: Sequence[bool]) -> None:
         self._model, self._resolver = model, resolver
         many = len(model.habits) > _MANY
+        self.least_confidence = 0.0 if many else NEAR_TIE
         self.ties = [_TIE_AMONG_MANY if many and not targeted else NEAR_TIE for targeted in has_targets]
 
     def check_values(self, spans: list[list[int]], slots: list[Slot], catalogs: Catalogs) -> Refusal | None:

@@ -106,7 +106,9 @@ class Leftovers:
                 if found.difference(intent.habits.negated if bit == NEGATION else ()):
                     return refusal
         for word in folded:
-            if word in intent.habits.poles and set(opposites := intent.habits.poles[word]).isdisjoint(folded):
+            opposites = intent.habits.poles.get(word)
+            # Beside its opposite, "on" is likely a preposition, unless it ends the request.
+            if opposites and (set(opposites).isdisjoint(folded) or word == folded[-1]):
                 return Refusal(
                     "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
                 )
@@ -149,16 +151,18 @@ def _unknown_target(text: str, words: list[_Word], slots: list[Slot], intent: _I
             continue
         end = next((end for end in range(at, len(words)) if not strange[end]), len(words))
         heard = text[word.start : words[end - 1].end]
-        if word.is_number:  # "attic fan two" is not the attic fan
-            for slot in slots:
-                if slot.slot in intent.targets and at and slot.end == words[at - 1].end:
-                    return unknown_value(slot.slot, text[slot.start : word.end])
-        elif word.is_content:
+        target = next(
+            (s for s in slots if at and s.slot in intent.targets and s.end == words[at - 1].end), None
+        )
+        if target and word.is_number:  # "attic fan two" is not the attic fan
+            return unknown_value(target.slot, text[target.start : word.end])
+        if word.is_content or (word.is_number and word.folded != "one"):
             before = next((words[place].folded for place in reversed(range(at)) if not strange[place]), "")
             describes_slot = end < len(words) and words[end].folded == SLOT
             if before in intent.cues and not describes_slot:
                 return unknown_value(" or ".join(intent.targets), heard)
-            if not slots:  # then any odd word may be the target
+            # Right after a target, or with no slot at all, any odd word may be the real target.
+            if target or word.is_number or not slots:
                 return Refusal("unknown_value", f'No example or catalog of the closest intent has "{heard}".')
     missing = set(intent.habits.essential).difference(word.folded for word in words)
     if missing:

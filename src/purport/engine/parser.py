@@ -167,6 +167,8 @@ class Parser:
                     refusal = OUT_OF_SCOPE
                 elif refusal is None and next_best > self._guards.ties[number] * best:
                     refusal = ambiguous_intent(ranking)
+                elif refusal is None and best < self._guards.least_confidence:
+                    refusal = OUT_OF_SCOPE
                 elif refusal is None and resolve and self._typed:
                     refusal = self._guards.check_values(spans, slots, request.catalogs)
                 if known.grammar and refusal is None:

@@ -29,7 +29,7 @@ def _phrasing(keywords: str, pattern: str = "", also_familiar: str = "") -> Phra
 
 
 EXCLUDING = re.compile(r"\b(?:anything|everything|anyone) (?:but|except)(?: (\S+))?")  # never part of a name
-_ASKING = "is are was were did does has who why how what when where which"
+_ASKING = "is are was were did does has who why how what when where which will"
 _ENDING = "cancel stop delete remove undo abort disable rid"
 _TIMING = "tomorrow tonight later when whenever if unless until after before every"
 _ENGLISH_POLES = (
@@ -64,7 +64,7 @@ _ENGLISH = {
     ),
     QUESTION: _phrasing(
         _ASKING,
-        rf"^{_OPENING}(?:{_ASKING.replace(' ', '|')})(?! about| don t| not| it possible| you able)",
+        rf"^{_OPENING}(?:{_ASKING.replace(' ', '|')})(?! about| don t| not| it possible| you able|(?<=will) you)",
         rf"{_ASKING.replace(' ', '|')}|whats|tell|show|check|find|know"
         r"|(?:do|can|could|should|will|am|have) (?:i|we)",
     ),

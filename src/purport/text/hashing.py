@@ -8,7 +8,6 @@ from ..kernels import kernel, leaf
 # A cell holds the top 36 bits of a key and its value plus one. The key's low bits choose the cell.
 Table = Longs
 _VALUE_MASK = (1 << 28) - 1
-MAX_VALUE = _VALUE_MASK - 1
 
 
 @leaf

@@ -199,8 +199,10 @@ class Fitter:
         for _ in range(_INSISTING_ROUNDS if 0 < len(chosen) <= SMALL_PROJECT else 0):
             decoded, _, right_tags = self._try(models, examples)
             scope, _, best, runner_up, _ = decoded.text_scores.T
-            unsure = (runner_up > 0.7 * best) | (
-                (scope < threshold + 0.05) & bool(self._hearing.labels.domains)
+            unsure = (
+                (runner_up > 0.4 * best)
+                | (best < 0.55)
+                | ((scope < threshold + 0.05) & bool(self._hearing.labels.domains))
             )
             right_class = decoded.texts[:, CLASS] == classes
             wrong_class = np.where(classes < 0, scope > threshold - 0.05, ~right_class | unsure)

@@ -20,6 +20,7 @@ MOST_IN_ALL = 8_000
 CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to two variations
 _POOL = 2_000
 # Words that people put around any request.
+_FILLER_WORDS = {"go", "ahead", "again", "quickly", "kindly", "um", "uh", "hi", "ok", "cheers"}
 _COURTESIES = {
     "en": (
         ("please", "can you", "could you", "could you please", "would you", "hey", "okay", "just"),
@@ -36,7 +37,7 @@ _COURTESIES = {
 
 
 def courtesy_words(code: str) -> set[str]:
-    return {
+    return _FILLER_WORDS | {
         word for phrases in _COURTESIES.get(code, ()) for words in folded_words(phrases) for word in words
     }
 
