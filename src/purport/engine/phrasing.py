@@ -64,7 +64,8 @@ _ENGLISH = {
     ),
     QUESTION: _phrasing(
         _ASKING,
-        rf"^{_OPENING}(?:{_ASKING.replace(' ', '|')})(?! about| don t| not| it possible| you able|(?<=will) you)",
+        rf"^{_OPENING}(?:{_ASKING.replace(' ', '|')})(?! about| don t| not| it possible| you able"
+        r"|(?<=will) you)",
         rf"{_ASKING.replace(' ', '|')}|whats|tell|show|check|find|know"
         r"|(?:do|can|could|should|will|am|have) (?:i|we)",
     ),
