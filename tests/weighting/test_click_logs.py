@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 from collections import Counter
 
 import duckdb
@@ -140,3 +141,10 @@ def test_a_damaged_log_is_read_or_refused_by_name(tmp_path, name, damaged):
             assert all(clicks >= 0 for clicks in totals(tmp_path / name).values())
         except DataError as error:
             assert name in str(error)
+
+
+def test_a_fault_is_traced_to_its_own_file_among_like_ones(tmp_path, caplog):
+    for name, extra in {"a.tsv": "", "b.tsv": "q\tu\tmany\n", "c.tsv": "\nstray\n"}.items():
+        (tmp_path / name).write_text(table() + extra, "utf-8")
+    assert totals(tmp_path) == {pair: 3 * count for pair, count in TOTALS.items()}
+    assert re.findall(r"(\w\.tsv:\d): skipped 1 ", caplog.text) == ["b.tsv:6", "c.tsv:7"]

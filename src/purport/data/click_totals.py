@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -54,7 +54,7 @@ def sum_clicks(paths: Sequence[Path], spark: str | None = None) -> Iterator[Rows
 
 
 def _checked_rows(number: int, part: Log, mark: str, broken: str = "false") -> str:
-    """Return SQL for a log's rows, whose clicks are null where the row is malformed. `mark` quotes names."""
+    """Return SQL for a view's rows, whose clicks are null where the row is malformed. `mark` quotes names."""
     query, url, count = (
         mark + part.columns[name].replace(mark, 2 * mark) + mark if name in part.columns else None
         for name in ("query", "url", "count")
@@ -66,7 +66,7 @@ def _checked_rows(number: int, part: Log, mark: str, broken: str = "false") -> s
     if part.kind == "json":
         broken = f"{query} IS NULL"
     return f"""
-        SELECT {number} AS part, CAST({query} AS STRING) AS query, CAST({url} AS STRING) AS url,
+        SELECT {number} + file_number AS part, CAST({query} AS STRING) AS query, CAST({url} AS STRING) AS url,
             CASE WHEN {broken} THEN NULL WHEN {count or 1} IS NULL THEN 1 ELSE {clicks} END AS clicks
         FROM log{number}"""
 
@@ -109,8 +109,9 @@ def _on_duckdb(logs: list[Log], database: Any) -> Iterator[Rows]:
     def text(value: str) -> str:
         return "'" + value.replace("'", "''") + "'"
 
-    def define(number: int, part: Log, on_fault: str) -> None:
-        source = f"{text(literal_path(part.readable))}, hive_partitioning = false"
+    def define(number: int, parts: list[Log], on_fault: str) -> str:
+        part, paths = parts[0], ", ".join(text(literal_path(one.readable)) for one in parts)
+        source = f"[{paths}], hive_partitioning = false"
         names = [f"c{at}" for at in range(len(part.header.names))] or part.columns.values()
         columns = ", ".join(f"{text(name)}: 'VARCHAR'" for name in names)
         typed = f"{source}, columns = {{{columns}}}, compression = '{'gzip' if part.gzipped else 'none'}'"
@@ -122,11 +123,18 @@ def _on_duckdb(logs: list[Log], database: Any) -> Iterator[Rows]:
                 delim = {text(part.header.separator)}, quote = {quote}, escape = {quote},
                 {on_fault} = true)""",
         }
-        run(f"CREATE OR REPLACE VIEW log{number} AS FROM {reader[part.kind]}")
+        rows = f"SELECT *, file_index AS file_number FROM {reader[part.kind]}"
+        run(f"CREATE OR REPLACE VIEW log{number} AS {rows}")
+        return _checked_rows(number, part, '"')
 
-    for number, part in enumerate(logs):
-        define(number, part, "store_rejects")
-    selections = [_checked_rows(number, part, '"') for number, part in enumerate(logs)]
+    def layout(part: Log) -> str:
+        return repr(part._replace(path=Path(), readable=Path()))
+
+    # Like files share one scan, as each scan holds memory that cannot be spilled.
+    logs = sorted(logs, key=layout)
+    groups = [list(group) for _, group in groupby(logs, layout)]
+    firsts = accumulate(map(len, groups), initial=0)
+    selections = [define(first, group, "store_rejects") for first, group in zip(firsts, groups, strict=False)]
     faults: Counter[int] = Counter()
     result = database.execute(_totals(selections))
     while rows := result.fetchmany(_BATCH):
@@ -142,14 +150,14 @@ def _on_duckdb(logs: list[Log], database: Any) -> Iterator[Rows]:
     for number, part in enumerate(logs):
         count, line = rejected.get(part.readable.absolute(), (0, 0))
         if count or faults[number]:
-            define(number, part, "ignore_errors")
+            selection = define(number, [part], "ignore_errors")
             lines = [line + part.title_lines] if count else []
             if faults[number]:
-                numbered = f"SELECT *, row_number() OVER () AS place FROM ({selections[number]})"
+                numbered = f"SELECT *, row_number() OVER () AS place FROM ({selection})"
                 lines.append(
                     part.line_of(run(f"SELECT place FROM ({numbered}) WHERE NOT {_SOUND} LIMIT 1")[0][0])
                 )
-            _report(part, selections[number], count + faults[number], min(lines), run)
+            _report(part, selection, count + faults[number], min(lines), run)
 
 
 def _quote_of(part: Log) -> str:
@@ -165,7 +173,9 @@ def _on_spark(logs: list[Log], master: str) -> Iterator[Rows]:
         spark.conf.set("spark.sql.csv.parser.columnPruning.enabled", "false")  # or short rows go unnoticed
         selections = []
         for number, part in enumerate(logs):
-            _spark_table(spark, part).createOrReplaceTempView(f"log{number}")
+            _spark_table(spark, part).selectExpr("*", "0 AS file_number").createOrReplaceTempView(
+                f"log{number}"
+            )
             broken = "broken IS NOT NULL" if part.kind == "separated" else "false"
             selections.append(_checked_rows(number, part, "`", broken))
         faults: Counter[int] = Counter()
