@@ -10,12 +10,14 @@ import os
 import re
 from functools import cache, partial
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import msgspec
 import numpy as np
 from platformdirs import user_cache_path
 
 import purport.lm
+from purport.storage import replacing
 
 from .lm_runs import SMOOTHINGS, table
 
@@ -99,8 +101,9 @@ def decode(name, article, sentence, arpa, words):
         recognizer.process_raw(speak(name, article, sentence), full_utt=True)
         recognizer.end_utt()
         heard = recognizer.hyp().hypstr
-        recognizer.get_lattice().write(str(CACHE / "lattice"))
-        path.write_bytes(gzip.compress(json.dumps([heard, (CACHE / "lattice").read_text()]).encode(), 1))
+        with NamedTemporaryFile("r") as lattice, replacing(path) as file:
+            recognizer.get_lattice().write(lattice.name)
+            file.write(gzip.compress(json.dumps([heard, Path(lattice.name).read_text()]).encode(), 1))
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
