@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 
 # A child's peak memory starts at its parent's, so a small process stands between.
-_MEASURE = """import os, subprocess, sys, time
+MEASURE = """import os, subprocess, sys, time
 started = time.perf_counter()
 _, status, used = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
 print(status, used.ru_utime + used.ru_stime, time.perf_counter() - started, used.ru_maxrss / 1024)"""
@@ -35,7 +35,7 @@ print(status, used.ru_utime + used.ru_stime, time.perf_counter() - started, used
 def run(*arguments, stdin=None, **variables):
     """Run the purport command as a user would, and return what it cost."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "purport", "-q", *map(str, arguments)]
+    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "purport", "-q", *map(str, arguments)]
     done = subprocess.run(command, stdin=stdin, capture_output=True, text=True, env=environment | variables)
     status, *cost = map(float, done.stdout.split())
     if status:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from .speed import _MEASURE, Cost, run
+from .speed import MEASURE, Cost, run
 from .understanding import heading, line
 from .weighting_data import catalogs_of, graph_files
 
@@ -25,7 +25,7 @@ for rows in sum_clicks([pathlib.Path(sys.argv[1])]):
 
 
 def run_python(*arguments):
-    command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, arguments)]
     status, *cost = map(float, subprocess.check_output(command).split())
     assert not status
     return Cost(*cost)

@@ -9,7 +9,7 @@ SHARPNESS, DOUBT, SLOT_SLOPE, SLOT_SHIFT = 5.0, -0.6, 0.5, 0.0
 _DOUBTS = np.linspace(-1.2, 0.6, 37)
 _PRIOR_EXAMPLES = 20
 # Held-out examples from a small project stand for its users poorly, so the threshold keeps within these.
-_SVM_THRESHOLDS = (-0.65, -0.35)
+_SVM_THRESHOLDS, _ENCODER_THRESHOLDS = (-0.65, -0.35), (-0.65, -0.25)
 _REFUSED_SHARE = 0.025  # of the held-out requests that were understood
 
 
@@ -28,12 +28,13 @@ def fit_confidence(scores: Floats, labels: Ints, class_intents: Ints) -> tuple[f
     return min(fits)[1:]
 
 
-def fit_threshold(scores: Floats, labels: Ints, *, cosines: bool) -> float:
+def fit_threshold(scores: Floats, labels: Ints, *, cosines: bool, encoded: bool) -> float:
     understood = scores.max(axis=1)[scores.argmax(axis=1) == labels]
     if cosines:
         return float(np.quantile(understood, _REFUSED_SHARE)) if len(understood) > _PRIOR_EXAMPLES else 0.3
+    bounds = _ENCODER_THRESHOLDS if encoded else _SVM_THRESHOLDS
     guess = np.linspace(-0.6, 0.5, _PRIOR_EXAMPLES)
-    return float(np.clip(np.quantile(np.concatenate([understood, guess]), _REFUSED_SHARE), *_SVM_THRESHOLDS))
+    return float(np.clip(np.quantile(np.concatenate([understood, guess]), _REFUSED_SHARE), *bounds))
 
 
 def fit_slot_odds(probabilities: Doubles, right: Bools) -> tuple[float, float]:

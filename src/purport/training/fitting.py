@@ -88,7 +88,10 @@ class Fitter:
             held_out.scores, held_out.classes, labels.class_intents()
         )
         threshold = calibration.fit_threshold(
-            held_out.scores, held_out.classes, cosines=self._method == "lsa"
+            held_out.scores,
+            held_out.classes,
+            cosines=self._method == "lsa",
+            encoded=self._encoder is not None,
         )
         tuning = Tuning(
             sharpness,
