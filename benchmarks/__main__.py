@@ -12,7 +12,7 @@ PARTS = [
     "projects",
     "server",
     "lm",
-    "lm_speech",
+    "weighting_scale",
     "scale",
 ]
 

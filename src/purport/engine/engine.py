@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 ExtraEntries = Mapping[str, Iterable[EntryLike]]
 _LM_FOLDER = "lm"
-_BATCH = 256  # small enough to stay in the processor's cache
+_BATCH = 512
 _FOLD_FROM = 20_000  # edited entries; below this, replaying them on load is quick
 
 

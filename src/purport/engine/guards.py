@@ -33,7 +33,9 @@ class Guards:
         self.least_confidence = 0.0 if many else NEAR_TIE
         self.ties = [_TIE_AMONG_MANY if many and not targeted else NEAR_TIE for targeted in has_targets]
 
-    def check_values(self, spans: list[list[int]], slots: list[Slot], catalogs: Catalogs) -> Refusal | None:
+    def check_values(
+        self, spans: list[tuple[int, ...]], slots: list[Slot], catalogs: Catalogs
+    ) -> Refusal | None:
         """Refuse a closed or typed slot that has no one valid value."""
         for span, slot in zip(spans, slots, strict=True):
             known = self._model.slots[span[0]]

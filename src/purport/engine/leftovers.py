@@ -82,7 +82,11 @@ class Leftovers:
     def check(self, text: str, number: int, flags: int, slots: list[Slot]) -> Refusal | None:
         intent = self._by_class[number]
         suspects = flags & intent.unfamiliar
+        if suspects == POLE and not any(map(text.lower().__contains__, intent.habits.poles)):
+            suspects = 0  # it has only the intent's own pole
         if not suspects:
+            if not intent.words:
+                return None
             rest = text
             for slot in reversed(slots):
                 rest = f"{rest[: slot.start]} {rest[slot.end :]}"

@@ -1,10 +1,12 @@
 """Parses a batch: prepares the decoder's input, and turns its arrays into results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Bytes
+from ..arrays import Bytes, Doubles, Longs
 from ..boxes import box
 from ..catalog.matching import BUCKET, FROM, ROW, SLOT, TO
 from ..data.records import FROM_CALLER
@@ -132,12 +134,12 @@ class Parser:
         """Resolve the slots of each decoded text, then accept or refuse it."""
         names, intents, classes = self._slot_names, self._intents, self.model.classes
         valued = self._typed | request.catalogs.slots
-        all_spans, span_scores = decoded.spans.tolist(), decoded.span_scores.tolist()
+        all_spans, span_scores = _rows(decoded.spans), decoded.span_scores.tolist()
         results, done = [], 0
         for text, (number, count, flags, first, second, third), (scope, _, best, next_best, last) in zip(
-            texts, decoded.texts.tolist(), decoded.text_scores.tolist(), strict=True
+            texts, _rows(decoded.texts), _rows(decoded.text_scores), strict=True
         ):
-            spans, slots, resolve = all_spans[done : done + count], [], False
+            spans, slots, resolve = [*islice(all_spans, count)], [], False
             for slot, start, end, _, _, _, _ in spans:
                 if text[end : end + 1] in _CLOSERS:
                     end += _closes(text, start, end)
@@ -188,6 +190,11 @@ class Parser:
                 ]
             results.append(Result(text, known.domain, known.intent, best, None, slots, ranking, needs))
         return results
+
+
+def _rows(table: Longs | Doubles) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows one by one. A batch of them all alive at once would set off the garbage collector."""
+    return zip(*[iter(table.ravel().tolist())] * table.shape[1])  # noqa: B905
 
 
 def _closes(text: str, start: int, end: int) -> bool:

@@ -55,7 +55,7 @@ class Resolver:
         self,
         catalogs: Catalogs,
         text: str,
-        spans: list[list[int]],
+        spans: list[tuple[int, ...]],
         slots: list[Slot],
         now: datetime | None,
         misheard: Sequence[SoundsLike] = (),
@@ -206,7 +206,7 @@ class Resolver:
             :MAX_ALTERNATIVES
         ]
 
-    def _choose(self, catalogs: Catalogs, span: list[int], slot: Slot, others: list[Slot]) -> Slot:
+    def _choose(self, catalogs: Catalogs, span: tuple[int, ...], slot: Slot, others: list[Slot]) -> Slot:
         number, article, (_, _, rest) = span[0], slot.text.split(" ")[0].lower(), slot.text.partition(" ")
         options = self.options(catalogs, number, slot.text, others) if span[-1] else []
         if not options and rest and article in ARTICLES.get(self._code, ()):
