@@ -36,12 +36,12 @@ def cores() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
-class _Unoptimized(codegen.JITCodeLibrary):
+class _Unoptimized(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         """A leaf is optimized inside each kernel that takes it in. Doing so beforehand only costs time."""
 
 
-class _LeafCompiler(compiler.Compiler):
+class _LeafCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _Unoptimized(self.state.targetctx.codegen(), "leaf")

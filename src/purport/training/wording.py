@@ -75,7 +75,8 @@ class Wording:
         )
 
     def _poles(self, intent: str | None) -> dict[str, list[str]]:
-        sentences, found = self._sentences[intent], {}
+        sentences = self._sentences[intent]
+        found: dict[str, list[str]] = {}
         for group in self._opposed:
             own = group & self._vocabularies[intent]
             if own and sum(not own.isdisjoint(words) for words in sentences) >= _POLAR * len(sentences):
