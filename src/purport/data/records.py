@@ -1,5 +1,6 @@
 """What every reader produces, whatever the format it read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -13,6 +14,7 @@ SLOT_TYPES = ("number", "ordinal", "percentage", "temperature", "duration", "dat
 # The value of a fixed slot that only the caller can fill: the room, in "turn off the lights in here".
 # Acting without it would reach every room.
 FROM_CALLER = "(from the caller)"
+TEMPLATE_MARK = " (template)"  # ends the origin of a template and of its examples
 
 
 class Hypothesis(Struct, frozen=True):
@@ -41,6 +43,17 @@ class Example(Struct, frozen=True):
     context: str = ""  # the previous intent, the assistant's prompt, or both
     nbest: tuple[Hypothesis, ...] = ()  # what a recognizer made of `text`
     origin: str = ""  # "file:line", for messages
+
+
+def is_literal(example: Example) -> bool:
+    """Tell whether the user wrote the example out, as opposed to its being drawn from a template."""
+    return not example.origin.endswith(TEMPLATE_MARK)
+
+
+def outside_spans(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """Return the text before, between and after the (start, end) spans."""
+    edges = [0, *(edge for span in sorted(spans) for edge in span), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 class Entry(Struct, frozen=True):

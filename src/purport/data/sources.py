@@ -21,7 +21,7 @@ from .hassil_sentences import read_hassil
 from .languages import checked_code, guess_code
 from .project_file import data_paths, read_project_file
 from .rasa import read_rasa
-from .records import Blank, Catalog, Example, Project, SlotSpec
+from .records import TEMPLATE_MARK, Blank, Catalog, Example, Project, SlotSpec, outside_spans
 from .tables import JSON_LINES
 from .wordings import leaves
 from .yaml_nodes import Node, parse_yaml
@@ -68,7 +68,7 @@ def read_project(
     project.slots = {
         name: project.slots.get(name) or SlotSpec() for name in {**project.slots, **used} if name in used
     }
-    project.templates = [structs.replace(t, origin=f"{t.origin} (template)") for t in project.templates]
+    project.templates = [structs.replace(t, origin=t.origin + TEMPLATE_MARK) for t in project.templates]
     _attach(project, given)
     _warn_of_respellings("slots", used)
     _warn_of_respellings("intents", dict.fromkeys(e.intent for e in project.examples if e.intent))
@@ -85,8 +85,7 @@ def read_examples(path: Path) -> list[Example]:
 def _wordings(project: Project) -> Iterator[str]:
     """Yield a sample of the project's own words, without the names in its slots."""
     for example in project.examples[:: 1 + len(project.examples) // _SAMPLE]:
-        edges = [0, *(edge for span in example.slots for edge in (span.start, span.end)), len(example.text)]
-        yield from (example.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+        yield from outside_spans(example.text, ((span.start, span.end) for span in example.slots))
     for template in project.templates[:_SAMPLE]:
         yield from (part for part in leaves(template.wording) if isinstance(part, str))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..catalog.layers import Catalogs
 from ..data.grammar import SLOT, Grammar
+from ..data.records import outside_spans
 from .model import Model
 from .resolver import Resolver
 from .results import RankedIntent, Refusal, Slot
@@ -20,8 +21,7 @@ def ambiguous_intent(ranking: Sequence[RankedIntent]) -> Refusal:
 
 
 def ungrammatical(grammar: Grammar, text: str, slots: Sequence[Slot]) -> Refusal | None:
-    edges = [0, *(edge for slot in slots for edge in (slot.start, slot.end)), len(text)]
-    outside = f" {SLOT} ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    outside = f" {SLOT} ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
     objection = grammar.objection({slot.slot: slot.value for slot in slots}, outside)
     return Refusal("unknown_value", objection) if objection else None
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from ..data.grammar import SLOT
+from ..data.records import outside_spans
 from ..text.characters import DIGIT, LETTER, SYMBOL
 from ..text.hashing import find_all
 from ..text.language import base_code
@@ -57,11 +57,8 @@ class Leftovers:
         self._language, self._phrasings = model.core.language, phrasings_of(base_code(model.language))
         # A class for "all the lights" has no room, but must heed the slots of its intent's other classes.
         closed: dict[str | None, dict[int, None]] = {known.intent: {} for known in model.classes}
-        tagger = model.core.tagger
-        for known, tags in zip(model.classes, np.split(tagger.tags, tagger.tag_starts[1:-1]), strict=True):
-            closed[known.intent] |= {
-                tag // 2: None for tag in tags[1::2].tolist() if model.slots[tag // 2].closed
-            }
+        for known, own in zip(model.classes, model.slots_by_class(), strict=True):
+            closed[known.intent] |= {slot: None for slot in own if model.slots[slot].closed}
         intents = {}
         for intent, numbers in closed.items():
             habits, slots = model.habits[intent or ""], [model.slots[number] for number in numbers]
@@ -87,9 +84,7 @@ class Leftovers:
         if not suspects:
             if not intent.words:
                 return None
-            rest = text
-            for slot in reversed(slots):
-                rest = f"{rest[: slot.start]} {rest[slot.end :]}"
+            rest = " ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
             said = set(rest.lower().strip(".?!").split())
             if intent.words >= said >= set(intent.habits.essential):
                 return None

@@ -76,9 +76,8 @@ class Misheard:
     def __init__(self, model: Model, resolver: Resolver) -> None:
         self._model, self._resolver, core = model, resolver, model.core
         self._slots_of: list[set[int]] = [set() for _ in range(core.class_intents.max() + 1)]
-        by_class = np.split(core.tagger.tags, core.tagger.tag_starts[1:-1])
-        for intent, tags in zip(core.class_intents.tolist(), by_class, strict=True):
-            self._slots_of[intent].update((tags[1::2] // 2).tolist())
+        for intent, slots in zip(core.class_intents.tolist(), model.slots_by_class(), strict=True):
+            self._slots_of[intent].update(slots)
         self._knows_words = bool(core.language.frequencies[:1024].any())
         self._masks: dict[frozenset[int], tuple[list[bool], list[bool]]] = {}
 

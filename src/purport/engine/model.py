@@ -1,5 +1,7 @@
 """Everything that a model folder holds."""
 
+from itertools import pairwise
+
 from msgspec import Struct, field
 
 from ..arrays import Floats
@@ -82,3 +84,9 @@ class Model(Struct, frozen=True):
     ranker: Floats = field(default_factory=built_in)
     encoded: Encoded | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
+
+    def slots_by_class(self) -> list[list[int]]:
+        """Return the numbers of the slots that each class may have."""
+        tags = self.core.tagger.tags.tolist()
+        bounds = pairwise(self.core.tagger.tag_starts.tolist())
+        return [[tag // 2 for tag in tags[start + 1 : end : 2]] for start, end in bounds]

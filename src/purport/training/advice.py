@@ -8,15 +8,11 @@ import numpy as np
 
 from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, SLOT, TO
-from ..data.records import Example, SlotSpec
+from ..data.records import Example, SlotSpec, is_literal
 
 log = logging.getLogger(__name__)
 _FEWEST_EXAMPLES = 3
 _MOST_SHOWN = 5
-
-
-def is_literal(example: Example) -> bool:
-    return not example.origin.endswith(" (template)")
 
 
 def conflicts(examples: Sequence[Example]) -> list[list[int]]:

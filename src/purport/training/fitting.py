@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, frozen
-from ..data.records import Example
+from ..data.records import Example, is_literal
 from ..encoder import Encoder, Encoding
 from ..engine.decoder import CLASS, SPANS, Core, Decoded, Tuning
 from ..engine.model import Projections
@@ -18,7 +18,6 @@ from ..slots.training import TaggerTrainer
 from ..text.hashing import Table
 from ..text.tokens import START, STOP, Tokens
 from . import calibration
-from .advice import is_literal
 from .rows import FOLDS, Hearing, Rows
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from ..arrays import Bools, Bytes, Ints, Longs
 from ..boxes import box
 from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, match_offsets, spoken_keys
 from ..catalog.utterances import Utterances
-from ..data.records import Example, SlotSpec
+from ..data.records import Example, SlotSpec, is_literal
 from ..encoder import Encoding
 from ..engine.decoder import NO_HINTS, Core, Decoded, Hints, decode, hear
 from ..engine.encoded import with_vectors
@@ -20,7 +20,7 @@ from ..engine.patterns import compile_patterns, pattern_matches
 from ..text.language import Language
 from ..text.strings import pack
 from ..text.tokens import tokenize
-from .advice import conflicts, is_literal
+from .advice import conflicts
 from .labels import Labels, gold_tags
 
 FOLDS = 10

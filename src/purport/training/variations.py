@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..arrays import Floats
-from ..data.records import Catalog, Example, SlotSpec, Span
+from ..data.records import Catalog, Example, SlotSpec, Span, outside_spans
 from ..text.language import base_code, common_words
 from ..text.tokens import folded_words
 from ..values import sample_phrase
@@ -83,9 +83,8 @@ class Variations:
         intents = {e.intent for e in self._examples if any(span.slot == slot for span in e.slots)}
         words = courtesy_words(self._code)
         for example in (example for example in self._examples if example.intent in intents):
-            edges = [0, *sorted(edge for span in example.slots for edge in (span.start, span.end)), None]
-            for start, end in zip(edges[::2], edges[1::2], strict=True):
-                words.update(example.text[start:end].lower().split())
+            for piece in outside_spans(example.text, ((span.start, span.end) for span in example.slots)):
+                words.update(piece.lower().split())
         return words
 
     def of_examples(self) -> list[tuple[int, Example]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Longs
-from ..data.records import Example
+from ..data.records import Example, is_literal
 from ..text.hashing import number_keys
 from ..text.tokens import START, STOP, tokens_of
 from .bags import Lookup, make_lookup
@@ -39,7 +39,7 @@ class Phrases:
         spans: dict[str | None, list[tuple[int, int]]] = {}
         for number, example in enumerate(examples):
             for span in example.slots:
-                slot = None if example.origin.endswith(" (template)") else span.slot
+                slot = span.slot if is_literal(example) else None
                 spans.setdefault(slot, []).append(((number << 32) + span.start, (number << 32) + span.end))
                 if slot is not None:
                     self._values.setdefault(slot, []).append(example.text[span.start : span.end])
