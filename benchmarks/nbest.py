@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import purport
-from purport.data.sources import read_project
+from purport.data.projects.sources import read_project
 from purport.training import train_project
 
 from .names import read_rows

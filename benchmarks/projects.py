@@ -21,7 +21,7 @@ import yaml
 import purport
 from purport.data.catalogs import read_catalog
 from purport.data.files import read_text
-from purport.data.sources import read_examples, read_project
+from purport.data.projects.sources import read_examples, read_project
 from purport.data.tables import read_table, write_table
 from purport.training import train_project
 

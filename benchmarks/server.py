@@ -80,7 +80,7 @@ def load(scratch, pid, url, bodies, seconds):
 
 def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
     import purport
-    from purport.data.sources import read_examples
+    from purport.data.projects.sources import read_examples
 
     from .weighting_data import CATALOGS, catalog_file
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from sklearn.metrics.pairwise import cosine_similarity
 
 from purport import Engine
+from purport.data.projects.sources import read_examples
 from purport.data.records import Project, SlotSpec
-from purport.data.sources import read_examples
 from purport.encoder import load_encoder
 from purport.evaluation import evaluate, score
 from purport.training import train_project

@@ -19,7 +19,7 @@ with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": sys.argv[2]
     totals = "SELECT query, url, sum(count) AS total FROM read_csv(?) GROUP BY ALL"
     database.execute(f"SELECT count(*), sum(total) FROM ({totals})", [sys.argv[1] + "/*.tsv"]).fetchall()"""
 _OURS = """import pathlib, sys
-from purport.data.click_totals import sum_clicks
+from purport.data.evidence.click_totals import sum_clicks
 for rows in sum_clicks([pathlib.Path(sys.argv[1])]):
     pass"""
 

@@ -1,6 +1,6 @@
 import pytest
 
-from purport.data.sources import read_project
+from purport.data.projects.sources import read_project
 from purport.errors import DataError
 
 

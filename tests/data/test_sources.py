@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from purport.data.grammar import find_grammars
+from purport.data.projects.sources import read_examples, read_project
 from purport.data.records import FROM_CALLER, Hypothesis, Span
-from purport.data.sources import read_examples, read_project
 from purport.errors import DataError
 from purport.training.templates import sample_templates
 

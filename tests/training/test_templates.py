@@ -1,7 +1,7 @@
 import hassil
 import pytest
 
-from purport.data.sources import read_project
+from purport.data.projects.sources import read_project
 from purport.training import templates
 from purport.training.templates import sample_templates
 from purport.values import resolve

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 import purport
-from purport.data.sources import read_project
+from purport.data.projects.sources import read_project
 from purport.training import calibration
 
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from purport.data import services
+from purport.data.evidence import services
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from purport.data.click_totals import site_of, sum_clicks
+from purport.data.evidence.click_totals import site_of, sum_clicks
 from purport.errors import DataError
 from purport.weighting import evidence
 from purport.weighting.names import keys_of

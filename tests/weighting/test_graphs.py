@@ -7,7 +7,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from purport.data.graphs import Entity, read_graph
+from purport.data.evidence.graphs import Entity, read_graph
 from purport.errors import DataError
 from purport.text.tokens import tokens_of
 from purport.weighting import graph as graphs

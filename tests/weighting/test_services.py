@@ -10,10 +10,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from purport.data import sparql
-from purport.data.searxng import search
-from purport.data.services import ServiceError
-from purport.data.sparql import look_up
+from purport.data.evidence import sparql
+from purport.data.evidence.searxng import search
+from purport.data.evidence.services import ServiceError
+from purport.data.evidence.sparql import look_up
 
 HIT = {"url": "https://songs.example/rain", "title": "Rain", "content": "a song", "engine": "one", "score": 1}
 FOUND = {"query": "rain", "results": [HIT, {"url": None}], "answers": [], "unresponsive_engines": []}

@@ -36,7 +36,7 @@ def evaluate(
     import msgspec
 
     from .. import load
-    from ..data.sources import read_examples, read_project
+    from ..data.projects.sources import read_examples, read_project
     from ..evaluation import cross_validate, run_trial, write_report
     from ..storage import MANIFEST
 

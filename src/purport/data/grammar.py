@@ -10,8 +10,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from ..text.language import common_words
+from .projects.wordings import leaves, words_of
 from .records import Blank, Example, Group, Project, Value, Wording
-from .wordings import leaves, words_of
 
 ClassKey = tuple[str, tuple[tuple[str, Value], ...]]  # an intent and its fixed slots
 

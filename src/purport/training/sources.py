@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from ..data.sources import read_examples, read_project
+from ..data.projects.sources import read_examples, read_project
 from ..encoder import load_encoder
 from ..engine.engine import Engine
 from ..errors import DataError, suggest

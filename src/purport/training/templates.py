@@ -8,8 +8,8 @@ from math import log2
 from random import Random
 from typing import NamedTuple
 
+from ..data.projects.wordings import leaves, ways_of, words_of
 from ..data.records import Blank, Example, Group, Project, SlotSpec, Span, Template, Value, Wording
-from ..data.wordings import leaves, ways_of, words_of
 from ..text.language import base_code, common_words
 from ..text.numbers import cardinal
 from ..text.spoken import ARTICLES

@@ -17,7 +17,7 @@ from xxhash import xxh3_64_hexdigest
 
 from .. import storage
 from ..arrays import Floats, Ints, Longs, frozen, offsets_of
-from ..data.graphs import Entity, read_graph
+from ..data.evidence.graphs import Entity, read_graph
 from ..errors import DataError, ModelError
 from ..kernels import kernel
 from ..text.characters import character_table

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ..data.catalogs import read_catalog
 from ..data.files import suffix_of
+from ..data.projects.sources import read_examples
 from ..data.records import Evidence, Example, Span
-from ..data.sources import read_examples
 from ..data.tables import write_table
 from ..encoder import Encoder
 from ..errors import DataError, suggest

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ..arrays import Bytes, Doubles, Floats, Longs, frozen
-from ..data.click_totals import sum_clicks
-from ..data.queries import read_queries
+from ..data.evidence.click_totals import sum_clicks
+from ..data.evidence.queries import read_queries
 from ..data.records import Catalog, Evidence, Example
 from ..encoder import Encoder
 from ..errors import DataError, suggest

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import DataError
-from .examples import labelled
-from .files import read_text
-from .records import Example, Span
+from ...errors import DataError
+from ..files import read_text
+from ..records import Example, Span
+from .labelled import labelled
 
 _TAG = re.compile(r"O|[BIESLU][-_]\S+")
 _COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=]\s*(.*)")

@@ -10,19 +10,20 @@ from unicodedata import normalize
 
 from msgspec import structs
 
-from ..errors import DataError, suggest
-from . import bio, snips
-from .catalogs import read_catalog
-from .example_tables import read_example_table
-from .examples import read_json_lines
-from .files import read_text, suffix_of
+from ...errors import DataError, suggest
+from ..catalogs import read_catalog
+from ..examples import bio
+from ..examples.example_tables import read_example_table
+from ..examples.labelled import read_json_lines
+from ..files import read_text, suffix_of
+from ..records import TEMPLATE_MARK, Blank, Catalog, Example, Project, SlotSpec, outside_spans
+from ..tables import JSON_LINES
+from . import snips
 from .folders import DOCUMENTS, PROJECT_FILES, TAGGED, files_in
 from .hassil_sentences import read_hassil
 from .languages import checked_code, guess_code
 from .project_file import data_paths, read_project_file
 from .rasa import read_rasa
-from .records import TEMPLATE_MARK, Blank, Catalog, Example, Project, SlotSpec, outside_spans
-from .tables import JSON_LINES
 from .wordings import leaves
 from .yaml_nodes import Node, parse_yaml
 

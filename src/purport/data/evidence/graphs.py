@@ -13,10 +13,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..errors import DataError, require
-from .files import read_lines, suffix_of
+from ...errors import DataError, require
+from ..files import read_lines, suffix_of
+from ..tables import HEADER_LINES, ITEM_BREAK, JSON_LINES, find_header, read_table
 from .malformed import Tally
-from .tables import HEADER_LINES, ITEM_BREAK, JSON_LINES, find_header, read_table
 
 _HEADINGS = {
     "id": ("entity id", "identifier", "uri", "iri", "qid"),

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from ..errors import suggest
-from .catalogs import add_synonyms, catalog_of
-from .examples import labelled
-from .markup import Label, parse_markup
+from ...errors import suggest
+from ..catalogs import add_synonyms, catalog_of
+from ..examples.labelled import labelled
+from ..examples.markup import Label, parse_markup
+from ..records import Entry, Example, Project, SlotSpec
 from .project_file import check_pattern
-from .records import Entry, Example, Project, SlotSpec
 from .yaml_nodes import Node
 
 _KINDS = ("intent", "synonym", "regex", "lookup")

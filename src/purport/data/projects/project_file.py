@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from ..errors import DataError, suggest
-from .catalogs import add_synonyms, catalog_of, read_catalog
-from .examples import labelled
-from .markup import parse_markup
-from .records import SLOT_TYPES, Blank, Catalog, Entry, Evidence, Example, Project, SlotSpec, Template, Value
+from ...errors import DataError, suggest
+from ..catalogs import add_synonyms, catalog_of, read_catalog
+from ..examples.labelled import labelled
+from ..examples.markup import parse_markup
+from ..records import SLOT_TYPES, Blank, Catalog, Entry, Evidence, Example, Project, SlotSpec, Template, Value
 from .wordings import Compiler, Reference
 from .yaml_nodes import Node
 

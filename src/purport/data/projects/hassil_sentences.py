@@ -3,9 +3,9 @@
 from collections import ChainMap
 from collections.abc import Mapping
 
-from ..errors import suggest
+from ...errors import suggest
+from ..records import FROM_CALLER, Blank, Catalog, Project, Template, Value
 from .hassil_lists import HOME_LISTS, Condition, Slots, ValueList, given_list, read_list
-from .records import FROM_CALLER, Blank, Catalog, Project, Template, Value
 from .wordings import Compiler, Reference
 from .yaml_nodes import Node
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..errors import DataError
-from .examples import check_length
-from .records import Span, Value
+from ...errors import DataError
+from ..records import Span, Value
+from .labelled import check_length
 
 _ANNOTATION = re.compile(r"\[([^\[\]]+)\](?:\(([^):]+)(?::([^)]*))?\)|(\{[^}]+\})|(\[\s*\{[^\]]*\]))")
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import msgspec
 from platformdirs import user_cache_path
 
-from ..errors import PurportError, require
+from ...errors import PurportError, require
 
 log = logging.getLogger(__name__)
 

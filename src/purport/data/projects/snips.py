@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from ..errors import DataError
-from .catalogs import catalog_of
-from .examples import check_length, labelled
-from .files import tidy
-from .json_lines import decode_json
-from .records import SLOT_TYPES, Blank, Entry, Project, SlotSpec, Span, Template, Wording
+from ...errors import DataError
+from ..catalogs import catalog_of
+from ..examples.labelled import check_length, labelled
+from ..files import tidy
+from ..json_lines import decode_json
+from ..records import SLOT_TYPES, Blank, Entry, Project, SlotSpec, Span, Template, Wording
 from .wordings import join
 from .yaml_nodes import Node
 

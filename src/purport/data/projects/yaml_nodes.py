@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import DataError, suggest
-from .files import tidy
-from .records import Value
+from ...errors import DataError, suggest
+from ..files import tidy
+from ..records import Value
 
 MAX_DEPTH = 64
 MAX_ALIASED = 2_000_000  # the nodes and characters that aliases may add to a file

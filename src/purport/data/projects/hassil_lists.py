@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .catalogs import catalog_of
-from .records import Blank, Catalog, Entry, SlotSpec, Value
+from ..catalogs import catalog_of
+from ..records import Blank, Catalog, Entry, SlotSpec, Value
 from .wordings import Compiler, Reference, spell_out, ways_of
 from .yaml_nodes import Node
 

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from ..errors import DataError, suggest
-from .bio import parallel_file
-from .files import suffix_of
+from ...errors import DataError, suggest
+from ..examples.bio import parallel_file
+from ..files import suffix_of
 
 PROJECT_FILES = ("purport.yml", "purport.yaml")
 DOCUMENTS = (".yml", ".yaml", ".json")

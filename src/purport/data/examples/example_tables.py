@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ..errors import DataError
-from .examples import labelled
+from ...errors import DataError
+from ..records import Example
+from ..tables import read_table
+from .labelled import labelled
 from .markup import parse_markup
-from .records import Example
-from .tables import read_table
 
 _HEADINGS = {
     "text": ("utterance", "sentence", "example", "query", "phrase", "transcript", "utt", "question"),

@@ -12,7 +12,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from ..errors import DataError, PurportError, require
+from ...errors import DataError, PurportError, require
 from .clicks import Log, describe_log, find_logs, literal_path
 from .malformed import Tally
 

@@ -7,9 +7,9 @@ from itertools import permutations, product
 from math import factorial, prod
 from typing import Any, Literal, NamedTuple
 
-from ..errors import suggest
-from .examples import MAX_EXAMPLE, check_length
-from .records import Blank, Group, Wording
+from ...errors import suggest
+from ..examples.labelled import MAX_EXAMPLE, check_length
+from ..records import Blank, Group, Wording
 from .yaml_nodes import Node
 
 MAX_NESTING = 64  # brackets and rules inside each other

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import UNSET, Struct, UnsetType
 
-from ..errors import DataError
-from .json_lines import decode_lines
-from .records import Example, Hypothesis, Span, Value
-from .requests import flatten_context
+from ...errors import DataError
+from ..json_lines import decode_lines
+from ..records import Example, Hypothesis, Span, Value
+from ..requests import flatten_context
 
 MAX_EXAMPLE = 10_000  # characters
 

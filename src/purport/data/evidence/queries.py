@@ -4,9 +4,9 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from ..errors import DataError
-from .files import read_lines, suffix_of
-from .tables import TABLES, read_table
+from ...errors import DataError
+from ..files import read_lines, suffix_of
+from ..tables import TABLES, read_table
 
 MOST_QUERIES = 300_000  # a longer list is sampled
 _HEADINGS = {"query": ("queries", "search query", "search term", "text", "name")}

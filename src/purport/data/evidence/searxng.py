@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from ..errors import DataError
+from ...errors import DataError
 from .services import Service, ServiceError, open_service
 
 log = logging.getLogger(__name__)

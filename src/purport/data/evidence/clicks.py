@@ -11,9 +11,9 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from ..errors import DataError
-from .files import read_lines, suffix_of
-from .tables import HEADER_LINES, JSON_LINES, SEPARATORS, TABLES, Header, find_header
+from ...errors import DataError
+from ..files import read_lines, suffix_of
+from ..tables import HEADER_LINES, JSON_LINES, SEPARATORS, TABLES, Header, find_header
 
 _HEADINGS = {
     "query": ("search query", "search term", "queries", "top queries", "q", "keyword", "search"),

@@ -1,0 +1,1 @@
+"""Reads labelled examples, and checks those of every format."""
