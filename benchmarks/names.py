@@ -10,10 +10,10 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 import purport
-from purport.catalog.ranker import built_in, describe_rivalry, find_alikes
-from purport.catalog.sound import build_sounds
-from purport.catalog.sound_match import whole_edges
-from purport.catalog.sound_rules import phonetics, say
+from purport.catalog.sounds.alignment import whole_edges
+from purport.catalog.sounds.index import build_sounds
+from purport.catalog.sounds.ranker import built_in, describe_rivalry, find_alikes
+from purport.catalog.sounds.rules import phonetics, say
 from purport.data.catalogs import read_catalog
 from purport.text.language import load_language
 from purport.text.tokens import folded_words

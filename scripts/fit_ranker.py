@@ -1,4 +1,4 @@
-"""Fit the name ranker's built-in coefficients, and print them for `purport/catalog/ranker.py`.
+"""Fit the name ranker's built-in coefficients, and print them for `purport/catalog/sounds/ranker.py`.
 
     python scripts/speak_names.py speech.jsonl
     python scripts/fit_ranker.py speech.jsonl
@@ -15,13 +15,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 
-from purport.catalog.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
-from purport.catalog.ranker_fitting import Choice, fit_choices
-from purport.catalog.sound import SoundIndex, build_sounds
-from purport.catalog.sound_match import whole_edges
-from purport.catalog.sound_rules import phonetics, say
+from purport.catalog.sounds.alignment import whole_edges
+from purport.catalog.sounds.index import SoundIndex, build_sounds
+from purport.catalog.sounds.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
+from purport.catalog.sounds.rules import phonetics, say
 from purport.text.language import load_language
 from purport.text.spoken import other_wordings
+from purport.training.choices import Choice, fit_choices
 
 SIZES = (30, 1000, 10_000, 50_000, CATALOG_SIZE)
 MISSING = 0.2  # the share of requests for a name that the catalog lacks

@@ -5,13 +5,13 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from purport import storage
-from purport.catalog.ranker import FEATURES, built_in, describe_rivalry, find_alikes
-from purport.catalog.ranker_fitting import Choice, fit_choices
-from purport.catalog.sound import SoundIndex, build_sounds
-from purport.catalog.sound_match import NEVER
-from purport.catalog.sound_rules import phonetics, pronounce, say
+from purport.catalog.sounds.alignment import NEVER
+from purport.catalog.sounds.index import SoundIndex, build_sounds
+from purport.catalog.sounds.ranker import FEATURES, built_in, describe_rivalry, find_alikes
+from purport.catalog.sounds.rules import phonetics, pronounce, say
 from purport.kernels import kernel
 from purport.text.language import load_language
+from purport.training.choices import Choice, fit_choices
 
 NAMES = [
     "Leah Thorne",

@@ -11,7 +11,7 @@ from ..text.language import Language
 from ..text.spoken import other_wordings
 from .entries import Entries, store_entries
 from .matching import NAMED, REWORDED, Keys, build_keys, spoken_keys
-from .sound import SoundIndex, build_sounds
+from .sounds.index import SoundIndex, build_sounds
 
 
 class Shelf(Struct, frozen=True):

@@ -15,10 +15,10 @@ from ..text.tokens import Tokens
 from .entries import Entries
 from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
-from .ranker import Alikes, describe_rivalry, describe_standing, find_alikes
-from .sound import shortlist
-from .sound_match import MAX_WORDS, whole_edges
-from .sound_rules import phonetics, say
+from .sounds.alignment import MAX_WORDS, whole_edges
+from .sounds.index import shortlist
+from .sounds.ranker import Alikes, describe_rivalry, describe_standing, find_alikes
+from .sounds.rules import phonetics, say
 
 _MOST_SCANNED = 100_000
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..arrays import Bools, Bytes
 from ..encoder import Encoder, Encoding
 from ..text.tokens import tokenize
-from .decoder import PROBABILITIES, SCOPE, TAGGING, Decoded, Hints
+from .decoding.decoder import PROBABILITIES, SCOPE, TAGGING, Decoded, Hints
 from .model import Encoded, Model, Projections
 from .parser import Parser, pack_checked
 from .request import Request

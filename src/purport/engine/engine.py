@@ -14,17 +14,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from .. import storage
-from ..catalog.journal import START, Action, Edit, append_edits, read_edits
 from ..catalog.layers import Catalogs, Layer
 from ..errors import ModelError, RequestError, suggest
 from ..kernels import cores
-from .decoder import NO_HINTS
-from .editing import Editor, EntryLike, as_entries
+from .decoding.decoder import NO_HINTS
+from .edits.editor import Editor, EntryLike, as_entries
+from .edits.journal import START, Action, Edit, append_edits, read_edits
 from .encoded import EncodedParser
 from .explaining import explain, search
 from .limits import MAX_REQUEST_ENTRIES
 from .model import KIND, Model
-from .nbest import HypothesisLike, as_hypotheses, parse_nbest
+from .nbest.choosing import HypothesisLike, as_hypotheses, parse_nbest
 from .parser import Parser
 from .request import Request
 from .results import Candidate, Explanation, Result

@@ -9,10 +9,10 @@ from ..intents.classifier import score_all
 from ..intents.features import intent_features, vectorize
 from ..text.strings import pack
 from ..text.tokens import START, STOP
-from .decoder import CLASS, SCOPE, hear
+from .decoding.decoder import CLASS, SCOPE, hear
 from .parser import Parser, pack_checked
 from .request import Request
-from .resolver import EXACT, MAX_ALTERNATIVES
+from .resolving.resolver import EXACT, MAX_ALTERNATIVES
 from .results import Candidate, Cue, Explanation, Fit, Match
 
 _MOST_CUES = 60

@@ -6,14 +6,14 @@ from msgspec import Struct, field
 
 from ..arrays import Floats
 from ..catalog.index import Index
-from ..catalog.ranker import built_in
+from ..catalog.sounds.ranker import built_in
 from ..data.grammar import Grammar
 from ..data.records import Value
 from ..encoder import EncoderFiles
 from ..weighting.scorer import Scorer
-from .decoder import Core
-from .nbest_intents import ListClassifier
-from .nbest_ngram import ClassNgram
+from .decoding.decoder import Core
+from .nbest.class_ngram import ClassNgram
+from .nbest.list_classifier import ListClassifier
 
 KIND = "model"
 

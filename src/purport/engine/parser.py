@@ -14,17 +14,17 @@ from ..errors import RequestError
 from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
-from .decoder import NO_HINTS, Decoded, Hints, decode
-from .guards import OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical
-from .leftovers import ALWAYS, Leftovers
+from .decoding.decoder import NO_HINTS, Decoded, Hints, decode
+from .decoding.patterns import pattern_matches
+from .decoding.urging import urged, with_matches
 from .limits import MAX_CHARACTERS
-from .misheard import Misheard
 from .model import Model
-from .patterns import pattern_matches
+from .refusing.guards import OUT_OF_SCOPE, Guards, ambiguous_intent, ungrammatical
+from .refusing.leftovers import ALWAYS, Leftovers
 from .request import Request
-from .resolver import Resolver, SoundsLike
+from .resolving.misheard import Misheard
+from .resolving.resolver import Resolver, SoundsLike
 from .results import RankedIntent, Result, Slot
-from .urging import urged, with_matches
 
 _URGE = 8.0  # nats a token: several words that match a name of the user's own are hardly chance
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}

@@ -10,7 +10,7 @@ from multiprocessing import parent_process
 from pathlib import Path
 from socket import socket
 
-from ..catalog.journal import JOURNAL
+from ..engine.edits.journal import JOURNAL
 from ..engine.engine import Engine, load
 from ..engine.results import Result
 from ..errors import PurportError

@@ -12,8 +12,8 @@ from ..data.records import Example, Project
 from ..encoder import Encoder
 from ..engine.engine import Engine
 from ..engine.model import Encoded, Model
-from ..engine.nbest import built_in_weights
-from ..engine.nbest_ngram import count_ngrams
+from ..engine.nbest.choosing import built_in_weights
+from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import DataError
 from ..intents.training import Method as IntentMethod
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, frozen
 from ..data.records import Example, is_literal
 from ..encoder import Encoder, Encoding
-from ..engine.decoder import CLASS, SPANS, Core, Decoded, Tuning
+from ..engine.decoding.decoder import CLASS, SPANS, Core, Decoded, Tuning
 from ..engine.model import Projections
 from ..intents.features import intent_features
 from ..intents.training import ClassifierTrainer, Fitted, Method

@@ -11,20 +11,20 @@ from rapidfuzz.distance import Indel, Levenshtein
 from ..arrays import Floats, frozen
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
-from ..catalog.ranker_fitting import Choice, fit_choices
 from ..data.records import Example, Hypothesis, Span
-from ..engine.decoder import NO_HINTS
+from ..engine.decoding.decoder import NO_HINTS
 from ..engine.model import Model
-from ..engine.nbest import measure, shares_of
-from ..engine.nbest_intents import ListClassifier, list_evidence, list_features
-from ..engine.nbest_ngram import count_ngrams
-from ..engine.nbest_vote import intent_vote
+from ..engine.nbest.choosing import measure, shares_of
+from ..engine.nbest.class_ngram import count_ngrams
+from ..engine.nbest.list_classifier import ListClassifier, list_evidence, list_features
+from ..engine.nbest.vote import intent_vote
 from ..engine.parser import Parser
 from ..engine.request import Request
 from ..engine.results import Result
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from ..text.tokens import START, STOP, folded_tokens, folded_words, tokens_of
+from .choices import Choice, fit_choices
 
 log = logging.getLogger(__name__)
 _MOST_HELD_OUT = 800

@@ -13,10 +13,10 @@ from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, 
 from ..catalog.utterances import Utterances
 from ..data.records import Example, SlotSpec, is_literal
 from ..encoder import Encoding
-from ..engine.decoder import NO_HINTS, Core, Decoded, Hints, decode, hear
+from ..engine.decoding.decoder import NO_HINTS, Core, Decoded, Hints, decode, hear
+from ..engine.decoding.patterns import compile_patterns, pattern_matches
 from ..engine.encoded import with_vectors
 from ..engine.model import Projections
-from ..engine.patterns import compile_patterns, pattern_matches
 from ..text.language import Language
 from ..text.strings import pack
 from ..text.tokens import tokenize

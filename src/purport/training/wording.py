@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Longs
 from ..data.grammar import SLOT
-from ..engine.decoder import STRANGE
+from ..engine.decoding.decoder import STRANGE
 from ..engine.model import Habits
-from ..engine.phrasing import NEGATION, POLE, following_words, phrasings_of, poles_of
+from ..engine.refusing.phrasing import NEGATION, POLE, following_words, phrasings_of, poles_of
 from ..text.hashing import Table, make_table
 from ..text.tokens import WORD, folded_tokens, tokens_of
 from .rows import Rows

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..catalog.layers import Catalogs
-from ..data.grammar import SLOT, Grammar
-from ..data.records import outside_spans
-from .model import Model
-from .resolver import Resolver
-from .results import RankedIntent, Refusal, Slot
+from ...catalog.layers import Catalogs
+from ...data.grammar import SLOT, Grammar
+from ...data.records import outside_spans
+from ..model import Model
+from ..resolving.resolver import Resolver
+from ..results import RankedIntent, Refusal, Slot
 
 # A tie is when the runner-up has this share of the best intent's probability. Among many intents a close
 # runner-up is mostly a near synonym, so there a tie must be closer, unless the intent acts on a closed slot.

@@ -8,19 +8,19 @@ import numpy as np
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict, replace
 
-from ..arrays import Bytes, Floats
-from ..catalog.entries import merge_catalogs
-from ..catalog.index import Index, build_index
-from ..catalog.journal import Edit
-from ..catalog.layers import Catalogs, Layer, Place
-from ..catalog.matching import spoken_keys
-from ..data.catalogs import catalog_of
-from ..data.files import tidy
-from ..data.records import Catalog, Entry
-from ..errors import RequestError
-from ..text.language import base_code
-from .limits import MAX_CHARACTERS
-from .model import Model
+from ...arrays import Bytes, Floats
+from ...catalog.entries import merge_catalogs
+from ...catalog.index import Index, build_index
+from ...catalog.layers import Catalogs, Layer, Place
+from ...catalog.matching import spoken_keys
+from ...data.catalogs import catalog_of
+from ...data.files import tidy
+from ...data.records import Catalog, Entry
+from ...errors import RequestError
+from ...text.language import base_code
+from ..limits import MAX_CHARACTERS
+from ..model import Model
+from .journal import Edit
 
 EntryLike = Entry | str | Mapping[str, object]
 _TOP_BUCKET = 4

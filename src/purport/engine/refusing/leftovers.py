@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..data.grammar import SLOT
-from ..data.records import outside_spans
-from ..text.characters import DIGIT, LETTER, SYMBOL
-from ..text.hashing import find_all
-from ..text.language import base_code
-from ..text.strings import pack
-from ..text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
+from ...data.grammar import SLOT
+from ...data.records import outside_spans
+from ...text.characters import DIGIT, LETTER, SYMBOL
+from ...text.hashing import find_all
+from ...text.language import base_code
+from ...text.strings import pack
+from ...text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
+from ..model import Habits, Model
+from ..results import Refusal, Slot
 from .guards import unknown_value
-from .model import Habits, Model
 from .phrasing import (
     EXCLUDING,
     LATER,
@@ -24,7 +25,6 @@ from .phrasing import (
     following_words,
     phrasings_of,
 )
-from .results import Refusal, Slot
 
 ALWAYS = 1 << 30
 _FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names no target

@@ -12,24 +12,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import ValidationError, convert
 
-from ..arrays import Doubles, Floats, frozen
-from ..catalog.layers import Catalogs
-from ..catalog.matching import spoken_keys
-from ..data.records import Hypothesis
-from ..errors import RequestError
-from ..text.tokens import folded_words
-from .guards import OUT_OF_SCOPE
-from .limits import MAX_HYPOTHESES
-from .nbest_intents import list_evidence, log_scores
-from .nbest_ngram import score_sentences
-from .nbest_vote import certainty, intent_vote, vote
-from .parser import Parser, pack_checked
-from .request import Request
-from .resolver import MAX_ALTERNATIVES
-from .results import Result, Slot
+from ...arrays import Doubles, Floats, frozen
+from ...catalog.layers import Catalogs
+from ...catalog.matching import spoken_keys
+from ...data.records import Hypothesis
+from ...errors import RequestError
+from ...text.tokens import folded_words
+from ..limits import MAX_HYPOTHESES
+from ..parser import Parser, pack_checked
+from ..refusing.guards import OUT_OF_SCOPE
+from ..request import Request
+from ..resolving.resolver import MAX_ALTERNATIVES
+from ..results import Result, Slot
+from .class_ngram import score_sentences
+from .list_classifier import list_evidence, log_scores
+from .vote import certainty, intent_vote, vote
 
 if TYPE_CHECKING:
-    from ..lm import History, LanguageModel
+    from ...lm import History, LanguageModel
 
 HypothesisLike = Hypothesis | str | Mapping[str, Any] | tuple[str, float | None]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..catalog.matching import FROM, SLOT, TO
+from ...arrays import Ints
+from ...catalog.matching import FROM, SLOT, TO
 from .decoder import Hints
 
 

@@ -5,12 +5,12 @@ from math import log
 
 from msgspec.structs import replace
 
-from .decoder import RANKED
-from .guards import NEAR_TIE, ambiguous_intent
-from .model import Model
-from .request import Request
-from .resolver import MAX_ALTERNATIVES
-from .results import Alternative, RankedIntent, Refusal, Result, Slot
+from ..decoding.decoder import RANKED
+from ..model import Model
+from ..refusing.guards import NEAR_TIE, ambiguous_intent
+from ..request import Request
+from ..resolving.resolver import MAX_ALTERNATIVES
+from ..results import Alternative, RankedIntent, Refusal, Result, Slot
 
 Claim = tuple[str, str | None]  # a slot and its entry or value; None for any
 _ALTERNATIVE = 0.1  # of the best entry's support

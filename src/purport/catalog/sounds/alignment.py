@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints, Longs
-from ..kernels import kernel, leaf
-from ..text.characters import LETTER
-from ..text.hashing import Table, mix
-from ..text.language import zipf
-from .sound import MAX_SOUNDS, SoundIndex, replace_worst
-from .sound_rules import GAP, IN_NUMBER, OPENS_WORD, SOUND_MASK, UNIT, Phonetics, pronounce
+from ...arrays import Bytes, Floats, Ints, Longs
+from ...kernels import kernel, leaf
+from ...text.characters import LETTER
+from ...text.hashing import Table, mix
+from ...text.language import zipf
+from .index import MAX_SOUNDS, SoundIndex, replace_worst
+from .rules import GAP, IN_NUMBER, OPENS_WORD, SOUND_MASK, UNIT, Phonetics, pronounce
 
 MAX_WORDS = 63
 NEVER = 50.0  # the cost of an edge that a name may not have

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
-from ..boxes import Box
-from ..catalog.matching import (
+from ...arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
+from ...boxes import Box
+from ...catalog.matching import (
     ENTRIES,
     FIT,
     FROM,
@@ -19,15 +19,15 @@ from ..catalog.matching import (
     match_offsets,
     no_matches,
 )
-from ..catalog.utterances import Utterances
-from ..intents.classifier import Classifier, score_all
-from ..intents.features import intent_features, vectorize
-from ..kernels import kernel, leaf
-from ..slots.tagger import Tagger, Workspace, make_workspace, tag
-from ..text.hashing import Table, find
-from ..text.language import Language
-from ..text.spoken import speak
-from ..text.tokens import START, STOP, WORD, Tokens, tokenize
+from ...catalog.utterances import Utterances
+from ...intents.classifier import Classifier, score_all
+from ...intents.features import intent_features, vectorize
+from ...kernels import kernel, leaf
+from ...slots.tagger import Tagger, Workspace, make_workspace, tag
+from ...text.hashing import Table, find
+from ...text.language import Language
+from ...text.spoken import speak
+from ...text.tokens import START, STOP, WORD, Tokens, tokenize
 
 RANKED = 3  # intents in a ranking, which are also the most that get their slots tagged
 # A text's flags are those of its words in `Core.words`: the bits of `phrasing`, and this one for a word

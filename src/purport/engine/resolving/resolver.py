@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from .. import values
-from ..catalog.layers import Catalogs, Place
-from ..catalog.matching import NAMED, SOUNDS_LIKE, spoken_keys
-from ..text.language import base_code
-from ..text.spoken import ARTICLES, spoken_words
-from ..text.strings import pack
-from ..text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
-from .model import Model
-from .patterns import compile_patterns, widen_to_numbers, widen_to_pattern
-from .results import Alternative, Match, Slot
+from ... import values
+from ...catalog.layers import Catalogs, Place
+from ...catalog.matching import NAMED, SOUNDS_LIKE, spoken_keys
+from ...text.language import base_code
+from ...text.spoken import ARTICLES, spoken_words
+from ...text.strings import pack
+from ...text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
+from ..decoding.patterns import compile_patterns, widen_to_numbers, widen_to_pattern
+from ..model import Model
+from ..results import Alternative, Match, Slot
 
 MAX_ALTERNATIVES = 5
 # How closely an entry's name fits the words, closest first.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Longs, frozen
-from ..kernels import kernel
-from ..text.hashing import Table
-from .sound import SoundIndex, shortlist
-from .sound_match import DIFFERENCES, FARTHEST, FORM, compare
-from .sound_rules import Phonetics
+from ...arrays import Bytes, Floats, Longs, frozen
+from ...kernels import kernel
+from ...text.hashing import Table
+from .alignment import DIFFERENCES, FARTHEST, FORM, compare
+from .index import SoundIndex, shortlist
+from .rules import Phonetics
 
 FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "room", "weight", "popularity")
 BIAS, SIZE, MARGIN, ROOM, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))

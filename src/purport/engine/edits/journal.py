@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import MsgspecError, Struct, json
 
-from ..data.records import Entry
-from ..errors import ModelError
-from ..storage import locked
-from ..storage.atomic import sync_folder
+from ...data.records import Entry
+from ...errors import ModelError
+from ...storage import locked
+from ...storage.atomic import sync_folder
 
 JOURNAL = "edits.jsonl"
 Action = Literal["add", "remove", "replace"]

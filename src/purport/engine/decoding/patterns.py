@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Ints
-from ..catalog.matching import ENTRIES, NAMED
-from ..text.tokens import START, STOP, Tokens
+from ...arrays import Ints
+from ...catalog.matching import ENTRIES, NAMED
+from ...text.tokens import START, STOP, Tokens
 
 _NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:]\d+)*")
 

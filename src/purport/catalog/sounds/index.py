@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Ints, Longs, frozen, offsets_of
-from ..kernels import kernel, leaf
-from ..text.language import Language
-from .sound_rules import LINE, SOUND_MASK, VOWELS, Phonetics, phonetics, pronounce, say
+from ...arrays import Bytes, Ints, Longs, frozen, offsets_of
+from ...kernels import kernel, leaf
+from ...text.language import Language
+from .rules import LINE, SOUND_MASK, VOWELS, Phonetics, phonetics, pronounce, say
 
 Shorts = np.ndarray[Any, np.dtype[np.uint16]]
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from ..arrays import Doubles, Floats, Longs, frozen
-from ..data.records import Span
-from ..text.hashing import Table, find_all, make_table
-from ..text.language import Language
-from ..text.strings import pack
-from ..text.tokens import START, STOP, WORD, tokenize
-from .results import Slot
+from ...arrays import Doubles, Floats, Longs, frozen
+from ...data.records import Span
+from ...text.hashing import Table, find_all, make_table
+from ...text.language import Language
+from ...text.strings import pack
+from ...text.tokens import START, STOP, WORD, tokenize
+from ..results import Slot
 
 Sentence = tuple[str, Sequence[Span | Slot]]
 _ROOM = 1 << 32  # more than any offset, so that (text, offset) sorts as one number

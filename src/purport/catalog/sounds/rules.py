@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from anyascii import anyascii
 
-from ..arrays import Bytes, Ints, Longs, frozen
-from ..kernels import kernel, leaf
-from ..text.characters import DIGIT
-from ..text.hashing import find
-from ..text.language import Language
-from ..text.spoken import speak
-from ..text.strings import pack
-from ..text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, Tokens, tokenize
+from ...arrays import Bytes, Ints, Longs, frozen
+from ...kernels import kernel, leaf
+from ...text.characters import DIGIT
+from ...text.hashing import find
+from ...text.language import Language
+from ...text.spoken import speak
+from ...text.strings import pack
+from ...text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, Tokens, tokenize
 
 # Vowels as in cat, bed, bit, lot, cup, day, see, my, go, too, cow. T, S and C are th, sh and ch.
 SOUNDS = "aeiouAEIOUWpbtdkgfvTszSCjmnlrwyh"

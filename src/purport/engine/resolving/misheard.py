@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Floats
-from ..catalog.layers import Catalogs, Place
-from ..catalog.matching import SOUNDS_LIKE
-from ..catalog.ranker import FEATURES
-from ..catalog.sound_match import MAX_WORDS, NEVER
-from ..catalog.sound_rules import say_tokens
-from ..text.hashing import find_all
-from ..text.strings import pack
-from ..text.tokens import START, STOP, WORD, tokenize
-from .decoder import FLAGS, PROBABILITIES, RANKING, SCOPE, SPANS, STRANGE, Decoded, Hints
-from .model import Model
+from ...arrays import Bytes, Floats
+from ...catalog.layers import Catalogs, Place
+from ...catalog.matching import SOUNDS_LIKE
+from ...catalog.sounds.alignment import MAX_WORDS, NEVER
+from ...catalog.sounds.ranker import FEATURES
+from ...catalog.sounds.rules import say_tokens
+from ...text.hashing import find_all
+from ...text.strings import pack
+from ...text.tokens import START, STOP, WORD, tokenize
+from ..decoding.decoder import FLAGS, PROBABILITIES, RANKING, SCOPE, SPANS, STRANGE, Decoded, Hints
+from ..decoding.urging import urged, with_matches
+from ..model import Model
+from ..results import Slot
 from .resolver import MAX_ALTERNATIVES, Resolver, SoundsLike
-from .results import Slot
-from .urging import urged, with_matches
 
 SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Longs, offsets_of
-from ..data.records import Hypothesis
-from ..text.hashing import Table, find_all
-from ..text.language import Language
-from ..text.strings import pack
-from ..text.tokens import WORD, tokenize
-from .nbest_ngram import join
+from ...arrays import Doubles, Floats, Longs, offsets_of
+from ...data.records import Hypothesis
+from ...text.hashing import Table, find_all
+from ...text.language import Language
+from ...text.strings import pack
+from ...text.tokens import WORD, tokenize
+from .class_ngram import join
 
 _FLATTENING = 0.4  # recognizers are too sure of their first choice
 _EDGE = 0x1D8E4E27C47D124F

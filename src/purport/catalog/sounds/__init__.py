@@ -1,0 +1,1 @@
+"""Finds the names that sound like some words: rules, then the index, alignment and the ranker."""

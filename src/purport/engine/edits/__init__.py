@@ -1,0 +1,1 @@
+"""Changes to the catalogs of a trained model, and how they are kept."""

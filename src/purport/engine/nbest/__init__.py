@@ -1,0 +1,1 @@
+"""One decision from the parses of a recognizer's alternatives."""

@@ -1,0 +1,1 @@
+"""Third, a request that was understood too poorly to act on is refused."""

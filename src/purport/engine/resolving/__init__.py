@@ -1,0 +1,1 @@
+"""Second, the tagged words become values: catalog entries, misheard names, numbers and dates."""
