@@ -13,7 +13,7 @@ from purport.data.evidence import services
 def own_cache(tmp_path_factory, monkeypatch):
     """Keep indexes and answers apart from the user's, and from each other's."""
     folder = tmp_path_factory.mktemp("cache")
-    for module in ("weighting.graph", "data.services", "data.click_totals"):
+    for module in ("weighting.graph", "data.evidence.services", "data.evidence.click_totals"):
         monkeypatch.setattr(f"purport.{module}.user_cache_path", lambda *_, **__: folder)
 
 
