@@ -1,12 +1,10 @@
 """Hands a kernel a large tuple of arrays as one pointer. Unpacking a model on every call would cost more
 than the parse."""
 
-from typing import Any, Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 from numba.core import types
 from numba.experimental import structref
-
-from .kernels import kernel
 
 Content = TypeVar("Content")
 
@@ -16,21 +14,10 @@ class _BoxType(types.StructRef):  # type: ignore[misc,name-defined]
     pass
 
 
-class _Proxy(structref.StructRefProxy):  # type: ignore[misc]
-    pass
+class Box(structref.StructRefProxy, Generic[Content]):  # type: ignore[misc]
+    """Only a kernel can make one, as `Box(content)`, or read it."""
+
+    content: Content
 
 
-structref.define_proxy(_Proxy, _BoxType, ["content"])
-
-
-class Box(Generic[Content]):
-    content: Content  # only kernels can read it
-
-
-@kernel
-def _wrap(content: Any) -> Any:
-    return _Proxy(content)
-
-
-def box(content: Content) -> Box[Content]:
-    return cast(Box[Content], _wrap(content))
+structref.define_proxy(Box, _BoxType, ["content"])

@@ -2,21 +2,24 @@
 
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import codegen, compiler, event
 from platformdirs import user_cache_path
-from xxhash import xxh3_64
+from xxhash import xxh3_64_hexdigest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that loops vectorize. Infinities keep their meaning.
 _REORDER_SUMS = {"reassoc", "contract", "nsz", "arcp"}
+_OWN_IMPORT = re.compile(r"^from (\.+\w[\w.]*) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
@@ -75,19 +78,11 @@ def _cache_folder() -> Path | None:
 
 @cache
 def _stamp(module_name: str) -> str:
+    """Digest a module's source and that of all it imports from this package."""
     module = sys.modules[module_name]
-    digest = xxh3_64(Path(str(module.__file__)).read_bytes())
-    used = {
-        value.__module__
-        for value in vars(module).values()
-        if hasattr(value, "py_func")
-        or hasattr(value, "_fields")
-        or hasattr(value, "_defn")
-        or value is kernel
-    }
-    for name in sorted(used - {module_name}):
-        digest.update(_stamp(name).encode())
-    return digest.hexdigest()
+    source = Path(str(module.__file__)).read_text(encoding="utf-8")
+    imported = (resolve_name(name, module.__package__) for name in _OWN_IMPORT.findall(source))
+    return xxh3_64_hexdigest("".join([source, *map(_stamp, imported)]).encode())
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bytes, Doubles, Longs
-from ..boxes import box
 from ..catalog.matching import BUCKET, FROM, ROW, SLOT, TO
 from ..data.records import FROM_CALLER
 from ..errors import RequestError
 from ..text.spoken import speak
 from ..text.strings import pack
 from ..text.tokens import tokenize
-from .decoding.decoder import NO_HINTS, Decoded, Hints, decode
+from .decoding.decoder import NO_HINTS, Decoded, Hints, box, decode
 from .decoding.patterns import pattern_matches
 from .decoding.urging import urged, with_matches
 from .limits import MAX_CHARACTERS
@@ -46,7 +45,7 @@ class Parser:
         self.model, self.resolver = model, Resolver(model)
         self._leftovers = Leftovers(model)
         self._guards = Guards(model, self.resolver, self._leftovers.has_targets)
-        self._boxed = model.index.keys, box((model.core, model.index.keys))
+        self._boxed = model.index.keys, box(model.core, model.index.keys)
         self._misheard = Misheard(model, self.resolver)
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
@@ -124,7 +123,7 @@ class Parser:
     def decode(self, data: Bytes, hints: Hints, request: Request) -> Decoded:
         keys, boxed = self._boxed
         if keys is not request.catalogs.base:
-            boxed = box((self.model.core, request.catalogs.base))
+            boxed = box(self.model.core, request.catalogs.base)
             self._boxed = request.catalogs.base, boxed
         return Decoded(*decode(boxed, data, hints))
 

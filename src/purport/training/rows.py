@@ -8,12 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Bytes, Ints, Longs
-from ..boxes import box
 from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, match_offsets, spoken_keys
 from ..catalog.utterances import Utterances
 from ..data.records import Example, SlotSpec, is_literal
 from ..encoder import Encoding
-from ..engine.decoding.decoder import NO_HINTS, Core, Decoded, Hints, decode, hear
+from ..engine.decoding.decoder import NO_HINTS, Core, Decoded, Hints, box, decode, hear
 from ..engine.decoding.patterns import compile_patterns, pattern_matches
 from ..engine.encoded import with_vectors
 from ..engine.model import Projections
@@ -76,7 +75,7 @@ class Hearing:
         self, core: Core, examples: Sequence[Example], vectors: Encoding, projections: Projections
     ) -> Decoded:
         data, hints = self._input(examples)
-        return Decoded(*decode(box((core, self._keys)), data, with_vectors(hints, vectors, projections)))
+        return Decoded(*decode(box(core, self._keys), data, with_vectors(hints, vectors, projections)))
 
     def rows(
         self,

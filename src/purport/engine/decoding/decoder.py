@@ -97,6 +97,11 @@ class _Rivals(NamedTuple):
 
 
 @kernel
+def box(core: Core, keys: Keys) -> Box[tuple[Core, Keys]]:
+    return Box((core, keys))
+
+
+@kernel
 def hear(
     language: Language, seen_values: Keys, keys: Keys, data: Bytes, contexts: Bytes, extra: Ints
 ) -> Utterances:
