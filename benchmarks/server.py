@@ -1,18 +1,19 @@
 """`purport serve` under wrk, with 1.36 M catalog entries, beside an endpoint that does nothing."""
 
 import json
-import os
-import socket
 import subprocess
 import sys
-import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import httpx
-from fastapi import FastAPI, Response
+import purport
+from purport.data.projects.sources import read_examples
+
+from .servers import idle_server, purport_server
+from .understanding import heading, line
+from .weighting_data import CATALOGS, catalog_file
 
 ROUNDS, SECONDS = 5, 2
 SCRIPT = """
@@ -32,37 +33,6 @@ function done(summary)
 end
 """
 
-idle = FastAPI(openapi_url=None)
-
-
-@idle.post("/nothing")
-async def nothing() -> Response:
-    """Reads no body, checks nothing and returns nothing: the least that FastAPI can do."""
-    return Response()
-
-
-@contextmanager
-def running(*arguments):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments), f"--port={port}"])
-    url = f"http://127.0.0.1:{port}"
-    try:
-        while process.poll() is None:
-            with suppress(httpx.TransportError):
-                httpx.get(url, timeout=120, trust_env=False)
-                break
-            time.sleep(0.2)
-        yield process.pid, url
-    finally:
-        process.terminate()
-        process.wait()
-
-
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
 
 def megabytes(pid):
     """Return the process's own memory, and the mapped files that it shares with any other worker."""
@@ -70,20 +40,15 @@ def megabytes(pid):
     return [int(status[kind].split()[0]) / 1024 for kind in ("RssAnon", "RssFile")]
 
 
-def load(scratch, pid, url, bodies, seconds):
+def load(scratch, server, path, bodies, seconds):
     """Return the requests answered, the errors, and the CPU time that the server took."""
-    before = cpu_seconds(pid)
+    before, url = server.cpu_seconds(), f"http://127.0.0.1:{server.port}{path}"
     command = ["wrk", "-t1", "-c16", f"-d{seconds}s", "--timeout=10s", "-s", scratch / "load.lua", url]
     report = subprocess.check_output([*command, "--", scratch / bodies], text=True)
-    return *map(int, report.splitlines()[-1].split()), cpu_seconds(pid) - before
+    return *map(int, report.splitlines()[-1].split()), server.cpu_seconds() - before
 
 
 def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
-    import purport
-    from purport.data.projects.sources import read_examples
-
-    from .weighting_data import CATALOGS, catalog_file
-
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
         if model is None:
@@ -98,36 +63,31 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
             (scratch / name).write_text("\n".join(json.dumps({"text": text}) for text in some))
         (scratch / "load.lua").write_text(SCRIPT)
 
-        quiet = ("--log-level=warning", "--no-access-log", "--no-proxy-headers", "--no-server-header")
-        idle_pid, idle_url = stack.enter_context(running("uvicorn", "benchmarks.server:idle", *quiet))
-        pid, url = stack.enter_context(running("purport", "-q", "serve", model, "--token=benchmark"))
+        idle, server = stack.enter_context(idle_server()), stack.enter_context(purport_server(model))
         targets = {
-            "An endpoint that does nothing": (idle_pid, f"{idle_url}/nothing", "all"),
-            "`/v1/parse`, one request with no doubtful name": (pid, f"{url}/v1/parse", "one"),
-            "`/v1/parse`, SNIPS test": (pid, f"{url}/v1/parse", "all"),
-            "`/model/parse`, SNIPS test": (pid, f"{url}/model/parse", "all"),
+            "An endpoint that does nothing": (idle, "/nothing", "all"),
+            "`/v1/parse`, one request with no doubtful name": (server, "/v1/parse", "one"),
+            "`/v1/parse`, SNIPS test": (server, "/v1/parse", "all"),
+            "`/model/parse`, SNIPS test": (server, "/model/parse", "all"),
         }
         rounds = [[load(scratch, *target, SECONDS) for target in targets.values()] for _ in range(ROUNDS)]
-        print("| Route | Requests a second | Requests a CPU-second | Share of the idle endpoint's | Errors |")
-        print("|---|---|---|---|---|")
+        heading(
+            "Route", "Requests a second", "Requests a CPU-second", "Share of the idle endpoint's", "Errors"
+        )
         for name, runs in zip(targets, zip(*rounds, strict=True), strict=True):
             rates = [count / cpu for count, _, cpu in runs]
             shares = [rate * cpu / count for rate, ((count, _, cpu), *_) in zip(rates, rounds, strict=True)]
             wall, errors = median(run[0] for run in runs) / SECONDS, sum(run[1] for run in runs)
-            print(f"| {name} | {wall:,.0f} | {median(rates):,.0f} | {median(shares):.0%} | {errors} |")
+            line(name, f"{wall:,.0f}", f"{median(rates):,.0f}", f"{median(shares):.0%}", errors)
 
-        print(
-            "\n| Requests, both loads in turn | Errors | Own memory, MB | Mapped files, MB |\n"
-            + "|---" * 4
-            + "|"
-        )
+        heading("Requests, both loads in turn", "Errors", "Own memory, MB", "Mapped files, MB")
         total = errors = 0
         for goal in (0, soak // 4, soak // 2, soak):
             while total < goal:
                 for bodies in ("all", "one"):
-                    count, failed, _ = load(scratch, pid, f"{url}/v1/parse", bodies, 5)
+                    count, failed, _ = load(scratch, server, "/v1/parse", bodies, 5)
                     total, errors = total + count, errors + failed
-            print("| {:,} | {} | {:.1f} | {:.1f} |".format(total, errors, *megabytes(pid)), flush=True)
+            line(f"{total:,}", errors, *(f"{size:.1f}" for size in megabytes(server.pid)))
 
 
 if __name__ == "__main__":
