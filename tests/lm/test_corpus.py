@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import purport.lm
+from purport.data.tokens import split
 from purport.errors import DataError
-from purport.lm.tokens import split
-from purport.lm.vocabulary import learn_vocabulary
+from purport.lm.text import learn_vocabulary
 
 CLEAN = "zoë's café opens at 7:30\nmr vale said so\n\nit is well known\n"
 DOCUMENTS = ["zoë's café opens at 7:30 </s> mr vale said so </s>", "it is well known </s>"]

@@ -9,10 +9,10 @@ import purport.lm
 from purport.arrays import frozen
 from purport.errors import DataError, ModelError, RequestError
 from purport.lm import noise
-from purport.lm.history import WINDOW, Piece, fade
+from purport.lm.history import WINDOW, Piece
 from purport.lm.kneser_ney import estimate
 from purport.lm.ngrams import distributions, match
-from purport.lm.vocabulary import learn_vocabulary
+from purport.lm.text import learn_vocabulary
 
 KINDS = ["auto", "cache", "plain", "word", "document", "joint"]
 
@@ -71,8 +71,7 @@ def test_hypothesis_scores_differ_from_exact_ones_only_by_normalization(trained)
 
     part, unnormalized = lm.semantics.part, 0
     for word in [*text.split(), "</s>"]:
-        states = fade(part.fading, history.faded, history.recent[-1:])[0]
-        piece = Piece.of(lm.ngrams, history.recent, len(history.recent) - 1, states)
+        piece = Piece.running(part.fading, lm.ngrams, history, np.zeros(0, np.int32))
         logprobs = distributions(lm.ngrams, piece.nodes)
         logprobs += part.tilt(lm.semantics.weights, part.signals(lm.ngrams, piece, logprobs), slice(None))
         unnormalized += logprobs[0, lm.vocabulary.index(word)] - part.level
@@ -116,7 +115,7 @@ def test_threads_share_a_model_and_a_history(trained, topics):
 def test_training_noise_is_drawn_from_the_ngram_model(corpora):
     lexicon, text = learn_vocabulary([corpora / "train.txt"], 100, False)
     ngrams, own = estimate(text.ids, len(lexicon.words), 3)
-    nodes = match(ngrams, lexicon.encode(["the boat we look stranger at that"]), 3)[1]
+    nodes = match(ngrams, lexicon.encode(["the boat we look stranger at that"]))[1]
     expected = distributions(ngrams, nodes)
     evenly = np.tile((np.arange(20_000) + 0.5) / 20_000, (len(expected), 1))
     drawn = noise.draw_words(ngrams, frozen(noise.running_sums(ngrams, own)), nodes[:-1], evenly)

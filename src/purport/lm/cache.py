@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Longs
 from ..kernels import kernel, leaf
 from .history import WINDOW
 
@@ -21,9 +21,15 @@ def _root(value: float) -> float:
 
 @kernel
 def describe(
-    stream: Ints, first: int, candidates: Ints, logprobs: Floats, fit: Floats, doubts: Floats, traits: Floats
+    stream: Ints,
+    depths: Longs,
+    candidates: Ints,
+    logprobs: Floats,
+    fit: Floats,
+    doubts: Floats,
+    traits: Floats,
 ) -> tuple[Floats, Ints, Floats]:
-    """Describe candidates[i] as the next word after place first + i.
+    """Describe candidates[i] as the next word at place i of a `Piece` with this stream and these depths.
 
     `logprobs` and `fit` are the candidates' other scores, `doubts` the n-gram's back-off weights at each
     place, and `traits` what the corpus says of each word. Returns rows of features; each candidate's row,
@@ -31,35 +37,41 @@ def describe(
     of those that followed the last word.
     """
     places, width = candidates.shape
+    first = len(stream) - places
     features = np.empty((places * (width + 1), FEATURES), np.float32)
     shares = np.zeros((len(features), 2), np.float32)
     rows = np.empty((places, width), np.int32)
     latest = np.zeros(len(traits), np.int32)  # for each word, its latest place plus one
+    said = np.empty(len(stream), np.int32)  # the words up to place t
     earlier = np.empty(len(stream), np.int32)  # for each place, the same word's place before, or -1
     counts = np.empty((len(stream), 4), np.float32)  # for each place, its word's count, and three faded ones
     # At a word's latest place: its count after the last 1, 2, 3 words, the longest such context, a faded
     # count after the last word, and its count two places after the word before last.
     after = np.zeros((len(stream), 6), np.float32)
     touched = np.empty(2 * _LOOK_BACK, np.int32)
-    size = places
-    for t in range(len(stream)):
-        before = earlier[t] = latest[stream[t]] - 1
-        latest[stream[t]] = t + 1
+    size, t = places, -1
+    for i in range(-first, places):
+        while i >= 0 and t >= first + depths[i]:  # take back the words of another hypothesis
+            latest[said[t]] = earlier[t] + 1
+            t -= 1
+        t += 1
+        said[t] = stream[first + i]
+        before = earlier[t] = latest[said[t]] - 1
+        latest[said[t]] = t + 1
         counts[t, 0] = 1 + counts[before, 0] if before >= 0 else 1
         for rate in range(3):
             counts[t, rate + 1] = 1
             if before >= 0:
                 counts[t, rate + 1] += counts[before, rate + 1] * _DECAY[min(t - before, WINDOW), rate]
-        if t < first:
+        if i < 0:
             continue
 
-        i = t - first
         pairs = triples = longer = longest = marked = 0
         while before >= 0 and pairs < _LOOK_BACK:
             same = 1
-            while same < _LONGEST and same <= before and stream[before - same] == stream[t - same]:
+            while same < _LONGEST and same <= before and said[before - same] == said[t - same]:
                 same += 1
-            place = touched[marked] = latest[stream[before + 1]] - 1
+            place = touched[marked] = latest[said[before + 1]] - 1
             after[place, 0] += 1
             after[place, 1] += same > 1
             after[place, 2] += same > 2
@@ -69,7 +81,7 @@ def describe(
             longest, marked, before = max(longest, same), marked + 1, earlier[before]
         before = earlier[t - 1] if t else -1
         while before >= 0 and marked < pairs + _LOOK_BACK // 4:
-            place = touched[marked] = latest[stream[before + 2]] - 1
+            place = touched[marked] = latest[said[before + 2]] - 1
             after[place, 5] += 1
             marked, before = marked + 1, earlier[before]
 
@@ -78,8 +90,8 @@ def describe(
         features[i, 2] = _root(triples)
         features[i, 3] = _root(longer)
         features[i, 4] = longest * 0.25
-        features[i, 5] = traits[stream[t], 0]
-        features[i, 6] = traits[stream[t], 2]
+        features[i, 5] = traits[said[t], 0]
+        features[i, 6] = traits[said[t], 2]
         features[i, 7] = doubts[i, 0]
         features[i, 8] = doubts[i, 1]
         for j in range(SEEN, FEATURES):

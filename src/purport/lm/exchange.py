@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Ints, Longs, frozen, offsets_of
+from ..arrays import Bools, Floats, Ints, frozen, offsets_of
 from ..data.arpa import NEVER, Arpa, Section
 from ..errors import DataError
 from ..kernels import kernel
-from .ngrams import EMPTY, MAX_VOCABULARY, Ngrams, claim, match, room_for
+from ..lanes import prefetch
+from .ngrams import EMPTY, MAX_VOCABULARY, Ngrams, check_size, claim, expect, find, match, room_for
 from .vocabulary import END, SPECIAL, UNKNOWN
 
 _LN10 = np.float32(np.log(10))
@@ -30,90 +31,126 @@ def to_arpa(words: tuple[str, ...], model: Ngrams) -> Arpa:
         )
         if (used := last != EMPTY).any():  # PocketSphinx cannot load an empty order
             sections.append(Section(rows[used], logprobs[used] / _LN10, backoffs[high:end][used]))
+    if len(sections) == 1:  # KenLM needs a bigram, so here is one that changes no score
+        logprobs = model.unigrams[[END]] / _LN10 + backoffs[END]
+        sections.append(Section(np.array([[start, END]], np.int32), logprobs, np.zeros(1, np.float32)))
     return Arpa([*words, "<s>"], sections)
 
 
 def from_arpa(arpa: Arpa, path: Path) -> tuple[list[str], Ngrams]:
-    """Return the vocabulary and the model, which scores as the file does."""
+    """Return the vocabulary and the model, which scores as the file does. This uses the sections up."""
     if len(arpa.words) > MAX_VOCABULARY:
         raise DataError(f"{path}: this is past the limit of {MAX_VOCABULARY:,} words. Prune the vocabulary.")
     start, end = arpa.words.index("<s>"), arpa.words.index("</s>")
     unknown = "<unk>" if "<unk>" in arpa.words else "<UNK>"
     words = [*SPECIAL, *(word for word in arpa.words if word not in ("<s>", "</s>", unknown))]
     index = {word: number for number, word in enumerate(words)} | {"<s>": END, unknown: UNKNOWN}
-    renumber = np.array([index[word] for word in arpa.words], np.int32)
+    numbers = np.array([index[word] for word in arpa.words], np.int32)
 
-    sections = []
-    for ids, logprobs, backoffs in arpa.sections:
-        # No sentence holds the others, such as IRSTLM's "<s> <s>".
-        usable = (ids[:, 1:] != start).all(axis=1) & (ids[:, :-1] != end).all(axis=1)
-        backoffs = np.where(ids[:, -1] == end, np.float32(0), backoffs)
-        sections.append(Section(ids[usable], logprobs[usable] * _LN10, backoffs[usable] * _LN10))
+    sections = arpa.sections
+    for level, section in enumerate(sections):
+        usable = _convert(*section, numbers, start, end)
+        if not usable.all():
+            sections[level] = Section._make(column[usable] for column in section)
 
-    listed = sections[0].ids[:, 0]
-    if len(listed) > len(arpa.words):
-        raise _repeated(path, arpa.words[np.bincount(listed).argmax()])
-    logprobs, backoffs = np.zeros((2, len(words)), np.float32)
-    logprobs[UNKNOWN] = _NO_UNKNOWN * _LN10
-    logprobs[renumber[listed != start]] = sections[0].logprobs[listed != start]
-    backoffs[renumber[listed != end]] = sections[0].backoffs[listed != end]
-    tables = [Section(np.arange(len(words), dtype=np.int32)[:, None], logprobs, backoffs)]
-    tables += [section._replace(ids=renumber[section.ids]) for section in sections[1:]]
-    return words, _build(tables, words, path)
-
-
-def _build(tables: list[Section], words: list[str], path: Path) -> Ngrams:
-    """Lay n-grams out as a trie, adding those that pruning removed but that longer ones start with."""
+    # END is predicted as "</s>" is, and backs off as "<s>" does.
+    _, logprobs, backoffs = sections[0]
+    logprobs[start], backoffs[end] = logprobs[end], backoffs[start]
     size = len(words)
-    entries = [np.column_stack([tables[0].ids.astype(np.float32), tables[0].logprobs])]
-    backoffs, children, sizes = [tables[0].backoffs], [], [size]
-    added: list[tuple[Ints, Ints]] = []
-    prefixes = [table.ids[:, 0] for table in tables[1:]]  # as nodes within the last order
-    for level, table in enumerate(tables[1:], 1):
-        keys = [
-            p * np.int64(size) + longer.ids[:, level]
-            for p, longer in zip(prefixes, tables[level:], strict=True)
-        ]
-        distinct, kinds = np.unique(np.concatenate(keys), return_inverse=True)
-        last, firsts, nodes = _lay_out(distinct // size, distinct % size, sizes[-1])
-        own, *prefixes = np.split(nodes[kinds], offsets_of([*map(len, keys)])[1:-1])
-        times = np.bincount(own, minlength=len(last))
-        if (times > 1).any():
-            ngram = " ".join(words[word] for word in table.ids[times[own].argmax()])
-            raise _repeated(path, ngram.replace("</s> ", "<s> "))
-        for prefix, longer in zip(prefixes, tables[level + 1 :], strict=True):
-            missing = times[prefix] == 0
-            added.append((prefix[missing] + sum(sizes), longer.ids[missing, : level + 1]))
-        entries.append(np.zeros((len(last), 2), np.float32))
-        backoffs.append(np.zeros(len(last), np.float32))
-        entries[-1][:, 0], entries[-1][own, 1], backoffs[-1][own] = last, table.logprobs, table.backoffs
-        children.append(firsts + sum(sizes))
-        sizes.append(len(last))
+    entries, weights = np.zeros((size, 2), np.float32), np.zeros(size, np.float32)
+    entries[:, 0], entries[UNKNOWN, 1] = np.arange(size), _NO_UNKNOWN * _LN10
+    entries[numbers, 1], weights[numbers] = logprobs, backoffs
+    unigrams = Ngrams(offsets_of([size]), entries, weights[:0], np.array([size], np.int32))
+    return words, _build(frozen(unigrams), weights, sections, words, path)
 
-    firsts, filled = np.concatenate([*children, [sum(sizes)]]).astype(np.int32), np.concatenate(entries)
-    model = frozen(Ngrams(offsets_of(sizes), filled[:], np.concatenate(backoffs)[: len(firsts) - 1], firsts))
-    for nodes, rows in added:  # shortest first: each gets what backing off gave it
-        order = rows.shape[1]
-        lower, found = match(model, frozen(rows.ravel()), order - 1)
-        filled[nodes, 1] = lower[order - 1 :: order] + model.backoffs[found[-1, order - 2 :: order]]
+
+def _build(model: Ngrams, weights: Floats, sections: list[Section], words: list[str], path: Path) -> Ngrams:
+    """Add order after order to a model of unigrams, which have these back-off weights."""
+    backoffs = [weights]  # of each order's nodes
+    while model.order < len(sections):
+        section = sections[model.order]
+        parents = _parents(model, section.ids)
+        if (orphans := parents == EMPTY).any():
+            # Pruning removed n-grams that these start with. Go back an order to add them, as yet unscored.
+            ids = np.unique(section.ids[orphans, :-1], axis=0)
+            added = Section(ids, np.full(len(ids), np.nan, np.float32), np.zeros(len(ids), np.float32))
+            model = model.shortened()
+            columns = zip(sections[model.order], added, strict=True)
+            sections[model.order] = Section._make(map(np.concatenate, columns))
+            backoffs.pop()
+            continue
+        if len(unscored := np.flatnonzero(np.isnan(section.logprobs))):  # each gets what backing off gives
+            lower = match(model, frozen(section.ids[unscored].ravel()))[0][model.order :: model.order + 1]
+            section.logprobs[unscored] = lower + backoffs[-1][parents[unscored]]
+
+        check_size(len(model.entries) + len(parents) * 3 // 2)
+        entries, firsts, nodes = _lay_out(model, parents, section.ids, section.logprobs)
+        if (repeated := nodes == EMPTY).any():
+            ngram = " ".join(words[word] for word in section.ids[repeated.argmax()]).replace("</s> ", "<s> ")
+            raise DataError(f"{path}: the n-gram {ngram!r} is listed twice. Remove one of its lines.")
+        levels, children = np.append(model.levels, len(entries)), np.append(model.children[:-1], firsts)
+        model = frozen(Ngrams(levels, entries, np.concatenate(backoffs), children))
+        if model.order < len(sections):
+            backoffs.append(np.zeros(levels[-1] - levels[-2], np.float32))
+            backoffs[-1][nodes - levels[-2]] = section.backoffs
     return model
 
 
 @kernel
-def _lay_out(parents: Longs, last: Longs, contexts: int) -> tuple[Ints, Ints, Ints]:
-    """Place n-grams sorted by parent. Return the nodes' words, the parents' first nodes, and their own."""
-    words = np.full(room_for(len(last)), EMPTY, np.int32)
-    firsts, nodes = np.empty(contexts, np.int32), np.empty(len(last), np.int32)
-    size = end = 0
-    for parent in range(contexts):
-        start, firsts[parent] = end, size
-        while end < len(last) and parents[end] == parent:
-            end += 1
-        size += room_for(end - start)
-        for ngram in range(start, end):
-            nodes[ngram] = claim(words, firsts[parent], size, last[ngram])
-    return words[:size], firsts, nodes
+def _convert(ids: Ints, logprobs: Floats, backoffs: Floats, numbers: Ints, start: int, end: int) -> Bools:
+    """Change to our ids and natural logs. Say which n-grams a sentence can hold: not IRSTLM's "<s> <s>"."""
+    usable, last = np.ones(len(ids), np.bool_), ids.shape[1] - 1
+    for row in range(len(ids)):
+        logprobs[row] *= _LN10
+        backoffs[row] *= 0 if ids[row, last] == end else _LN10
+        for column in range(last + 1):
+            word = ids[row, column]
+            if (word == start and column > 0) or (word == end and column < last):
+                usable[row] = False
+            ids[row, column] = numbers[word]
+    return usable
 
 
-def _repeated(path: Path, ngram: str) -> DataError:
-    return DataError(f"{path}: the n-gram {ngram!r} is listed twice. Remove one of its lines.")
+@kernel
+def _parents(model: Ngrams, ids: Ints) -> Ints:
+    """Return where each n-gram less its last word is among the model's longest, or EMPTY."""
+    entries, children = model.entries, model.children
+    nodes = ids[:, 0].copy()
+    for column in range(1, ids.shape[1] - 1):
+        for row in range(len(ids)):
+            ahead = min(row + 16, len(ids) - 1)
+            expect(entries, children, max(nodes[ahead], 0), ids[ahead, column])
+            if nodes[row] != EMPTY:
+                nodes[row] = find(entries, children, nodes[row], ids[row, column])
+    for row in range(len(ids)):
+        if nodes[row] != EMPTY:
+            nodes[row] -= model.levels[-2]
+    return nodes
+
+
+@kernel
+def _lay_out(model: Ngrams, parents: Ints, ids: Ints, logprobs: Floats) -> tuple[Floats, Ints, Ints]:
+    """Return the entries with one more order, each parent's first child, and each n-gram's node.
+
+    The node is EMPTY for an n-gram that has come before.
+    """
+    firsts = np.zeros(model.levels[-1] - model.levels[-2] + 1, np.int32)
+    for parent in parents:
+        firsts[parent + 1] += 1
+    firsts[0] = len(model.entries)
+    for parent in range(1, len(firsts)):
+        firsts[parent] = firsts[parent - 1] + room_for(firsts[parent])
+    entries = np.empty((firsts[-1], 2), np.float32)
+    for node in range(len(entries)):
+        old = node < len(model.entries)
+        entries[node, 0] = model.entries[node, 0] if old else EMPTY
+        entries[node, 1] = model.entries[node, 1] if old else 0
+    nodes = np.full(len(ids), EMPTY, np.int32)
+    for row in range(len(ids)):
+        ahead, parent = min(row + 16, len(ids) - 1), parents[row]
+        prefetch(firsts, parents[min(row + 32, len(ids) - 1)])
+        expect(entries, firsts, parents[ahead], ids[ahead, -1])
+        if find(entries, firsts, parent, ids[row, -1]) == EMPTY:
+            nodes[row] = claim(entries, firsts[parent], firsts[parent + 1], ids[row, -1])
+            entries[nodes[row], 1] = logprobs[row]
+    return entries, firsts, nodes

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats
-from ..errors import ModelError, RequestError, require, suggest
-from ..semantic import Clusters, cluster_documents, cluster_words, count_words, unit_rows
-from ..storage import replacing
+from ..arrays import Floats, Ints
+from ..errors import ModelError, RequestError, suggest
+from ..semantic import Clusters, cluster_documents, cluster_words, unit_rows
+from .drawing import Bars, Map, draw_panels
 from .model import LanguageModel, Place
+from .text import read_documents
 from .vocabulary import SPECIAL
 
 
@@ -38,31 +38,30 @@ class Explorer:
     ) -> None:
         if lm.space is None or not len(lm.space.s):
             raise ModelError("This model has no semantic space. Train on more text, with --semantic auto.")
+        if min(clusters, top) < 1:
+            raise RequestError("Ask for at least one cluster, and one item in each list.")
         self._lm, self._clusters, self._top, self._space = lm, clusters, top, lm.space
         if paths := [*map(Path, more)]:
-            text = lm.lexicon.read(paths)
-            self._space = lm.space.add_documents(
-                count_words(text.ids[1:], text.starts - 1, len(lm.vocabulary))
-            )
+            self._space = lm.space.add_documents(read_documents(paths, lm.lexicon).counts(len(lm.vocabulary)))
         self._words = self._space.word_vectors()
         self._words[: len(SPECIAL)] = 0
-        self._directions = unit_rows(self._words)
 
     def neighbours(self, word: str) -> list[Neighbour]:
         """Return the words that are used in the most similar documents."""
         number = self._id(word)
-        closeness = self._directions @ self._directions[number]
-        others = [other for other in self._best(closeness, extra=1) if other != number][: self._top]
-        return [Neighbour(self._lm.vocabulary[other], round(float(closeness[other]), 3)) for other in others]
+        directions = unit_rows(self._words)
+        closeness = directions @ directions[number]
+        closeness[number] = 0
+        words = self._lm.vocabulary
+        return [Neighbour(words[other], round(float(closeness[other]), 3)) for other in self._best(closeness)]
 
     def word_clusters(self) -> list[Group]:
         centres, labels = self._word_clusters
-        return self._groups(
-            self._word_clusters, (self._words @ centres.T).T * (labels == np.arange(len(centres))[:, None])
-        )
+        closeness = np.einsum("wj,wj->w", self._words, centres[labels])
+        return self._groups(labels, (closeness * (labels == number) for number in range(len(centres))))
 
     def topics(self) -> list[Group]:
-        return self._groups(self._topics, self._topics.centres @ self._space.u.T)
+        return self._groups(self._topics.labels, self._topics.centres @ self._space.u.T)
 
     def nearest_topics(self, text: str) -> list[Group]:
         """Fold the text in, and return the topics that it leans towards."""
@@ -74,36 +73,18 @@ class Explorer:
 
     def draw(self, path: Place, *, word: str | None = None, text: str | None = None) -> None:
         """Draw a word's neighbours, the topics near a text, or else both kinds of cluster."""
-        path = Path(path)
-        if (kind := path.suffix.lower()[1:]) not in ("svg", "png", "pdf"):
-            raise RequestError(f"{path}: cannot draw in this format. End the name in .svg, .png or .pdf.")
-        panels: list[tuple[str, list[str], list[float]]] = []
+        panels: list[Bars | Map] = []
         if word is not None:
             near = self.neighbours(word)
-            panels.append((f"Words near {word}", [n.word for n in near], [n.closeness for n in near]))
+            panels.append(Bars(f"Words near {word}", [n.word for n in near], [n.closeness for n in near]))
         if text is not None:
             topics = self.nearest_topics(text)
-            panels.append(
-                (
-                    "Nearest topics",
-                    [" ".join(t.words[:4]) for t in topics],
-                    [t.closeness or 0 for t in topics],
-                )
-            )
-        figure = require("matplotlib.figure", "plots").Figure(
-            (7 * (len(panels) or 2), 6.5), layout="constrained"
-        )
-        axes = figure.subplots(1, len(panels) or 2, squeeze=False)[0]
-        for axis, (title, labels, values) in zip(axes, panels, strict=False):
-            axis.barh(range(len(values)), values)
-            axis.set_yticks(range(len(values)), labels, parse_math=False)
-            axis.set_title(title, parse_math=False)
-            axis.set(xlabel="closeness", ylim=(len(values), -1))
+            labels = [" ".join(topic.words[:4]) for topic in topics]
+            panels.append(Bars("Nearest topics", labels, [topic.closeness or 0 for topic in topics]))
         if not panels:
-            _draw_map(axes[0], "Word clusters", self.word_clusters(), self._word_clusters.centres)
-            _draw_map(axes[1], "Topics", self.topics(), self._topics.centres)
-        with replacing(path) as file:
-            figure.savefig(file, format=kind)
+            panels.append(_map_of("Word clusters", self.word_clusters(), self._word_clusters))
+            panels.append(_map_of("Topics", self.topics(), self._topics))
+        draw_panels(Path(path), panels)
 
     @cached_property
     def _word_clusters(self) -> Clusters:
@@ -121,30 +102,24 @@ class Explorer:
             )
         return int(number)
 
-    def _best(self, scores: Floats, extra: int = 0) -> list[int]:
-        ranked = np.argsort(-scores, kind="stable")[: self._top + extra + len(SPECIAL)].tolist()
-        return [word for word in ranked if word >= len(SPECIAL) and scores[word] > 0][: self._top + extra]
+    def _best(self, scores: Floats) -> list[int]:
+        """Return the words with the highest scores above zero."""
+        scores = scores[len(SPECIAL) :]
+        bar = np.sort(scores)[-self._top :][0]
+        words = np.flatnonzero((scores >= bar) & (scores > 0))
+        best: list[int] = (words[np.argsort(-scores[words], kind="stable")] + len(SPECIAL)).tolist()
+        return best[: self._top]
 
-    def _groups(self, clusters: Clusters, scores: Floats) -> list[Group]:
-        sizes = np.bincount(clusters.labels).tolist()
-        scores = scores * self._space.weights  # or "the" would name every topic
-        groups = [
-            Group(number, size, [self._lm.vocabulary[word] for word in self._best(scores[number])])
-            for number, size in enumerate(sizes)
-        ]
-        return sorted((group for group in groups if group.words), key=lambda group: -group.size)
+    def _groups(self, labels: Ints, scores: Iterable[Floats]) -> list[Group]:
+        """Describe clusters, given each member's cluster and every word's score in each cluster."""
+        groups = []
+        for number, (size, row) in enumerate(zip(np.bincount(labels).tolist(), scores, strict=True)):
+            if best := self._best(row * self._space.weights):  # weighted, or "the" would name every topic
+                groups.append(Group(number, size, [self._lm.vocabulary[word] for word in best]))
+        return sorted(groups, key=lambda group: -group.size)
 
 
-def _draw_map(axis: Any, title: str, groups: list[Group], centres: Floats) -> None:
-    """Lay clusters out so that close ones lie together."""
-    from sklearn.manifold import TSNE
-
-    places = np.column_stack([np.arange(len(centres)), np.zeros(len(centres))])
-    if len(centres) > 3:
-        places = TSNE(perplexity=len(centres) / 2, init="random", random_state=0).fit_transform(centres)
-    for group in groups:
-        axis.scatter(*places[group.number], s=40 + 900 * group.size / groups[0].size, alpha=0.3)
-        label = "\n".join(group.words[:2])
-        axis.annotate(label, places[group.number], ha="center", va="center", size=8, parse_math=False)
-    axis.set(title=title, xticks=[], yticks=[])
-    axis.margins(0.08)
+def _map_of(title: str, groups: list[Group], clusters: Clusters) -> Map:
+    labels = ["\n".join(group.words[:2]) for group in groups]
+    centres = clusters.centres[[group.number for group in groups]]
+    return Map(title, labels, [group.size for group in groups], centres)

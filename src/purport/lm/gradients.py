@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..kernels import kernel
-from .history import Fading
+from .history import Fading, Piece
 from .predictor import Network
 
 
@@ -39,6 +39,7 @@ def adam(weights: Floats, gradient: Floats, moments: Floats, rate: float) -> Non
 
 @kernel
 def compare(queries: Floats, words: Floats, candidates: Ints, fit: Floats) -> None:
+    """Set each candidate's fit to its vector times the query of its place."""
     for t in range(len(candidates)):
         for k in range(candidates.shape[1]):
             total, word = np.float32(0), candidates[t, k]
@@ -71,27 +72,17 @@ def teach_words(
 
 @kernel
 def teach_fading(
-    fading: Fading,
-    vectors: Floats,
-    ids: Ints,
-    states: Floats,
-    scales: Floats,
-    errors: Floats,
-    squares: Floats,
-    rate: float,
+    fading: Fading, vectors: Floats, piece: Piece, errors: Floats, squares: Floats, rate: float
 ) -> None:
     """Carry the errors of the sums back through time, into the vectors of the words that made them."""
+    ids, states, scales = piece.stream[piece.first :], piece.states, piece.scales
     carried = np.zeros(states.shape[1], np.float32)
     for t in range(len(ids) - 1, -1, -1):
         at = 0
         for band in range(len(fading.rates)):
             column, width, decay = fading.bands[band, 0], fading.bands[band, 1], fading.rates[band]
-            state, error, carry, vector = (
-                states[t, at:],
-                errors[t, at:],
-                carried[at:],
-                vectors[ids[t], column:],
-            )
+            state, error, carry = states[t, at:], errors[t, at:], carried[at:]
+            vector = vectors[ids[t], column:]
             along, length, scale = np.float32(0), np.float32(0), scales[t, band]
             for j in range(width):
                 along += state[j] * error[j]

@@ -13,12 +13,13 @@ from ..arrays import Floats, Ints, frozen
 from ..semantic import Space, Sparse, unit_rows
 from .cache import FEATURES, FIT, draw_repeats
 from .gradients import adam, backward, compare, teach_fading, teach_words
-from .history import NO_FADING, Fading, Piece, cut_up, fade
+from .history import NO_FADING, Fading, Piece, cut_up
 from .kneser_ney import estimate
 from .ngrams import Ngrams
 from .noise import draw_words, running_sums, score_candidates
 from .predictor import Network, Predictor, Reader
-from .vocabulary import END, UNKNOWN, Text
+from .text import Text
+from .vocabulary import END, UNKNOWN
 
 log = logging.getLogger(__name__)
 
@@ -49,13 +50,11 @@ def learn(text: Text, counts: Sparse, space: Space | None, order: int) -> Predic
         ngrams, own = estimate(text.select(np.flatnonzero(folds != fold)).ids, counts.shape[1], order)
         sums = frozen(running_sums(ngrams, own))
         for number in rng.permutation(np.flatnonzero(chosen & (folds == fold)).repeat(passes)):
-            faded = learner.model.fading.start().faded
             length = ceil(lengths[number] / ceil(lengths[number] / batch))  # pieces of equal length
-            for stream, first, targets in cut_up(text.document(number), length):
-                states, scales, faded = fade(learner.model.fading, frozen(faded), stream[first:])
+            for piece, targets in cut_up(learner.model.fading, ngrams, text.document(number), length):
                 # Steps shrink to nothing over the second half, and a short piece gets a short step.
                 pace = min(1, 2 * (1 - done / total)) * min(1, len(targets) / batch * 1.5)
-                learner.step(ngrams, sums, Piece.of(ngrams, stream, first, states), scales, targets, pace)
+                learner.step(ngrams, sums, piece, targets, pace)
                 done += len(targets)
         log.info(f"Learned from {done:,} of {total:,} words.")
     model = learner.model
@@ -105,23 +104,16 @@ class _Learner:
         self.input_squares = np.ones((len(model.traits), len(model.fading.rates)), np.float32)
         self.output_squares = np.ones(len(model.traits), np.float32)
 
-    def step(
-        self, ngrams: Ngrams, sums: Floats, piece: Piece, scales: Floats, targets: Ints, pace: float
-    ) -> None:
+    def step(self, ngrams: Ngrams, sums: Floats, piece: Piece, targets: Ints, pace: float) -> None:
         """Learn from one piece of a document."""
-        model, reader, places = self.model, self.model.reader, len(targets)
-        stream, first, states, contexts = *piece[:3], piece.nodes[:-1]
-        repeats, followed = draw_repeats(
-            stream, first, self.rng.random((places, FROM_DOCUMENT + FROM_PAIRS), np.float32), FROM_DOCUMENT
-        )
-        drawn = draw_words(ngrams, sums, contexts, self.rng.random((places, FROM_NGRAMS)))
-        candidates = np.column_stack([targets, drawn, repeats])
-        logprobs = score_candidates(ngrams, contexts, candidates)
+        model, reader = self.model, self.model.reader
+        candidates, followed = self._draw(ngrams, sums, piece, targets)
+        logprobs = score_candidates(ngrams, piece.nodes[:-1], candidates)
 
         fit = np.zeros_like(logprobs)
         if reader:
-            reading = reader.hidden(states)
-            queries = reader.queries(states, reading)
+            reading = reader.hidden(piece.states)
+            queries = reader.queries(piece.states, reading)
             compare(queries, reader.words, candidates, fit)
         features, rows, shares = model.describe(ngrams, piece, candidates, logprobs, fit)
         recalling = model.recall.hidden(features)
@@ -138,28 +130,31 @@ class _Learner:
         gradients, inner_errors = backward(model.recall, features, recalling, row_errors[:, None])
         if reader:
             through_recall = inner_errors @ model.recall.inner[FIT]
-            through_recall[:places] = 0
+            through_recall[: len(targets)] = 0  # the rows of words that have not occurred hold no fit
             errors += through_recall.take(rows)
-            query_errors = teach_words(
-                queries, reader.words, candidates, errors, self.output_squares, OUTPUT_RATE * pace
-            )
-            inputs = len(reader.network.inner)
-            more, inner_errors = backward(reader.network, states[:, :inputs], reading, query_errors)
-            gradients += [*more, np.einsum("tbj,tj->bj", reader.topics(states), query_errors)]
-            state_errors = np.zeros_like(states)
-            np.multiply(query_errors[:, None], reader.gains, out=reader.topics(state_errors))
-            state_errors[:, :inputs] += inner_errors @ reader.network.inner.T
-            teach_fading(
-                model.fading,
-                self.vectors,
-                stream[first:],
-                states,
-                scales,
-                state_errors,
-                self.input_squares,
-                INPUT_RATE * pace,
-            )
+            rate = OUTPUT_RATE * pace
+            query_errors = teach_words(queries, reader.words, candidates, errors, self.output_squares, rate)
+            gradients += self._teach_reader(reader, piece, reading, query_errors, pace)
         self.steps += 1
         rate = RATE * pace * (1 - 0.998**self.steps) ** 0.5 * min(1, self.steps / 20)
         for weights, gradient, moments in zip(self.weights, gradients, self.moments, strict=True):
             adam(weights.reshape(-1), gradient.reshape(-1), moments, rate)
+
+    def _draw(self, ngrams: Ngrams, sums: Floats, piece: Piece, targets: Ints) -> tuple[Ints, Floats]:
+        """Return each place's true word and its noise words, and whether its last word has come before."""
+        chances = self.rng.random((len(targets), FROM_DOCUMENT + FROM_PAIRS), np.float32)
+        repeats, followed = draw_repeats(piece.stream, piece.first, chances, FROM_DOCUMENT)
+        drawn = draw_words(ngrams, sums, piece.nodes[:-1], self.rng.random((len(targets), FROM_NGRAMS)))
+        return np.column_stack([targets, drawn, repeats]), followed
+
+    def _teach_reader(
+        self, reader: Reader, piece: Piece, reading: Floats, query_errors: Floats, pace: float
+    ) -> list[Floats]:
+        """Move the vectors of the piece's words, and return the gradients of the reader's own weights."""
+        inputs = len(reader.network.inner)
+        gradients, inner_errors = backward(reader.network, piece.states[:, :inputs], reading, query_errors)
+        errors = np.zeros_like(piece.states)
+        np.multiply(query_errors[:, None], reader.gains, out=reader.topics(errors))
+        errors[:, :inputs] += inner_errors @ reader.network.inner.T
+        teach_fading(self.model.fading, self.vectors, piece, errors, self.input_squares, INPUT_RATE * pace)
+        return [*gradients, np.einsum("tbj,tj->bj", reader.topics(piece.states), query_errors)]

@@ -10,22 +10,25 @@ import numpy as np
 from msgspec import Struct
 
 from .. import storage
-from ..arrays import Doubles, Floats, Ints, frozen
+from ..arrays import Doubles, Floats
 from ..data.arpa import NEVER, write_arpa
 from ..errors import RequestError
 from ..semantic import Space
 from .exchange import to_arpa
-from .history import NO_FADING, History, Piece, fade
-from .ngrams import Ngrams, distributions, match
+from .history import NO_FADING, History, Piece
+from .hypotheses import MEASURES, measure
+from .ngrams import Ngrams, distributions, match, score_sentences
 from .normalizer import Normalizer
 from .semantics import Semantics
+from .text import read_documents
 from .vocabulary import END, UNKNOWN, Vocabulary
 
 log = logging.getLogger(__name__)
 
 KIND = "language model"
 _BATCH = 500  # sentences: few enough that their buffers are reused, which saves page faults
-_HYPOTHESES = 64
+_HYPOTHESES = 128
+_NO_WORDS = np.zeros(0, np.int32)
 
 Place = str | os.PathLike[str]
 
@@ -82,14 +85,14 @@ class LanguageModel:
 
     def advance_text(self, history: History, text: str) -> History:
         """Return the history after raw text and the end of its sentence. Silence changes nothing."""
-        words = self.lexicon.spell(text)
-        return self.advance(history, [*words, "</s>"]) if words else history
+        self._check(history)
+        ids = self.lexicon.encode([text])[1:]
+        return self._fading.advance(history, ids) if len(ids) > 1 else history
 
     def next_logprobs(self, history: History) -> Floats:
         """Return the natural-log probability of each item of `vocabulary` as the next word."""
         self._check(history)
-        states = fade(self._fading, history.faded, history.recent[-1:])[0]
-        piece = Piece.of(self.ngrams, history.recent, len(history.recent) - 1, states)
+        piece = Piece.running(self._fading, self.ngrams, history, _NO_WORDS)
         if self.semantics:
             return self.semantics.distributions(self.ngrams, piece).ravel()
         return distributions(self.ngrams, piece.nodes).ravel()
@@ -97,16 +100,14 @@ class LanguageModel:
     def score_many(self, sentences: Iterable[str]) -> Doubles:
         """Return the natural-log probability of each string, on its own, from <s> through </s>."""
         texts = _listed(sentences)
-        scores = np.empty(len(texts))
+        scores = np.zeros(len(texts))
         for start in range(0, len(texts), _BATCH):
             ids = self.lexicon.encode(texts[start : start + _BATCH])
-            ends = np.flatnonzero(ids == END)
             if self.semantics:
-                parts = np.split(ids[1:], ends[1:-1])
-                logprobs = np.concatenate([self.semantics.score(self.ngrams, part) for part in parts])
+                for number, words in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)[1:-1], start):
+                    scores[number] = self.semantics.score(self.ngrams, words).sum(dtype=np.float64)
             else:
-                logprobs = match(self.ngrams, ids, self.order)[0][1:]
-            scores[start : start + _BATCH] = np.add.reduceat(logprobs, ends[:-1], dtype=np.float64)
+                score_sentences(self.ngrams, ids, scores[start:])
         return scores
 
     def score_hypotheses(self, texts: Iterable[str], history: History) -> Doubles:
@@ -121,34 +122,25 @@ class LanguageModel:
         """Return a row for each text: its n-gram, semantic and unigram scores, words, and unknown words."""
         self._check(history)
         texts = _listed(texts)
-        measures = np.zeros((len(texts), 5))
-        context = history.recent[-self.order :]
+        measures = np.empty((len(texts), len(MEASURES)))
+        alike = sorted(range(len(texts)), key=texts.__getitem__)  # so that neighbours begin alike
         for start in range(0, len(texts), _HYPOTHESES):
-            ids = self.lexicon.encode(texts[start : start + _HYPOTHESES])[1:]
-            ends = np.flatnonzero(ids == END) + 1
-            starts = np.concatenate([[0], ends[:-1]])
-            sentences = [ids[low:high] for low, high in zip(starts.tolist(), ends.tolist(), strict=True)]
-            logprobs = [self._continuation(context, sentence) for sentence in sentences]
-            rows = measures[start : start + _HYPOTHESES]
-            rows[:, 0] = np.add.reduceat(np.concatenate(logprobs), starts, dtype=np.float64)
-            rows[:, 2] = np.add.reduceat(self.ngrams.unigrams[ids], starts, dtype=np.float64)
-            rows[:, 3] = ends - starts - 1
-            rows[:, 4] = np.add.reduceat(ids == UNKNOWN, starts)
-            rows[:, 0:3:2] += rows[:, 4:] * self._one_unknown
-            if self.semantics:
-                part, weights = self.semantics.part, self.semantics.weights
-                rows[:, 1] = np.add.reduceat(
-                    part.tilt_along(weights, self.ngrams, history, sentences, logprobs), starts
-                )
+            rows = alike[start : start + _HYPOTHESES]
+            ids = self.lexicon.encode([texts[row] for row in rows])
+            measures[rows] = measure(self.ngrams, self.semantics, history, ids, len(rows))
+        ngram, _, unigram, _, unknown = measures.T
+        ngram += unknown * self._one_unknown
+        unigram += unknown * self._one_unknown
         return measures
 
     def perplexity(self, corpus: Place) -> Perplexity:
         """Measure a corpus, carrying the history through each document."""
-        text = self.lexicon.read([Path(corpus)])
+        text = read_documents([Path(corpus)], self.lexicon)
         words = len(text.ids) - 1
         plain = total = 0.0
         for number, document in enumerate(map(text.document, range(text.documents))):
-            plain += self._continuation(text.ids[:1], document).sum(dtype=np.float64)
+            after_end = text.ids[text.starts[number] - 1 : text.starts[number + 1]]
+            plain += match(self.ngrams, after_end)[0][1:].sum(dtype=np.float64)
             if self.semantics:
                 total += self.semantics.score(self.ngrams, document).sum(dtype=np.float64)
                 if text.starts[number] // 50_000 < text.starts[number + 1] // 50_000:
@@ -173,9 +165,6 @@ class LanguageModel:
     def _check(self, history: History) -> None:
         if len(history.faded) != len(self._start.faded) or history.recent.max() >= len(self.vocabulary):
             raise RequestError("This history belongs to another model. Begin with this one's start().")
-
-    def _continuation(self, context: Ints, ids: Ints) -> Floats:
-        return match(self.ngrams, frozen(np.concatenate([context, ids])), self.order)[0][len(context) :]
 
     @cached_property
     def _one_unknown(self) -> float:

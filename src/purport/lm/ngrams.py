@@ -5,17 +5,19 @@ the words seen after it, lie together as a small hash table with some nodes left
 listed, and one is found and scored with a single cache miss.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
+from ..arrays import Doubles, Floats, Ints, Longs
+from ..errors import DataError
 from ..kernels import kernel, leaf
-from .prefetch import prefetch
+from ..lanes import prefetch
+from .vocabulary import END
 
 EMPTY = -1
 MAX_VOCABULARY = 16_000_000  # ids are stored beside probabilities, as 32-bit floats
-MAX_NODES = 2**31 - 1
+_MAX_NODES = 2**31 - 1
 
 
 class Ngrams(NamedTuple):
@@ -36,6 +38,18 @@ class Ngrams(NamedTuple):
     def size(self) -> int:
         return int(np.count_nonzero(self.entries[:, 0] != EMPTY))
 
+    def shortened(self) -> "Ngrams":
+        """Return the model without its highest order."""
+        contexts, nodes = self.levels[-3:-1]
+        return Ngrams(
+            self.levels[:-1], self.entries[:nodes], self.backoffs[:contexts], self.children[: contexts + 1]
+        )
+
+
+def check_size(nodes: int) -> None:
+    if nodes > _MAX_NODES:
+        raise DataError("There are more n-grams than a model can hold. Lower the order.")
+
 
 @leaf
 def room_for(children: int) -> int:
@@ -48,62 +62,74 @@ def _home(word: int, low: int, high: int) -> int:
 
 
 @leaf
-def claim(words: Ints, low: int, high: int, word: int) -> int:
+def claim(entries: Floats, low: int, high: int, word: int) -> int:
     """Give a word one of the empty nodes from `low` up to `high`, and return it."""
     node = _home(word, low, high)
-    while words[node] != EMPTY:
+    while entries[node, 0] != EMPTY:
         node = node + 1 if node + 1 < high else low
-    words[node] = word
+    entries[node, 0] = word
     return node
 
 
 @leaf
-def expect(words: Any, children: Ints, parent: int, word: int) -> None:
+def expect(entries: Floats, children: Ints, parent: int, word: int) -> None:
     """Start loading what `find` will read."""
-    prefetch(words, _home(word, children[parent], children[parent + 1]))
+    prefetch(entries, 2 * _home(word, children[parent], children[parent + 1]))
 
 
 @leaf
-def find(words: Any, children: Ints, parent: int, word: int) -> int:
+def find(entries: Floats, children: Ints, parent: int, word: int) -> int:
     """Return the child of `parent` for `word`, or EMPTY."""
     low, high = children[parent], children[parent + 1]
     node = _home(word, low, high)
     for _ in range(high - low):
-        if words[node] == word:
+        if entries[node, 0] == word:
             return node
-        if words[node] == EMPTY:
+        if entries[node, 0] == EMPTY:
             break
         node = node + 1 if node + 1 < high else low
     return EMPTY
 
 
 @kernel
-def match(model: Ngrams, ids: Ints, order: int) -> tuple[Floats, Ints]:
+def match(model: Ngrams, ids: Ints) -> tuple[Floats, Ints]:
     """Return each word's log probability after those before it, and the n-grams that end at it.
 
     nodes[k, t] is the (k + 1)-gram that ends at t, or EMPTY. Going order by order lets memory be asked
     for many words ahead.
     """
-    words, children = model.entries[:, 0], model.children
+    entries, children, order = model.entries, model.children, len(model.levels) - 1
     logprobs = np.empty(len(ids), np.float32)
     nodes = np.empty((order, len(ids)), np.int32)
     for t in range(len(ids)):
-        nodes[0, t], logprobs[t] = ids[t], model.entries[ids[t], 1]
+        nodes[0, t], logprobs[t] = ids[t], entries[ids[t], 1]
     for k in range(1, order):
         nodes[k, :1] = EMPTY
         shorter = nodes[k - 1]
-        for t in range(1, len(ids)):
+        for t in range(-31, len(ids)):
             if t + 32 < len(ids):
                 prefetch(children, shorter[t + 31])
                 prefetch(model.backoffs, shorter[t + 31])
-                expect(words, children, max(shorter[t + 15], 0), ids[t + 16])
+            if 0 < t + 16 < len(ids):
+                expect(entries, children, max(shorter[t + 15], 0), ids[t + 16])
+            if t < 1:
+                continue
             parent = shorter[t - 1]
-            node = nodes[k, t] = find(words, children, parent, ids[t]) if parent != EMPTY else EMPTY
+            node = nodes[k, t] = find(entries, children, parent, ids[t]) if parent != EMPTY else EMPTY
             if node != EMPTY:
-                logprobs[t] = model.entries[node, 1]
+                logprobs[t] = entries[node, 1]
             elif parent != EMPTY:
                 logprobs[t] += model.backoffs[parent]
     return logprobs, nodes
+
+
+@kernel
+def score_sentences(model: Ngrams, ids: Ints, scores: Doubles) -> None:
+    """Add the log probability of each sentence of a stream to its score."""
+    logprobs, sentence = match(model, ids)[0], 0
+    for t in range(1, len(ids)):
+        scores[sentence] += logprobs[t]
+        sentence += ids[t] == END
 
 
 @kernel

@@ -49,20 +49,21 @@ def draw_words(ngrams: Ngrams, sums: Floats, contexts: Ints, chances: Doubles) -
 
 @kernel
 def score_candidates(ngrams: Ngrams, contexts: Ints, candidates: Ints) -> Floats:
-    words, children = ngrams.entries[:, 0], ngrams.children
+    """Return the log probability of candidates[t] after contexts[:, t]."""
+    entries, children = ngrams.entries, ngrams.children
     logprobs = np.zeros(candidates.shape, np.float32)
     for t in range(len(candidates)):
         ahead = min(t + 2, len(candidates) - 1)
         for j in range(candidates.shape[1]):
             for k in range(len(contexts)):
-                expect(words, children, max(contexts[k, ahead], 0), candidates[ahead, j])
+                expect(entries, children, max(contexts[k, ahead], 0), candidates[ahead, j])
             node = candidates[t, j]
             for k in range(len(contexts) - 1, -1, -1):
                 if contexts[k, t] >= 0:
-                    found = find(words, children, contexts[k, t], candidates[t, j])
+                    found = find(entries, children, contexts[k, t], candidates[t, j])
                     if found >= 0:
                         node = found
                         break
                     logprobs[t, j] += ngrams.backoffs[contexts[k, t]]
-            logprobs[t, j] += ngrams.entries[node, 1]
+            logprobs[t, j] += entries[node, 1]
     return logprobs

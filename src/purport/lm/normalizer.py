@@ -14,6 +14,7 @@ _HAN_RUN = re.compile(f"[{_HAN}]+")
 _TAG = re.compile(r"</?\w+>|\[[^\W\d]+\]")  # <unk>, [noise]
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 _ABBREVIATION = re.compile(r"\W*(?:(?:[^\W\d]\.)+|[A-Z][b-df-hj-np-tv-xz]{1,3}\.)")  # J., U.S., Mr.
+_PRINTED = re.compile(r"[^\s\0-\x1f]+")
 _APOSTROPHES = {ord("’"): "'", ord("ʼ"): "'", 0xAD: None, 0xFEFF: None}
 
 
@@ -27,11 +28,19 @@ class Normalizer(Struct, frozen=True):
     def words(self, token: str) -> list[str]:
         if self.case == "keep" or _TAG.fullmatch(token):
             return verbatim(token)
-        token = token.lower() if self.case == "lower" else token.upper()
+        token = self._cased(token)
         if token.isascii() and token.isalnum():
             return [token]
         token = unicodedata.normalize("NFC", token if "’" in self.marks else token.translate(_APOSTROPHES))
         return _word_pattern(self.marks, self.characters).findall(token)
+
+    def leaves(self, character: str) -> bool:
+        """Say whether `words` is sure to leave a token of such characters as it is."""
+        if not "!" <= character <= "~" or character == "<":
+            return False
+        return self.case == "keep" or (
+            character == self._cased(character) and (character.isalnum() or character in self.marks)
+        )
 
     def ends_sentence(self, token: str) -> bool:
         """Say whether the token ends in a full stop, or the like, that `words` drops."""
@@ -39,13 +48,17 @@ class Normalizer(Struct, frozen=True):
             return False
         return stop[0][0] not in self.marks and not _ABBREVIATION.fullmatch(token)
 
+    def _cased(self, token: str) -> str:
+        return token.lower() if self.case == "lower" else token.upper()
+
 
 def verbatim(token: str) -> list[str]:
-    return [token] if token.isascii() else unicodedata.normalize("NFC", token).split()
+    """Compose a token's accents, and cut it at unusual spaces and control characters."""
+    return _PRINTED.findall(unicodedata.normalize("NFC", token))
 
 
-def is_raw(counts: Mapping[str, int]) -> bool:
-    """Say whether tokens with these counts are written text, as against words prepared for a model."""
+def raw_normalizer(counts: Mapping[str, int]) -> Normalizer | None:
+    """Return what makes tokens with these counts look like a recognizer's, or None if someone has."""
     capitalized = attached = apart = total = 0
     for token, count in counts.items():
         total += count
@@ -55,14 +68,11 @@ def is_raw(counts: Mapping[str, int]) -> bool:
             attached += count
         elif not token.islower() and not token.isupper() and token.lower() != token:
             capitalized += count
-    if apart > max(attached, total / 100):  # someone has split the punctuation off
-        return False
-    return attached > total / 50 or capitalized > total / 1000 or _is_unsegmented(counts)
-
-
-def raw_normalizer(counts: Mapping[str, int]) -> Normalizer:
-    """Return the normalizer that makes raw text look like a recognizer's output."""
-    return Normalizer(characters=_is_unsegmented(counts))
+    if apart > max(attached, total / 100):  # the punctuation has been split off
+        return None
+    characters = _is_unsegmented(counts)
+    written = characters or attached > total / 50 or capitalized > total / 1000
+    return Normalizer(characters=characters) if written else None
 
 
 def normalizer_of(words: list[str]) -> Normalizer:
@@ -79,13 +89,13 @@ def normalizer_of(words: list[str]) -> Normalizer:
 
 
 def _is_unsegmented(counts: Mapping[str, int]) -> bool:
-    runs = [
-        (len(run), count)
-        for token, count in counts.items()
-        if not token.isascii()
-        for run in _HAN_RUN.findall(token)
-    ]
-    return sum((length - 3) * count for length, count in runs) > 0
+    """Say whether runs of Chinese or Japanese characters are on average too long to be words."""
+    excess = 0
+    for token, count in counts.items():
+        if not token.isascii():
+            runs = _HAN_RUN.findall(token)
+            excess += (sum(map(len, runs)) - 3 * len(runs)) * count
+    return excess > 0
 
 
 @cache

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from ..arrays import Floats, Ints, frozen
 from ..kernels import kernel
-from .cache import FIT, SEEN, describe
-from .history import Fading, History, Piece, fade
+from .cache import describe
+from .history import Fading, Piece
 from .ngrams import Ngrams
 
 
@@ -85,25 +85,15 @@ class Predictor(Struct, frozen=True, tag="predictor"):
         return tilt
 
     def tilt_along(
-        self, weights: Floats, ngrams: Ngrams, history: History, sentences: list[Ints], logprobs: list[Floats]
+        self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats
     ) -> Floats:
-        """Return the tilt of each word of sentences that each follow the history."""
-        first, words = len(history.recent) - 1, np.concatenate(sentences)
-        pieces, described = [], []
-        for sentence, chances in zip(sentences, logprobs, strict=True):
-            stream = frozen(np.concatenate([history.recent, sentence[:-1]]))
-            piece = Piece.of(ngrams, stream, first, fade(self.fading, history.faded, stream[first:])[0])
-            column = sentence.reshape(-1, 1).copy()
-            unread = np.zeros(column.shape, np.float32)
-            features, rows, _ = self.describe(ngrams, piece, column, chances.reshape(-1, 1), unread)
-            described.append(features.take(rows[:, 0], axis=0))
-            pieces.append(piece.states)
-        features, fit = np.concatenate(described), np.zeros(len(words), np.float32)
-        if self.reader:  # one large product is quicker than many small ones
-            states = np.concatenate(pieces)
-            queries = self.reader.queries(states, self.reader.hidden(states))
-            fit = np.einsum("tj,tj->t", queries, self.reader.words[words])
-            features[:, FIT] = fit * features[:, SEEN]
+        """Return the tilt of one word at each place, nearly normalized."""
+        fit = np.zeros(len(words), np.float32)
+        if self.reader:
+            queries = self.reader.queries(piece.states, self.reader.hidden(piece.states))
+            fit = np.einsum("tj,tj->t", queries, self.reader.words.take(words, axis=0))
+        features, rows, _ = self.describe(ngrams, piece, words[:, None], logprobs[:, None], fit[:, None])
+        features = features.take(rows[:, 0], axis=0)
         recall = self.recall.hidden(features) @ self.recall.outer
         return self.tilt(weights, [fit, recall], words) - np.float32(self.level)
 
@@ -111,7 +101,7 @@ class Predictor(Struct, frozen=True, tag="predictor"):
         self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats, fit: Floats
     ) -> tuple[Floats, Ints, Floats]:
         doubts = _doubts(ngrams.backoffs, piece.nodes[:-1])
-        return describe(piece.stream, piece.first, candidates, logprobs, fit, doubts, self.traits)
+        return describe(piece.stream, piece.depths, candidates, logprobs, fit, doubts, self.traits)
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Joins a semantic part to an n-gram model, exactly normalized, and tunes how much it counts."""
 
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -8,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..arrays import Floats, Ints, frozen
-from .history import Piece, cut_up, fade
+from .history import Piece, cut_up
 from .ngrams import Ngrams, distributions
 from .predictor import Predictor
 from .slides import Slides
-from .vocabulary import Text
+from .text import Text
 
 Part = Predictor | Slides
 
@@ -37,7 +36,7 @@ class Semantics(Struct, frozen=True):
         """Return the log probability of each word of a document."""
         scores = [
             self.distributions(ngrams, piece)[np.arange(len(targets)), targets]
-            for piece, targets in _pieces(self.part, ngrams, document)
+            for piece, targets in cut_up(self.part.fading, ngrams, document, _PIECE)
         ]
         return np.concatenate(scores)
 
@@ -47,9 +46,8 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
     from scipy.optimize import minimize
 
     rng = np.random.default_rng(0)
-    pieces = (
-        piece for number in range(text.documents) for piece in _pieces(part, ngrams, text.document(number))
-    )
+    documents = map(text.document, range(text.documents))
+    pieces = (piece for document in documents for piece in cut_up(part.fading, ngrams, document, _PIECE))
     sample = islice(pieces, 0, None, len(text.ids) // _TUNING_WORDS + 1)
     drawn = [_draw_terms(part, ngrams, piece, targets, rng) for piece, targets in sample]
     terms, chances = (np.concatenate(column) for column in zip(*drawn, strict=True))
@@ -71,13 +69,6 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
     if isinstance(part, Predictor):
         part = replace(part, level=float(np.log((chances * np.exp(terms @ best.x)).sum(axis=1)).mean()))
     return Semantics(part, frozen((best.x / spread).astype(np.float32))), -float(best.fun)
-
-
-def _pieces(part: Part, ngrams: Ngrams, document: Ints) -> Iterator[tuple[Piece, Ints]]:
-    faded = part.fading.start().faded
-    for stream, first, targets in cut_up(document, _PIECE):
-        states, _, faded = fade(part.fading, frozen(faded), stream[first:])
-        yield Piece.of(ngrams, stream, first, states), targets
 
 
 def _draw_terms(

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from ..arrays import Floats, Ints, frozen
 from ..semantic import Space, Sparse, cluster_documents, cluster_words, unit_rows
-from .history import Fading, History, Piece, fade
+from .history import Fading, Piece
 from .ngrams import Ngrams
 
 Smoothing = Literal["plain", "word", "document", "joint"]
@@ -49,14 +49,13 @@ class Slides(Struct, frozen=True, tag="slides"):
         return tilt
 
     def tilt_along(
-        self, weights: Floats, ngrams: Ngrams, history: History, sentences: list[Ints], logprobs: list[Floats]
+        self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats
     ) -> Floats:
-        """Return the tilt of each word of the sentences, with the history held still."""
-        states = fade(self.fading, history.faded, history.recent[-1:])[0]
-        tilt = self.tilt(weights, [self._signal(states)], slice(None))[0]
+        """Return the tilt of one word at each place, with the history held still at the first."""
+        tilt = self.tilt(weights, [self._signal(piece.states[:1])], slice(None))[0]
         # Normalizing over unigrams keeps the tilt from favouring long or short sentences.
         level = np.log(np.exp(ngrams.unigrams + tilt).sum())
-        along: Floats = tilt[np.concatenate(sentences)] - level
+        along: Floats = tilt[words] - level
         return along
 
     def _signal(self, states: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.arpa import read_arpa
 from ..errors import DataError, suggest
-from ..semantic import Space, build_space, count_words
+from ..semantic import Space, build_space
 from .exchange import from_arpa
 from .kneser_ney import estimate
 from .learning import TOPIC_WIDTH, learn
@@ -19,7 +19,8 @@ from .ngrams import MAX_VOCABULARY, Ngrams
 from .normalizer import normalizer_of
 from .semantics import Part, Semantics, tune
 from .slides import RANK, Smoothing, build_slides
-from .vocabulary import Text, Vocabulary, learn_vocabulary
+from .text import Text, learn_vocabulary, read_documents
+from .vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def train(
     if not 1 <= vocab <= MAX_VOCABULARY:
         raise DataError(f"The vocabulary size is {vocab}. Choose one from 1 to {MAX_VOCABULARY:,}.")
     lexicon, text = learn_vocabulary(_paths(corpus), vocab, verbatim)
-    tuning = lexicon.read([Path(dev)]) if dev is not None else None
+    tuning = read_documents([Path(dev)], lexicon) if dev is not None else None
     log.info(
         f"Read {len(text.ids) - 1:,} words in {text.documents:,} document(s); keeping {len(lexicon.words):,}."
     )
@@ -73,10 +74,9 @@ def import_arpa(
         if dev is not None or semantic not in ("auto", "off"):
             raise DataError("A semantic part is learned from text. Give a corpus too.")
         return LanguageModel(lexicon, ngrams)
-    tuning = lexicon.read([Path(dev)]) if dev is not None else None
-    return LanguageModel(
-        lexicon, ngrams, *_add_semantics(semantic, ngrams, lexicon.read(_paths(corpus)), tuning)
-    )
+    tuning = read_documents([Path(dev)], lexicon) if dev is not None else None
+    text = read_documents(_paths(corpus), lexicon)
+    return LanguageModel(lexicon, ngrams, *_add_semantics(semantic, ngrams, text, tuning))
 
 
 def _add_semantics(
@@ -94,7 +94,7 @@ def _add_semantics(
         ngrams = estimate(text.ids, size, order)[0]
 
     topics = text.cut(_TOPIC)
-    counts = count_words(topics.ids[1:], topics.starts - 1, size)
+    counts = topics.counts(size)
     space = None
     if semantic != "cache":
         log.info(f"Building the semantic space of {topics.documents:,} document(s).")

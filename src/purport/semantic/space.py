@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats, Longs, frozen
+from ..arrays import Doubles, Floats, Longs, frozen
 
 Sparse = Any  # a SciPy sparse array
+
+_TOLERANCE = 0.1  # Lanczos bounds are loose: singular values come within 0.01%
 
 
 class Space(Struct, frozen=True):
@@ -43,12 +45,26 @@ class Space(Struct, frozen=True):
         Only the old factors and the new documents are decomposed (Zha and Simon, "On Updating Problems in
         Latent Semantic Indexing"), so the cost does not grow with the text already seen.
         """
-        from scipy.sparse import csr_array, vstack
+        from scipy.sparse.linalg import LinearOperator, eigsh
 
-        rank = len(self.s)
-        stacked = vstack([csr_array(self.word_vectors().T), _weighted(counts, self.weights)], format="csr")
-        u, s, mix = _decompose(stacked, rank)
-        return Space(self.weights, u, s, frozen(np.vstack([self.v @ mix[:rank], mix[rank:]])))
+        rank, new = len(self.s), _weighted(counts, self.weights).astype(np.float64)
+        size = rank + new.shape[0]
+        # The Gram matrix of S U' stacked on the new documents, in blocks. U's columns are orthonormal.
+        old, across = np.diag(self.s.astype(np.float64) ** 2), new @ self.word_vectors()
+
+        def times(mix: Doubles) -> Doubles:
+            top, rest = mix[:rank], mix[rank:]
+            return np.concatenate([old @ top + across.T @ rest, across @ top + new @ (new.T @ rest)])
+
+        if _suits_lanczos(size, rank):
+            gram = LinearOperator((size, size), times, dtype=np.float64)
+            squares, mix = eigsh(gram, rank, tol=_TOLERANCE**2, v0=np.random.default_rng(0).normal(size=size))
+        else:
+            squares, mix = np.linalg.eigh(np.block([[old, across.T], [across, (new @ new.T).toarray()]]))
+        s = np.sqrt(np.maximum(squares[len(squares) - rank :], 1e-60))
+        mix = mix[:, len(squares) - rank :]
+        u = (self.word_vectors() @ mix[:rank] + new.T @ mix[rank:]) / s
+        return Space(self.weights, *_tidy(u, s, np.vstack([self.v @ mix[:rank], mix[rank:]])))
 
 
 def count_words(word_ids: Any, offsets: Longs, words: int) -> Sparse:
@@ -105,8 +121,8 @@ def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
     """Return the word, singular-value and document factors of a (documents, words) matrix."""
     from scipy.sparse.linalg import svds
 
-    if min(matrix.shape) > max(3 * rank, 500) and matrix.data.any():
-        v, s, ut = svds(matrix, rank, tol=0.1, rng=0)  # Lanczos bounds are loose: this is good to 0.01%
+    if _suits_lanczos(min(matrix.shape), rank) and matrix.data.any():
+        v, s, ut = svds(matrix, rank, tol=_TOLERANCE, rng=0)
         u = ut.T
     else:  # too small for Lanczos, so decompose the lesser Gram matrix
         turned = matrix.shape[0] > matrix.shape[1]
@@ -115,7 +131,16 @@ def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
         s, short = np.sqrt(np.maximum(squares[-rank:], 1e-60)), short[:, -rank:]
         long = wide.T @ short / s
         u, v = (short, long) if turned else (long, short)
-    kept = np.argsort(-s)[: np.count_nonzero(s > max(1e-5 * s.max(), 1e-20))]  # the rest is rounding error
+    return _tidy(u, s, v)
+
+
+def _suits_lanczos(size: int, rank: int) -> bool:
+    return rank > 0 and size > max(3 * rank, 500)
+
+
+def _tidy(u: Any, s: Any, v: Any) -> tuple[Floats, Floats, Floats]:
+    """Put the dimensions in falling order, and drop those that are only rounding error."""
+    kept = np.argsort(-s)[: np.count_nonzero(s > max(1e-5 * s.max(initial=0), 1e-20))]
     u, s, v = (np.ascontiguousarray(factor[..., kept], np.float32) for factor in (u, s, v))
     for factor in (u, v):  # what lies outside the space must have no direction in it
         factor[np.abs(factor).max(axis=1, initial=0) < 1e-9] = 0
