@@ -1,8 +1,10 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
@@ -10,19 +12,30 @@ from typing import BinaryIO
 DRAFT_PREFIX = ".draft-"
 
 
+def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
+    """As `swapping`, for a path that a user gave: a link is followed, and a pipe or device is written to."""
+    if path.exists() and not path.is_file():
+        return path.open("wb")
+    return swapping(Path(os.path.realpath(path)))
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yield a file that takes the place of `path`, durably, if the block ends well."""
+def swapping(path: Path) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place and the permissions of `path`, durably, if the block ends well."""
     draft = path.with_name(DRAFT_PREFIX + token_hex(8))
     try:
-        with draft.open("xb") as file:
+        file = draft.open("xb")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error  # the user knows of no draft
+    try:
+        with file:
+            with suppress(OSError):  # the file is new, or the disk has no permissions
+                shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
         sync_folder(path.parent)
-    except FileNotFoundError as error:
-        raise FileNotFoundError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -33,5 +46,8 @@ def sync_folder(folder: Path) -> None:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # as network and virtual machine shares answer
+                raise
         finally:
             os.close(descriptor)

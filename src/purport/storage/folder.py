@@ -7,7 +7,7 @@ manifest is the one step that switches from the old model to the new.
 import hashlib
 import mmap
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from math import prod
 from pathlib import Path
@@ -18,7 +18,7 @@ import numpy as np
 from xxhash import xxh3_128
 
 from ..errors import ModelError
-from .atomic import DRAFT_PREFIX, replacing
+from .atomic import DRAFT_PREFIX, swapping
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -42,21 +42,7 @@ class _Manifest(_Header):
 
 def save(folder: Path, kind: str, record: object) -> None:
     """Write a record: Structs, dataclasses, tuples, dicts and lists, holding arrays and JSON values."""
-    chunks: list[memoryview] = []
-    size = 0
-
-    def place(array: Any) -> object:
-        nonlocal size
-        if isinstance(array, np.generic):
-            return array.item()
-        data = memoryview(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-        padding = memoryview(bytes(_ALIGNMENT - len(data) % _ALIGNMENT))
-        chunks.extend((data, padding))
-        start, size = size, size + len(data) + len(padding)
-        return {"dtype": array.dtype.str, "shape": array.shape, "offset": start}
-
-    content = msgspec.json.encode(record, enc_hook=place)
-    chunks.append(memoryview(bytes(_ALIGNMENT)))  # an empty file cannot be mapped
+    content, chunks = _lay_out(record)
     digest = xxh3_128()
     for chunk in chunks:
         digest.update(chunk)
@@ -65,14 +51,12 @@ def save(folder: Path, kind: str, record: object) -> None:
 
     check_target(folder, kind)
     with locked(folder):
-        with replacing(folder / name) as file:
+        _remove(folder.glob(f"{DRAFT_PREFIX}*"))  # left by a kill, and perhaps what fills the disk
+        with swapping(folder / name) as file:
             file.writelines(chunks)
-        with replacing(folder / MANIFEST) as file:
+        with swapping(folder / MANIFEST) as file:
             file.write(msgspec.json.encode(manifest))
-        for path in folder.iterdir():
-            if path.name != name and _is_disposable(path):
-                with suppress(PermissionError):  # Windows keeps a mapped file; the next save removes it
-                    path.unlink()
+        _remove(path for path in folder.iterdir() if path.name != name and _ARRAY_FILE.fullmatch(path.name))
 
 
 def load(folder: Path, kind: str, shape: type[Record]) -> Record:
@@ -96,12 +80,12 @@ def check_target(folder: Path, kind: str) -> None:
     if not folder.exists():
         return
     if folder.is_dir():
-        names = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        names = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
         try:
             if msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Header).kind == kind:
                 return
         except (OSError, ValueError, msgspec.MsgspecError):
-            if not names or any(map(_is_disposable, names)):  # empty, or ours and damaged
+            if not names or any(map(_ARRAY_FILE.fullmatch, names)):  # empty, or ours and damaged
                 return
     raise ModelError(f"{folder} exists and is not a Purport {kind}. Choose a new or empty folder.")
 
@@ -119,8 +103,29 @@ def locked(folder: Path) -> Iterator[None]:
         raise ModelError(f"Cannot write to {folder}: {error.strerror}. What it held is unchanged.") from error
 
 
-def _is_disposable(path: Path) -> bool:
-    return path.name.startswith(DRAFT_PREFIX) or _ARRAY_FILE.fullmatch(path.name) is not None
+def _lay_out(record: object) -> tuple[bytes, list[memoryview]]:
+    """Return the record as JSON, with each array's place in its stead, and the pieces of the array file."""
+    chunks: list[memoryview] = []
+    size = 0
+
+    def place(array: Any) -> object:
+        nonlocal size
+        if isinstance(array, np.generic):
+            return array.item()
+        data = memoryview(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        padding = memoryview(bytes(_ALIGNMENT - len(data) % _ALIGNMENT))
+        chunks.extend((data, padding))
+        start, size = size, size + len(data) + len(padding)
+        return {"dtype": array.dtype.str, "shape": array.shape, "offset": start}
+
+    content = msgspec.json.encode(record, enc_hook=place)
+    return content, [*chunks, memoryview(bytes(_ALIGNMENT))]  # an empty file cannot be mapped
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        with suppress(PermissionError):  # Windows keeps a mapped file; the next save removes it
+            path.unlink()
 
 
 def _checksum(array_file: str, content: bytes) -> str:

@@ -1,0 +1,35 @@
+import os
+import stat
+
+import pytest
+
+from purport.storage import replacing
+
+
+def write(path):
+    with replacing(path) as file:
+        file.write(b"new")
+
+
+def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
+    target, link = tmp_path / "target", tmp_path / "link"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write(link)
+    assert link.is_symlink()
+    assert (target.read_bytes(), stat.S_IMODE(target.stat().st_mode)) == (b"new", 0o600)
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write(tmp_path / "pipe")
+        assert reader.read() == b"new"
+
+
+def test_an_error_names_the_file_at_fault(tmp_path):
+    with pytest.raises(FileNotFoundError, match="nowhere/out"):
+        write(tmp_path / "nowhere/out")
+    with pytest.raises(FileNotFoundError, match="input"), replacing(tmp_path / "out"):
+        (tmp_path / "input").read_bytes()
+    assert not [*tmp_path.iterdir()]
