@@ -7,6 +7,7 @@ from typing import NamedTuple
 DAY_PARTS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 21}
 
 _NOON = {"noon": 12, "midday": 12, "midnight": 24}
+_NEVER_IN = {"am": ("afternoon", "evening"), "pm": ("morning",)}
 _CLOCK = re.compile(
     r"(?:(?:at|by|for|around|about) )*"
     r"(?:(?P<early>am|pm) )?"
@@ -26,37 +27,48 @@ class Clock(NamedTuple):
 def read_clock(text: str, part: str | None, twelve_hour: bool) -> Clock | None:
     """Read "half past 6" or "18:30", said of `part` of the day."""
     found = _CLOCK.fullmatch(text)
-    if not found:
+    if not found or (offset := _offset(found)) is None:
         return None
     hour = _NOON[found["noon"]] if found["noon"] else int(found["hour"])
-    shift = found["shift"] or found["half"] or "0"
-    minutes = {"half": 30, "quarter": 15}.get(shift) or int(shift)
-    if hour > 24 or minutes > 59 or (found["minute"] and (minutes or (hour == 24 and _past(found)))):
+    if hour > 24 or (hour == 24 and found["minute"] and offset):
         return None
-    if found["side"] in ("to", "till", "til", "before"):
-        if minutes % 5 and "minute" not in text:
-            return None  # "2 to 4" is a range
-        minutes = -minutes
-    military = bool(found["hundred"]) or found["word"] == "hours"
     if found["word"] == "hours" and not (found["minute"] or found["hundred"]):
         return None  # "5 hours" is a length
-    half = found["late"] or found["early"]
-    exact = bool(half or part or found["noon"] or military or not twelve_hour)
-    if half:
-        if (hour > 12 and half == "am") or (hour == 0 and half == "pm"):
+    on_the_dial = 1 <= hour <= 12 and not found["noon"]
+    if half := found["late"] or found["early"]:
+        if (hour > 12 if half == "am" else hour == 0) or part in _NEVER_IN[half]:
             return None
         hour = hour % 12 + 12 * (half == "pm")
-        if (part == "morning" and half == "pm") or (part in ("afternoon", "evening") and half == "am"):
-            return None
-    elif part and 1 <= hour <= 12 and not found["noon"]:
-        small_hours = (part == "night" and hour < 5) or (part in ("evening", "night") and hour == 12)
-        hour = hour % 12 + (24 if small_hours else 0 if part == "morning" else 12)
-    elif 1 <= hour <= 12 and not exact and not found["hour"].startswith("0"):
-        return Clock((hour * 3600 + _past(found) + minutes * 60) % 43200, False)
+    elif on_the_dial and part:
+        hour = _hour_in(part, hour, offset)
+    elif (
+        on_the_dial
+        and twelve_hour
+        and not (found["hundred"] or found["word"] == "hours" or found["hour"][0] == "0")
+    ):
+        return Clock((hour * 3600 + offset) % 43200, False)
     if part == "night" and hour < 6:
         hour += 24  # "Friday night at 1" is on Saturday
-    return Clock(hour * 3600 + _past(found) + minutes * 60, True)
+    return Clock(hour * 3600 + offset, True)
 
 
-def _past(found: re.Match[str]) -> int:
-    return int(found["minute"] or 0) * 60 + int(found["second"] or 0)
+def _offset(found: re.Match[str]) -> int | None:
+    """Return the seconds from the hour that was named: below zero for "quarter to"."""
+    shift = found["shift"] or found["half"] or "0"
+    minutes = {"half": 30, "quarter": 15}.get(shift) or int(shift)
+    if minutes > 59 or (minutes and found["minute"]):
+        return None
+    if found["side"] in ("to", "till", "til", "before"):
+        is_range = minutes % 5 and "minute" not in found[0]  # "2 to 4"
+        if is_range:
+            return None
+        minutes = -minutes
+    return (minutes + int(found["minute"] or 0)) * 60 + int(found["second"] or 0)
+
+
+def _hour_in(part: str, hour: int, offset: int) -> int:
+    """Return an hour of the dial on the 24-hour clock, past 24 when it is after that day's midnight."""
+    if part == "morning":
+        return hour if offset < 0 else hour % 12  # "quarter to 12 in the morning" is before noon
+    small_hours = (part == "night" and hour < 5) or (part != "afternoon" and hour == 12)
+    return hour % 12 + (24 if small_hours else 12)

@@ -47,7 +47,8 @@ _WEEKDAYS = [
     re.compile(rf"{_A_WEEKDAY} (?:of )?(?P<week>this|next|last) week"),
     re.compile(rf"(?P<week>this|next|last) week (?:on )?{_A_WEEKDAY}"),
 ]
-_OFFSET = re.compile(r"(?:in|after) (.+?)(?: time| from now)?|(.+) (?:later|hence)|(.+) ago|ago (.+)")
+_AHEAD = re.compile(r"(?:in|after) (.+?)(?: time| from now)?|(.+) (?:later|hence|from now)")
+_BEHIND = re.compile(r"(.+) ago|ago (.+)")
 _FROM = re.compile(r"(.+) (from|after|before) (.+)")
 _PERIOD = re.compile(
     r"(?:(?:over|at) )?(?:(this|next|last) |(?:the )?(?:current |(?=weekend)))(weekend|week|month|year)"
@@ -70,6 +71,11 @@ def read_day(text: str, today: date, day_first: bool | None) -> date | None:
             return _date(found.groupdict(), today)
     if found := _NUMERIC.fullmatch(text):
         return _numeric(found, today, day_first)
+    return _counted_day(text, today, day_first)
+
+
+def _counted_day(text: str, today: date, day_first: bool | None) -> date | None:
+    """Read a day that lies whole days or months from today, or from another day."""
     start, parts = today, read_offset(text)
     if not parts and (found := _FROM.fullmatch(text)):  # "the day after tomorrow", "a week from friday"
         sign = -1 if found[2] == "before" else 1
@@ -102,10 +108,10 @@ def read_period(text: str, today: date) -> str | None:
 
 def read_offset(text: str) -> dict[str, float] | None:
     """Read "in 2 days" or "an hour ago" as signed amounts by unit."""
-    found = _OFFSET.fullmatch(text) or re.fullmatch(r"(.+) from now", text)
-    if not found or not found.lastindex or not (parts := lengths(found[found.lastindex])):
-        return None
-    return {unit: amount if found.lastindex < 3 else -amount for unit, amount in parts.items()}
+    for form, sign in ((_AHEAD, 1), (_BEHIND, -1)):
+        if (found := form.fullmatch(text)) and (parts := lengths(found[1] or found[2])):
+            return {unit: sign * amount for unit, amount in parts.items()}
+    return None
 
 
 def months_and_seconds(parts: dict[str, float]) -> tuple[float, float]:

@@ -3,83 +3,69 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from typing import NamedTuple
 
 from .clock import DAY_PARTS, Clock, read_clock
 from .days import add_months, months_and_seconds, read_day, read_offset, read_period
+from .locales import Locale
 
 _PART = re.compile(rf"\b(?:(this|last|to) ?|in the |at )?({'|'.join(DAY_PARTS)})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d t \d\d:\d\d(?::\d\d)?(?: z|[-+]\d\d:\d\d)?")
-_DAY = 86400
+_DAWN = 5 * 3600 + 1800  # "tomorrow at 3" is by daylight
 
 
-class Setting(NamedTuple):
-    now: datetime  # without a zone, local time
-    language: str
-    region: str
-
-    @property
-    def day_first(self) -> bool | None:
-        """Whether "3/4" is in April. English without a region does not say."""
-        if self.language == "en":
-            return self.region not in ("us", "ph") if self.region not in ("", "ca") else None
-        return self.language not in ("zh", "yue", "ja", "ko", "hu", "lt", "mn", "fil")
-
-
-def read_date(text: str, setting: Setting) -> str | None:
-    if period := read_period(text, setting.now.date()):
+def read_date(text: str, now: datetime, locale: Locale) -> str | None:
+    if period := read_period(text, now.date()):
         return period
-    moment = _read(text, setting, needs_day=True)
+    moment = _read(text, now, locale, needs_day=True)
     return moment.isoformat()[:10] if moment else None
 
 
-def read_time(text: str, setting: Setting) -> str | None:
-    moment = _read(text, setting)
+def read_time(text: str, now: datetime, locale: Locale) -> str | None:
+    moment = _read(text, now, locale)
     return moment.time().isoformat("seconds") if isinstance(moment, datetime) else None
 
 
-def read_datetime(text: str, setting: Setting) -> str | None:
-    moment = _read(text, setting)
+def read_datetime(text: str, now: datetime, locale: Locale) -> str | None:
+    moment = _read(text, now, locale)
     if isinstance(moment, datetime):
         return moment.isoformat(timespec="seconds")
-    return moment.isoformat() if moment else read_period(text, setting.now.date())
+    return moment.isoformat() if moment else read_period(text, now.date())
 
 
-def _read(text: str, setting: Setting, *, needs_day: bool = False) -> date | datetime | None:
-    now = setting.now
+def _read(text: str, now: datetime, locale: Locale, *, needs_day: bool = False) -> date | datetime | None:
     if text in ("now", "right now", "right away", "immediately"):
         return _zoned(now, now)
     if _ISO.fullmatch(text):
         return _zoned(datetime.fromisoformat(text.replace(" ", "").upper()), now)
-    if day := read_day(text, now.date(), setting.day_first):
+    if day := read_day(text, now.date(), locale.day_first):
         return day
     if parts := read_offset(text):
         months, seconds = months_and_seconds(parts)
         start = datetime.combine(add_months(now.date(), int(months)), now.timetz())
         # Counted in UTC, so that an hour is an hour when the clocks change.
         return None if months % 1 else _zoned(start.astimezone(UTC) + timedelta(seconds=seconds), now)
-    moments = {_combine(day, clock, now) for day, clock in _splits(text, setting) if day or not needs_day}
+    moments = {_combine(day, clock, now) for day, clock in _splits(text, now, locale) if day or not needs_day}
     return moments.pop() if len(moments) == 1 else None
 
 
-def _splits(text: str, setting: Setting) -> Iterator[tuple[date | None, Clock]]:
+def _splits(text: str, now: datetime, locale: Locale) -> Iterator[tuple[date | None, Clock]]:
     """Yield each way to read the words as a clock time, with a day before or after it."""
-    today, part, implied = setting.now.date(), None, None
+    today, part, implied = now.date(), None, None
     if found := _PART.search(text):
         part, text = found[2], text[: found.start()] + text[found.end() :]
         if found[1]:
             implied = today - timedelta(found[1] == "last")
     words = text.split()
-    twelve_hour = setting.language == "en"
+    twelve_hour = locale.language == "en"
     if clock := read_clock(" ".join(words), part, twelve_hour):
         yield implied, clock
         return
     if part:
-        day = read_day(" ".join(words), today, setting.day_first) if words else implied
+        day = read_day(" ".join(words), today, locale.day_first) if words else implied
         if not words or (day and not implied):
             seconds = DAY_PARTS[part] * 3600
             if day == today and part in ("evening", "night"):  # "tonight", said at ten, is now
-                seconds = max(seconds, setting.now.hour * 3600 + setting.now.minute * 60)
+                seconds = max(seconds, now.hour * 3600 + now.minute * 60)
             yield day, Clock(seconds, True)
             return
     for cut in range(1, 0 if implied else len(words)):
@@ -87,7 +73,7 @@ def _splits(text: str, setting: Setting) -> Iterator[tuple[date | None, Clock]]:
         for clock_text, day_text in ((head, tail), (tail, head)):
             stray = clock_text is tail and tail.isdecimal() and not part  # "friday 13" is no hour
             clock = None if stray else read_clock(clock_text, part, twelve_hour)
-            if clock and (day := read_day(day_text, today, setting.day_first)):
+            if clock and (day := read_day(day_text, today, locale.day_first)):
                 yield day, clock
 
 
@@ -98,8 +84,8 @@ def _combine(day: date | None, clock: Clock, now: datetime) -> datetime:
     if day is None:
         period = 2 * half_day if clock.exact else half_day
         moment = wall + (moment - wall) % period
-    elif not clock.exact and (clock.seconds < _DAY / 4 - 1800 or (day == wall.date() and moment < wall)):
-        moment += half_day  # "tomorrow at 3" is by daylight
+    elif not clock.exact and (clock.seconds < _DAWN or (day == wall.date() and moment < wall)):
+        moment += half_day
     return _zoned(moment.replace(tzinfo=now.tzinfo), now)
 
 

@@ -3,11 +3,13 @@
 import re
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from random import Random
 
 from .days import MONTHS, WEEKDAYS
+from .locales import UNSPACED, locale_of
 from .resolving import check_type, resolve
-from .translation import UNSPACED, speller, vocabulary
+from .translation import speller, vocabulary
 
 # A field is a range of numbers (with "th", ordinals), another pattern, or a word's English meaning.
 _ENGLISH = {
@@ -52,9 +54,8 @@ _ANY_DAY = datetime(2024, 1, 1)
 def sample_phrase(type: str, language: str, rng: Random) -> str:
     """Return words that `resolve` reads as a value of this type."""
     check_type(type)
-    base = re.split("[-_]", language.lower())[0]
     while True:  # ends, as each type has a pattern of figures alone
-        phrase = _expand(type, base, rng)
+        phrase = _expand(type, locale_of(language).language, rng)
         if resolve(type, phrase, language, _ANY_DAY) is not None:
             return phrase
 
@@ -62,11 +63,7 @@ def sample_phrase(type: str, language: str, rng: Random) -> str:
 def _expand(name: str, language: str, rng: Random) -> str:
     patterns = _ENGLISH if language == "en" else _TRANSLATED
     if name not in patterns:
-        words = [word for word, english in vocabulary(language, True).items() if name in english]
-        words = [
-            word for word in words if word.replace(" ", "").isalpha() and word not in ("h", "min", "s")
-        ] or words
-        return rng.choice(sorted(words, key=len)[-2:] or ["_"])  # the shorter ones are abbreviations
+        return rng.choice(_words_for(name, language))
 
     def fill(field: re.Match[str]) -> str:
         if field[5]:
@@ -78,6 +75,13 @@ def _expand(name: str, language: str, rng: Random) -> str:
     if pattern.startswith("{%}") != (language == "zh") and "{%}" in pattern:
         return _expand(name, language, rng)  # only Chinese says "percent" first
     return _FIELD.sub(fill, pattern.replace("} {", "}{") if language in UNSPACED else pattern)
+
+
+@cache
+def _words_for(english: str, language: str) -> list[str]:
+    words = [word for word, meanings in vocabulary(language, True).items() if english in meanings]
+    spelled = [word for word in words if word.replace(" ", "").isalpha() and word not in ("h", "min", "s")]
+    return sorted(spelled or words, key=len)[-2:] or ["_"]  # the shorter ones are abbreviations
 
 
 def _say(number: int, ordinal: bool, language: str, rng: Random) -> str:

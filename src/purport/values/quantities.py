@@ -31,6 +31,7 @@ _LENGTH = re.compile(
     rf"(?: and ({_FRACTION})(?=$| and| \d))? ?"
 )
 _AROUND_LENGTH = re.compile(r"^(?:for |in |by |after )?(?:another )?| (?:long|more|time)$")
+_BARE_UNIT = re.compile(r"^(?=(?:minute|hour|day) and )")  # "hour and a half"
 _STOPWATCH = re.compile(r"(\d+):([0-5]\d):([0-5]\d)")
 
 
@@ -61,17 +62,17 @@ def percentage(text: str) -> int | float | None:
 
 def temperature(text: str) -> int | float | None:
     found = _TEMPERATURE.fullmatch(text)
-    degrees = found and (1 if found[1] == "a" != text else number(found[1]))
-    if not found or degrees is None:
+    if not found or text == "a":
         return None
-    return -abs(degrees) if "below" in (found[2] or "") else degrees
+    degrees = 1 if found[1] == "a" else number(found[1])  # "a degree"
+    return -abs(degrees) if degrees and "below" in (found[2] or "") else degrees
 
 
 def duration(text: str) -> int | float | None:
     """Return seconds. Months and years have no fixed length, so they are no duration."""
     if found := _STOPWATCH.fullmatch(text):
         return int(found[1]) * 3600 + int(found[2]) * 60 + int(found[3])
-    parts = lengths(_AROUND_LENGTH.sub("", text))
+    parts = lengths(_BARE_UNIT.sub("a ", _AROUND_LENGTH.sub("", text)))
     if not parts or not parts.keys() <= UNIT_SECONDS.keys():
         return None
     return _plain(sum(UNIT_SECONDS[unit] * amount for unit, amount in parts.items()))

@@ -7,6 +7,7 @@ from datetime import datetime
 from ..errors import DataError, suggest
 from . import moments, quantities
 from .english import with_digits
+from .locales import locale_of
 from .translation import translations
 
 _QUANTITIES = {
@@ -38,17 +39,19 @@ def resolve(type: str, text: str, language: str, now: datetime | None = None) ->
     text = " ".join(_WRAPPING.sub("", text).lower().translate(_SIGNS).split())
     if not text.isprintable():
         return None
-    base, _, region = language.lower().replace("_", "-").partition("-")
-    readings = with_digits(text, type) if base == "en" else translations(text, base, type)
+    locale = locale_of(language)
+    readings = with_digits(text, type) if locale.language == "en" else translations(text, locale, type)
+    values: set[int | float | str | None]
     if type in _QUANTITIES:
-        values = {_QUANTITIES[type](reading) for reading in readings} - {None}
-        return values.pop() if len(values) == 1 else None
-    setting = moments.Setting(now or datetime.now(), base, region)
-    try:
-        times = {_MOMENTS[type](reading, setting) for reading in readings} - {None}
-    except (ValueError, OverflowError, OSError):  # the 30th of February, or a year off the calendar
-        return None
-    return times.pop() if len(times) == 1 else None
+        values = set(map(_QUANTITIES[type], readings))
+    else:
+        now = now or datetime.now()
+        try:
+            values = {_MOMENTS[type](reading, now, locale) for reading in readings}
+        except (ValueError, OverflowError, OSError):  # the 30th of February, or a year off the calendar
+            return None
+    values.discard(None)
+    return values.pop() if len(values) == 1 else None
 
 
 def check_type(type: str) -> None:

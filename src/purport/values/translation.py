@@ -15,13 +15,12 @@ from typing import TYPE_CHECKING
 from text_to_num import text2num
 
 from .days import MONTHS, WEEKDAYS
+from .locales import UNSPACED, Locale
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
 
-UNSPACED = ("zh", "yue", "ja", "th", "ko")  # Korean joins a number to its unit
 _COMPOSED = ("da", "de", "es", "fr", "it", "nl", "pt")  # text2num reads numbers of any size
-_DECIMAL_POINT = (*UNSPACED, "ar", "fil", "he", "hi", "ms", "sw", "ta")
 _UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 _PERIODS = {
     offset.format(unit): f"{step} {unit}"
@@ -34,12 +33,13 @@ _SYMBOLS |= {"h": "hour", "min": "minute", "s": "second", ",": ""}
 _EXTRA = {
     "da": "% procent;° grader grad;minus minus;point komma;at klokken",
     "de": "% prozent;° grad;minus minus;point komma;oclock uhr;on am;at um;the der die das den dem;"
-    "this diesen dieser;next nächsten;morning morgens früh;afternoon nachmittags;evening abends abend",
+    "this diesen dieser;next nächsten;morning morgens früh;afternoon nachmittags;evening abends abend;"
+    "half halbe halben;1.5 anderthalb eineinhalb",
     "es": "% por_ciento;° grados grado;minus menos;point coma;at a_las a_la;the el",
     "fr": "% pour_cent pourcent;° degrés degré;minus moins;point virgule;"
-    "oclock heures heure h;hour heures heure h;at à",
+    "oclock heures heure h;hour heures heure h;at à;noon midi;midnight minuit",
     "it": "% per_cento percento;° gradi grado;minus meno;point virgola;at alle;the il",
-    "ja": "% パーセント;° 度;minus マイナス;oclock 時;th 日;day 日",
+    "ja": "% パーセント;° 度;minus マイナス;oclock 時;th 日;day 日;at の;later 後",
     "ko": "% 퍼센트;° 도;oclock 시;th 일;day 일",
     "nl": "% procent;° graden graad;minus min;minute min;point komma;oclock uur;hour uur;at om",
     "pt": "% por_cento;° graus grau;minus menos;point vírgula;at às",
@@ -50,6 +50,11 @@ _EXTRA = {
 }
 _FIGURES = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?/\d\d?|\d\d?:\d\d(?::\d\d)?")
 _ORDINAL_FIGURE = re.compile(r"第(\d+)|(\d+)(?:\.|°|e|er|re|ème|eme|de|ste|a|-?й|-?я|-?е|番目|번째)")
+# By whether decimals follow a point: a number in groups of three digits, or else a plain one.
+_NUMERALS = {
+    True: re.compile(r"(-?\d{1,3}(?:[, ]\d{3})+)(?:\.(\d+))?|(-?\d+)(?:\.(\d+))?"),
+    False: re.compile(r"(-?\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?|(-?\d+)(?:[.,](\d+))?"),
+}
 _WORD_END = re.compile(r"(?<=\d)(?=[^\d.,:/-])|(?<=[^\W\d])(?=\d)|(?= )|(?=, )|$")
 _AFTER = {
     r"^% (.+)": r"\1 %",  # Chinese and Turkish put the sign first
@@ -58,23 +63,24 @@ _AFTER = {
     r"(oclock \d\d?) minute": r"\1",
     r"oclock (\d)\b": r"oclock 0\1",
 }
+_REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in _AFTER.items()]
 _MOST_READINGS = 32
 
 
-def translations(text: str, language: str, type: str) -> list[str]:
+def translations(text: str, locale: Locale, type: str) -> list[str]:
     """Return each way to put `text` into English: a word may have several meanings."""
     choices, start = [], 0
     while start < len(text):
-        for end in _ends(text, start, language):
-            if meanings := _meanings(text[start:end], language, type):
+        for end in _ends(text, start, locale.language):
+            if meanings := _meanings(text[start:end], locale, type):
                 choices.append(meanings)
                 start = end + (text[end : end + 1] == " ")
                 break
         else:
             return []
     readings = [" ".join(filter(None, words)) for words in islice(product(*choices), _MOST_READINGS + 1)]
-    for pattern, replacement in _AFTER.items():
-        readings = [re.sub(pattern, replacement, reading) for reading in readings]
+    for pattern, replacement in _REWRITES:
+        readings = [pattern.sub(replacement, reading) for reading in readings]
     return readings if len(readings) <= _MOST_READINGS else []
 
 
@@ -142,18 +148,15 @@ def _ends(text: str, start: int, language: str) -> list[int]:
     return sorted(ends | {start + 1} if text[start] in "%," else ends, reverse=True)
 
 
-def _meanings(word: str, language: str, type: str) -> set[str]:
-    calendar = type in ("duration", "date", "time", "datetime")
-    meanings = set(vocabulary(language, calendar).get(word, ()))
+def _meanings(word: str, locale: Locale, type: str) -> set[str]:
     if _FIGURES.fullmatch(word):
         return {word}
     if type in ("ordinal", "date", "datetime") and (found := _ORDINAL_FIGURE.fullmatch(word)):
         return {f"{found[1] or found[2]}th"}
-    group, point = (",", ".") if language in _DECIMAL_POINT else (".", ",")
-    if re.fullmatch(rf"-?\d{{1,3}}(?:[{group} ]\d{{3}})+(?:[{point}]\d+)?", word):
-        return {re.sub(f"[{group} ]", "", word).replace(",", ".")}
-    if re.fullmatch(rf"-?\d+(?:[.{point}]\d+)?", word):
-        return {word.replace(",", ".")}
+    if found := _NUMERALS[locale.decimal_point].fullmatch(word):
+        return {".".join(re.sub("[,. ]", "", part) for part in found.groups() if part)}
+    language, calendar = locale.language, type in ("duration", "date", "time", "datetime")
+    meanings = set(vocabulary(language, calendar).get(word, ()))
     if number := _spelled_numbers(language).get(word.replace("-", " ")):
         meanings.add(number)
     elif language in _COMPOSED and not meanings:
