@@ -8,7 +8,7 @@ import purport
 from purport.engine.limits import MAX_CHARACTERS, MAX_HYPOTHESES
 from purport.server.access import check_access
 from purport.server.routing import MAX_BODY
-from purport.server.service import Settings
+from purport.server.settings import Settings
 
 PLAY = {"text": "play mossy gate in the study"}
 
@@ -44,6 +44,9 @@ def test_the_options_reach_the_engine(server):
     assert parse("turn off the lights in the gazebo").json()["refusal"]["reason"] == "unknown_value"
     reply = parse("wake me tomorrow at seven am", now="2025-03-29T22:00:00Z", timezone="Europe/Berlin")
     assert values(reply) == {"when": "2025-03-30T07:00:00+02:00"}
+    # Browsers still report such old names, which some systems' zone files lack.
+    reply = parse("wake me tomorrow at seven am", now="2025-03-29T22:00:00", timezone="Asia/Calcutta")
+    assert values(reply) == {"when": "2025-03-30T07:00:00+05:30"}
 
 
 def test_an_nbest_list_gives_the_hypothesis_that_makes_sense(server):
@@ -64,6 +67,8 @@ def test_an_nbest_list_gives_the_hypothesis_that_makes_sense(server):
         ("/v1/parse", {"text": "a", "now": "noon"}, "now"),
         ("/v1/parse", {"text": "a", "now": "9999-12-31T23:59:59Z", "timezone": "Asia/Tokyo"}, "now"),
         ("/v1/parse", {"text": "a", "timezone": "Mars/Olympus"}, "timezone"),
+        ("/v1/parse", {"text": "a", "timezone": "Europe"}, "timezone"),
+        ("/v1/parse", {"text": "a", "timezone": ""}, "timezone"),
         ("/v1/parse/batch", {"texts": ["a", None]}, "texts[1]"),
         ("/v1/parse/batch", {"texts": ["a"], "contexts": []}, "contexts"),
         ("/v1/parse/nbest", {"nbest": []}, "nbest"),
@@ -132,7 +137,9 @@ def test_off_loopback_even_reading_needs_the_token(trained):
 
 def test_it_binds_to_loopback_and_keeps_utterances_to_itself(server):
     server.guest.post("/v1/parse", json={"text": "play my secret song"})
-    metrics = server.guest.get("/metrics").text
+    reply = server.guest.get("/metrics")
+    assert reply.headers["Content-Type"].startswith("text/plain; version=0.0.4")
+    metrics = reply.text
     assert 'purport_request_seconds_count{route="/v1/parse",status="200"}' in metrics
     assert "secret" not in metrics + server.log.read_text()
     assert server.url.startswith("http://127.0.0.1:") and server.wyoming.startswith("tcp://127.0.0.1:")

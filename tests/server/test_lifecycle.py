@@ -1,4 +1,5 @@
 import re
+import resource
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ from itertools import count
 from threading import Event
 
 import httpx
+import pytest
 from click.testing import CliRunner
 
 import purport
@@ -92,6 +94,34 @@ def test_every_acknowledged_edit_survives_a_kill_and_an_unsaved_one_is_not_ackno
     )
     assert [room(restarted.guest, name) for name in acknowledged] == acknowledged
     assert room(restarted.guest, "study") is None
+
+
+def test_an_edit_that_fills_the_disk_is_refused_and_the_next_is_saved(serve, model):
+    server = serve(model)
+    edit(server, "add", "Gazebo")
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2000, 2000))
+    too_many = {"slot": "room", "entries": [f"Vault {number}" for number in range(200)]}
+    assert server.owner.post("/v1/catalog/replace", json=too_many).status_code == 503
+    assert edit(server, "add", "Loft")["entries"] == 6
+    assert [room(server.guest, name) for name in ("gazebo", "vault 1", "loft")] == ["Gazebo", None, "Loft"]
+    assert purport.load(model).slots["room"].entries == 6
+
+
+@pytest.mark.parametrize("retrained", [False, True])
+def test_health_returns_once_a_damaged_journal_is_mended(serve, model, retrained):
+    server = serve(model)
+
+    def health():
+        return server.guest.get("/health").json()
+
+    first = health()["model_id"]
+    (model / "edits.jsonl").write_text("damaged\n")
+    if retrained:
+        (model / "model.json").touch()
+    eventually(lambda: health()["status"] == "stale")
+    (model / "edits.jsonl").write_text("")
+    eventually(lambda: health()["status"] == "ok")
+    assert (health()["model_id"] != first) == retrained
 
 
 def test_workers_share_edits_and_metrics_and_end_with_their_parent(serve, model):

@@ -1,4 +1,5 @@
 import asyncio
+import signal
 import socket
 from urllib.parse import urlsplit
 
@@ -66,7 +67,9 @@ def test_two_values_of_one_slot_are_not_half_obeyed(server):
 def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_path):
     (tmp_path / "sentences.yaml").write_text(SENTENCES)
     purport.train(tmp_path / "sentences.yaml").save(tmp_path / "model")
-    server = serve(tmp_path / "model", "--wyoming-area=assist_satellite.desk=Study", "--wyoming-reply=Done.")
+    replies = "--wyoming-reply=Done.", "--wyoming-reply=HassGetCurrentTime=It is {{ slots.time }}."
+    server = serve(tmp_path / "model", "--wyoming-area=assist_satellite.desk=Study", *replies)
+    assert ask(server, Transcript("what time is it").event()).data["text"] == "It is {{ slots.time }}."
 
     def say(satellite):
         return ask(
@@ -78,6 +81,16 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
     assert say("assist_satellite.hall").data == {"text": "Please say which area."}
     rasa = server.guest.post("/model/parse", json={"text": "turn off the lights in here"}).json()
     assert (rasa["intent"]["name"], rasa["entities"]) == ("nlu_fallback", [])
+
+
+def test_a_connection_left_open_does_not_spoil_shutdown(serve, model):
+    server = serve(model)
+    address = urlsplit(server.wyoming)
+    with socket.create_connection((address.hostname, address.port)) as connection:
+        connection.sendall(b'{"type": "recognize", "data": {"text": "a", "context": {"area": "\\ud800"}}}\n')
+        assert connection.recv(16) == b'{"type": "error"'
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait() == 0
 
 
 @pytest.mark.parametrize("data", [{}, {"text": 7}, {"text": "a" * 5000}])

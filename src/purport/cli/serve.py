@@ -1,11 +1,25 @@
 """`purport serve`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..errors import require
+
 _PORT = click.IntRange(0, 65535)
+
+
+def _by_satellite(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair.strip("=") for pair in pairs):
+        raise click.BadParameter("write it as SATELLITE=AREA.")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) -> dict[str, str]:
+    """A reply that names no intent is kept under the empty name."""
+    return dict(reply.split("=", 1) if re.match(r"[\w./+-]+=", reply) else ["", reply] for reply in replies)
 
 
 @click.command()
@@ -22,19 +36,27 @@ _PORT = click.IntRange(0, 65535)
 @click.option(
     "--wyoming-host", default="127.0.0.1", show_default=True, help="Wyoming has no token: choose with care."
 )
-@click.option("--wyoming-reply", metavar="TEXT", help="What Home Assistant says when its handler is silent.")
 @click.option(
-    "--wyoming-area", "areas", metavar="SATELLITE=AREA", multiple=True, help="The room a satellite is in."
+    "--wyoming-reply",
+    "wyoming_replies",
+    metavar="[INTENT=]TEXT",
+    multiple=True,
+    callback=_by_intent,
+    help="What Home Assistant says when its handler is silent.",
+)
+@click.option(
+    "--wyoming-area",
+    "wyoming_areas",
+    metavar="SATELLITE=AREA",
+    multiple=True,
+    callback=_by_satellite,
+    help="The room a satellite is in.",
 )
 @click.option("--log-utterances", is_flag=True, help="Log every result, with the words that were said.")
-def serve(model: Path, areas: tuple[str, ...], **options: Any) -> None:
+def serve(model: Path, **options: Any) -> None:
     """Serve MODEL over HTTP, with a playground. A retrained model is picked up as it is saved."""
-    from ..errors import require
-
-    if not all("=" in pair.strip("=") for pair in areas):
-        raise click.BadParameter("write it as SATELLITE=AREA.", param_hint="--wyoming-area")
     for module in ("fastapi", "prometheus_client", "uvicorn", "wyoming"):
         require(module, "server")
     from ..server.launch import launch
 
-    launch(model, wyoming_areas=dict(pair.split("=", 1) for pair in areas), **options)
+    launch(model, **options)

@@ -10,7 +10,7 @@ from hmac import compare_digest
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from .service import Settings
+from .settings import Settings
 
 _LOOPBACK_HOST = re.compile(rb"(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?::\d+)?", re.IGNORECASE)
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}

@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec.structs import asdict
-from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.responses import Response
 
 from .. import lm
@@ -17,18 +16,17 @@ from ..engine.engine import Engine
 from ..engine.results import Explanation, Result
 from ..errors import RequestError
 from . import messages
+from .metrics import MEDIA_TYPE
 from .routing import Endpoint
 from .service import Service
-
-_zones = cache(available_timezones)
 
 
 async def parse(service: Service, body: messages.Utterance) -> Result:
     """Parse one text."""
-    if body == messages.Utterance(text=body.text):
+    if body == messages.Utterance(text=body.text):  # no option is set
         return await service.parse_with_others(body.text)
     run = partial(service.engine.parse, body.text, context=body.context, **_options(body))
-    result = await asyncio.to_thread(run) if body.entries else run()
+    result = await asyncio.to_thread(run) if body.entries else run()  # indexing them takes long
     service.record([result])
     return result
 
@@ -74,7 +72,7 @@ def describe_model(service: Service) -> messages.ModelSummary:
         key: messages.SlotSummary(s.name, s.closed, s.type, s.entries) for key, s in engine.slots.items()
     }
     name = service.settings.model.name
-    return messages.ModelSummary(name, service.model_id, engine.language, dict(engine.intents), slots)
+    return messages.ModelSummary(name, service.model.id, engine.language, dict(engine.intents), slots)
 
 
 def search_catalog(service: Service, body: messages.Search) -> messages.Found:
@@ -99,36 +97,36 @@ def replace_entries(service: Service, body: messages.Edit) -> messages.Edited:
 
 async def health(service: Service) -> messages.Health:
     """Say that the server answers. It is "stale" while the folder holds a model that would not load."""
-    return messages.Health("stale" if service.problem else "ok", service.model_id, service.problem)
+    problem = service.model.problem
+    return messages.Health("stale" if problem else "ok", service.model.id, problem)
 
 
 def metrics(service: Service) -> Response:
     """Give the metrics of all workers, for Prometheus."""
-    return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+    return Response(service.metrics.exposition(), media_type=MEDIA_TYPE)
 
 
 def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
-    changed = service.edit(lambda engine: change(engine, body.slot, _entries(body.entries), save=True))
-    return messages.Edited(changed, service.engine.slots[body.slot].entries)
+    return messages.Edited(*service.model.edit(change, body.slot, _entries(body.entries)))
 
 
 def _options(body: messages.Options) -> dict[str, Any]:
-    now = body.now
-    if now and not 1900 <= now.year < 3000:
-        raise RequestError("now: the year must be from 1900 to 2999.", field="now")
-    if body.timezone is not None:
-        if body.timezone not in _zones():
-            raise RequestError("Unknown timezone. Give a name such as Europe/Berlin.", field="timezone")
-        zone = ZoneInfo(body.timezone)
-        now = (
-            datetime.now(zone)
-            if not now
-            else now.astimezone(zone)
-            if now.tzinfo
-            else now.replace(tzinfo=zone)
-        )
     entries = {slot: _entries(given) for slot, given in body.entries.items()} if body.entries else None
-    return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": now}
+    return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": _now(body)}
+
+
+def _now(body: messages.Options) -> datetime | None:
+    if body.now and not 1900 <= body.now.year < 3000:
+        raise RequestError("The year must be from 1900 to 2999.", "now")
+    if body.timezone is None:
+        return body.now
+    try:
+        zone = ZoneInfo(body.timezone)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise RequestError("Unknown timezone. Give a name such as Europe/Berlin.", "timezone") from error
+    if body.now is None:
+        return datetime.now(zone)
+    return body.now.astimezone(zone) if body.now.tzinfo else body.now.replace(tzinfo=zone)
 
 
 def _entries(given: messages.Entries) -> list[Entry | str]:

@@ -1,11 +1,8 @@
 """One worker's application: the routes, the playground's files, and the tasks that run beside them."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import partial
-from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
@@ -13,9 +10,11 @@ from fastapi import FastAPI, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import api, rasa
-from .routing import Endpoint, describe
-from .service import Service, Settings
-from .wyoming_service import MAX_EVENT, converse
+from .routing import Endpoint
+from .schema import describe
+from .service import Service
+from .settings import Settings
+from .wyoming_service import answering_wyoming
 
 # These hold nothing of the model, so they need no token: the page asks for it.
 _PLAYGROUND = {
@@ -32,23 +31,14 @@ _PAGE_HEADERS = {
 
 
 def create_app(settings: Settings) -> ASGIApp:
-    log = logging.getLogger("purport")
-    log.setLevel(settings.log_level)
-    if not log.handlers:  # a worker is a fresh process
-        log.addHandler(logging.StreamHandler())
     service = Service(settings)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        watching, wyoming = asyncio.create_task(service.watch()), None
-        if settings.wyoming:
-            wyoming = await asyncio.start_server(
-                partial(converse, service), sock=settings.wyoming, limit=MAX_EVENT
-            )
-        yield
+        watching = asyncio.create_task(service.watch())
+        async with answering_wyoming(service):
+            yield
         watching.cancel()
-        if wyoming:
-            wyoming.close()
 
     # FastAPI's own pages would load scripts from a CDN, and its telemetry can be switched on from outside.
     app = FastAPI(
@@ -57,7 +47,7 @@ def create_app(settings: Settings) -> ASGIApp:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     endpoints = [*api.ENDPOINTS, *rasa.ENDPOINTS]
-    schema = describe(endpoints, version("purport"))
+    schema = describe(endpoints)
     endpoints.append(Endpoint("/openapi.json", lambda service: schema))
     handlers = {(endpoint.method, endpoint.path): endpoint.handler(service) for endpoint in endpoints}
     for (method, path), handler in handlers.items():

@@ -9,16 +9,29 @@ from ipaddress import ip_address
 from pathlib import Path
 from secrets import token_urlsafe
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import quote
 
+from starlette.types import ASGIApp
 from uvicorn import Config, Server
 from uvicorn.supervisors import Multiprocess
 
 from ..errors import PurportError
 from .app import create_app
-from .service import Settings, load_ready
+from .live_model import load_ready
+from .settings import Settings
 
 _log = logging.getLogger(__name__)
+_UVICORN: dict[str, Any] = {
+    "ws": "none",
+    "lifespan": "on",
+    "log_level": "warning",
+    "access_log": False,  # Rasa's clients put the token in the address
+    "proxy_headers": False,
+    "server_header": False,
+    "timeout_graceful_shutdown": 10,
+    "timeout_worker_healthcheck": 60,
+}
 
 
 def launch(
@@ -30,47 +43,45 @@ def launch(
     workers: int,
     wyoming_host: str,
     wyoming_port: int | None,
-    wyoming_reply: str | None,
+    wyoming_replies: dict[str, str],
     wyoming_areas: dict[str, str],
     log_utterances: bool,
 ) -> None:
     """Serve until interrupted."""
+    token = (token or "").strip()  # no header can carry the line end that a secrets file leaves
     with ExitStack() as cleanup, suppress(KeyboardInterrupt):
         http = cleanup.enter_context(_listen(host, port, "--port"))
         wyoming = None
         if wyoming_port is not None:
             wyoming = cleanup.enter_context(_listen(wyoming_host, wyoming_port, "--wyoming-port"))
-        load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
         settings = Settings(
             model=model.absolute(),
             token=token or token_urlsafe(24),
             loopback=_is_loopback(http),
             workers=workers,
             wyoming=wyoming,
-            wyoming_reply=wyoming_reply,
+            wyoming_replies=wyoming_replies,
             wyoming_areas=wyoming_areas,
             log_utterances=log_utterances,
             log_level=logging.getLogger("purport").getEffectiveLevel(),
         )
-        _announce(settings, http, show_token=not token)
-        config = Config(
-            partial(create_app, settings),
-            factory=True,
-            workers=workers,
-            ws="none",
-            lifespan="on",
-            log_level="warning",
-            access_log=False,  # Rasa's clients put the token in the address
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=10,
-            timeout_worker_healthcheck=60,
-        )
         if workers == 1:
-            Server(config).run([http])
+            run = partial(Server(Config(create_app(settings), **_UVICORN)).run, [http])
         else:
+            load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = cleanup.enter_context(TemporaryDirectory())
-            Multiprocess(config, [http]).run()
+            config = Config(partial(_start_worker, settings), factory=True, workers=workers, **_UVICORN)
+            run = partial(Multiprocess(config, [http]).run)
+        _announce(settings, http, show_token=not token)
+        run()
+
+
+def _start_worker(settings: Settings) -> ASGIApp:
+    """Make the application in a fresh process, which has none of the command line's logging."""
+    log = logging.getLogger("purport")
+    log.setLevel(settings.log_level)
+    log.addHandler(logging.StreamHandler())
+    return create_app(settings)
 
 
 def _listen(host: str, port: int, option: str) -> socket.socket:

@@ -10,6 +10,7 @@ from ..engine.results import Candidate, Result
 from ..lm import Weights
 
 MAX_BATCH = 10_000
+MAX_PER_ENTRY = 1_000  # aliases, or links
 
 Text = Annotated[str, Meta(max_length=MAX_CHARACTERS)]
 Name = Annotated[str, Meta(max_length=MAX_CHARACTERS, pattern=r"\S")]
@@ -23,9 +24,9 @@ class Message(Struct, forbid_unknown_fields=True, kw_only=True):
 class CatalogEntry(Message):
     name: Name
     id: Name | None = None
-    aliases: tuple[Name, ...] = ()
+    aliases: Annotated[tuple[Name, ...], Meta(max_length=MAX_PER_ENTRY)] = ()
     count: Annotated[float, Meta(ge=0)] | None = None
-    links: dict[str, str] = {}
+    links: Annotated[dict[Text, Text], Meta(max_length=MAX_PER_ENTRY)] = {}
 
 
 class Guess(Struct):
@@ -43,9 +44,9 @@ History = Annotated[Texts, Meta(description="What was said before, oldest first.
 class Options(Message, kw_only=True):
     refuse: Annotated[bool, Meta(description="False always gives the best intent.")] = True
     intents: Annotated[list[Text], Meta(description="The only intents allowed.")] | None = None
-    entries: Annotated[dict[str, Entries], Meta(description="By slot, for this request only.")] | None = None
+    entries: Annotated[dict[Text, Entries], Meta(description="By slot, for this request only.")] | None = None
     now: Annotated[datetime, Meta(description="What dates and times are relative to.")] | None = None
-    timezone: Annotated[str, Meta(description="The speaker's zone, such as Europe/Berlin.")] | None = None
+    timezone: Annotated[str, Meta(max_length=64, description="Such as Europe/Berlin.")] | None = None
 
 
 class Utterance(Options):

@@ -5,6 +5,8 @@ from functools import cache
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
+# The library's "latest" is 1.0.0, which it too sends only to a scraper that asks for it.
+MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1, 5)
 
 
@@ -22,7 +24,7 @@ class Metrics:
             "purport_request_seconds", "Time to answer.", ["route", "status"], registry=own, buckets=_BUCKETS
         )
         results = Counter("purport_results", "Utterances parsed.", ["intent", "refusal"], registry=own)
-        self._loads = Counter("purport_model_reloads", "New models met.", ["outcome"], registry=own)
+        self._reloads = Counter("purport_model_reloads", "New models met.", ["outcome"], registry=own)
         # Finding a series by its labels costs more than counting in it.
         self._seconds, self._results = cache(seconds.labels), cache(results.labels)
 
@@ -32,8 +34,8 @@ class Metrics:
     def count_result(self, intent: str | None, refusal: str | None) -> None:
         self._results(intent or "", refusal or "").inc()
 
-    def count_load(self, outcome: str) -> None:
-        self._loads.labels(outcome).inc()
+    def count_reload(self, outcome: str) -> None:
+        self._reloads.labels(outcome).inc()
 
     def exposition(self) -> bytes:
         return generate_latest(self._registry)

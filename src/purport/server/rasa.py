@@ -1,6 +1,5 @@
 """Rasa's routes, for its existing clients."""
 
-from http import HTTPStatus
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -11,7 +10,7 @@ from .routing import Endpoint
 from .service import Service
 
 _VERSION = "3.6.21"  # the release of Rasa whose API this follows
-_REASONS = {401: "NotAuthenticated", 403: "NotAuthorized"}
+_REASONS = {401: "NotAuthenticated", 403: "NotAuthorized", 503: "ParsingError"}
 
 
 class RasaMessage(Struct):
@@ -39,7 +38,7 @@ async def rasa_parse(service: Service, body: RasaMessage) -> dict[str, Any]:
 def rasa_status(service: Service) -> dict[str, Any]:
     """Name the model, as Rasa does. Its id changes with each retrain."""
     name = service.settings.model.name
-    return {"model_file": name, "model_id": service.model_id, "num_active_training_jobs": 0}
+    return {"model_file": name, "model_id": service.model.id, "num_active_training_jobs": 0}
 
 
 def rasa_version(service: Service) -> dict[str, Any]:
@@ -48,9 +47,7 @@ def rasa_version(service: Service) -> dict[str, Any]:
 
 
 def _failure(status: int, problem: Problem) -> RasaFailure:
-    reason = _REASONS.get(
-        status, "BadRequest" if status < HTTPStatus.INTERNAL_SERVER_ERROR else "ParsingError"
-    )
+    reason = _REASONS.get(status, "BadRequest")
     return RasaFailure(_VERSION, "failure", problem.error, reason, {"parameter": problem.field}, None, status)
 
 

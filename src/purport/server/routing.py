@@ -1,4 +1,4 @@
-"""Turns a plain function from a request record to a reply record into a guarded, measured, documented route.
+"""Turns a plain function from a request record to a reply record into a guarded and measured route.
 
 The records are msgspec's, as the engine's are, so one call decodes and checks a body and one encodes a
 reply. Going through Pydantic and FastAPI's dependencies would take longer than the parse does.
@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from inspect import getdoc, iscoroutinefunction
+from inspect import iscoroutinefunction
 from time import perf_counter
 from typing import Any, get_type_hints
 
@@ -24,7 +24,8 @@ from .messages import Problem
 from .service import Service
 
 MAX_BODY = 4 * 2**20
-_FIELD = re.compile(r"(?:(?:unknown|required) field `(.*?)`)?(?: - at `\$\.?(.*)`)?$")
+_LONGEST_MESSAGE = 500
+_FIELD = re.compile(r"(?:(?:unknown|required) field `(?P<name>.*?)`)?(?: - at `\$\.?(?P<path>.*)`)?$")
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,24 @@ class Endpoint:
         return get_type_hints(self.answer).get("body")
 
     @property
+    def reply_type(self) -> Any:
+        return get_type_hints(self.answer)["return"]
+
+    @property
     def method(self) -> str:
         return "POST" if self.body_type else "GET"
 
     def handler(self, service: Service) -> Callable[[Request], Any]:
-        decode = msgspec.json.Decoder(self.body_type).decode if self.body_type else None
+        decoder = msgspec.json.Decoder(self.body_type) if self.body_type else None
         answer = self.answer if iscoroutinefunction(self.answer) else partial(asyncio.to_thread, self.answer)
 
         async def handle(request: Request) -> Response:
             began = perf_counter()
             try:
                 check_access(request, service.settings, edits=self.edits, token_in_query=self.token_in_query)
-                arguments = (service, decode(await _read(request))) if decode else (service,)
+                arguments = (service, _decode(decoder, await _read(request))) if decoder else (service,)
                 response = _respond(await answer(*arguments))
-            except (HTTPException, PurportError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            except (HTTPException, PurportError) as error:
                 status, problem = _diagnose(error)
                 response = _respond(self.problem(status, problem), status)
                 response.headers.update(getattr(error, "headers", None) or {})
@@ -68,55 +73,29 @@ class Endpoint:
         return handle
 
 
-def describe(endpoints: list[Endpoint], version: str) -> dict[str, Any]:
-    """Return the OpenAPI schema, made from the types that the answers declare."""
-    replies = {e: get_type_hints(e.answer)["return"] for e in endpoints}
-    problems = {e: type(e.problem(400, Problem(""))) for e in endpoints}
-    every = {*replies.values(), *problems.values(), *(e.body_type for e in endpoints)} - {None, Response}
-    types = sorted(every, key=str)
-    schemas, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
-    content = {
-        kind: {"application/json": {"schema": schema}} for kind, schema in zip(types, schemas, strict=True)
-    }
-
-    def operation(endpoint: Endpoint) -> dict[str, Any]:
-        answer = content.get(replies[endpoint], {"text/plain": {}})
-        responses = {"200": {"description": "The answer.", "content": answer}}
-        for status, meaning in (("4XX", "The request was refused."), ("503", "The model folder failed.")):
-            responses[status] = {"description": meaning, "content": content[problems[endpoint]]}
-        described: dict[str, Any] = {
-            "operationId": endpoint.answer.__name__,
-            "description": getdoc(endpoint.answer),
-            "responses": responses,
-            "security": [{"token": []}, *([] if endpoint.edits else [{}])],
-        }
-        if endpoint.body_type:
-            described["requestBody"] = {"required": True, "content": content[endpoint.body_type]}
-        return described
-
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "Purport", "version": version},
-        "paths": {endpoint.path: {endpoint.method.lower(): operation(endpoint)} for endpoint in endpoints},
-        "components": {
-            "schemas": components,
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
-        },
-    }
-
-
 async def _read(request: Request) -> bytearray:
     data = bytearray()
     try:
         async for chunk in request.stream():
             data += chunk
             if len(data) > MAX_BODY:
-                raise HTTPException(
-                    413, f"The body is over the limit of {MAX_BODY:,} bytes. Send it in parts."
-                )
+                raise HTTPException(413, f"The body is over {MAX_BODY:,} bytes, the limit. Send it in parts.")
     except ClientDisconnect as error:
         raise HTTPException(400, "The body was cut short.") from error
     return data
+
+
+def _decode(decoder: msgspec.json.Decoder[Any], data: bytearray) -> object:
+    try:
+        return decoder.decode(data)
+    except msgspec.ValidationError as error:
+        # An unknown field's name is quoted in full, however long.
+        message = str(error)[:_LONGEST_MESSAGE]
+        found = _FIELD.search(message)
+        field = ".".join(filter(None, (found["path"], found["name"]))) if found else ""
+        raise RequestError(message, field or "body") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HTTPException(400, f"The body must be JSON, in UTF-8: {error}") from error
 
 
 def _respond(reply: object, status: int = 200) -> Response:
@@ -125,15 +104,9 @@ def _respond(reply: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(reply), status, media_type="application/json")
 
 
-def _diagnose(error: Exception) -> tuple[int, Problem]:
+def _diagnose(error: HTTPException | PurportError) -> tuple[int, Problem]:
     if isinstance(error, HTTPException):
-        return error.status_code, Problem(error.detail)
-    if isinstance(error, msgspec.ValidationError):
-        found = _FIELD.search(str(error))
-        field = ".".join(filter(None, (found[2], found[1]))) if found else ""
-        return 422, Problem(str(error), field or "body")
+        return error.status_code, Problem(error.detail, "body" if error.status_code in (400, 413) else None)
     if isinstance(error, RequestError | DataError):
         return 422, Problem(str(error), getattr(error, "field", None))
-    if isinstance(error, PurportError):
-        return 503, Problem(str(error))
-    return 400, Problem(f"The body must be JSON, in UTF-8: {error}", "body")
+    return 503, Problem(str(error))

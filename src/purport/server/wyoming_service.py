@@ -1,8 +1,11 @@
 """A Wyoming intent service, which is how Home Assistant's voice pipeline reaches Purport."""
 
 import asyncio
+import json
 from collections import Counter
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from importlib.metadata import version
 from time import perf_counter
 from typing import Any, cast
@@ -18,8 +21,8 @@ from ..errors import RequestError
 from .messages import Text
 from .service import Service
 
-MAX_EVENT = 64 * 2**10  # bytes in each of an event's header, data and payload
-# Home Assistant runs a reply as a template if it has these, and a refusal quotes what was said.
+_MAX_EVENT = 64 * 2**10  # bytes in each of an event's header, data and payload
+# Home Assistant takes a text with these for a template, and a refusal quotes what was said.
 _NO_TEMPLATE = str.maketrans("{}", "()")
 
 
@@ -35,20 +38,31 @@ class _CappedReader:
         self.readline, self._readexactly = reader.readline, reader.readexactly
 
     async def readexactly(self, size: int) -> bytes:
-        if size > MAX_EVENT:
-            raise RequestError(f"The event is over the limit of {MAX_EVENT:,} bytes.")
+        if size > _MAX_EVENT:
+            raise RequestError(f"The event is over the limit of {_MAX_EVENT:,} bytes.")
         return await self._readexactly(size)
 
 
-async def converse(service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+@asynccontextmanager
+async def answering_wyoming(service: Service) -> AsyncIterator[None]:
+    """Answer on the Wyoming port, if there is one, until the block ends."""
+    if listener := service.settings.wyoming:
+        server = await asyncio.start_server(partial(_converse, service), sock=listener, limit=_MAX_EVENT)
+        with closing(server):
+            yield
+    else:
+        yield
+
+
+async def _converse(service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     """Answer one connection. Anything that is not Wyoming, such as a web page's request, ends it."""
-    with suppress(ConnectionError):
+    # asyncio would log a traceback for each connection that is open at shutdown.
+    with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
         while event := await _next_event(reader, writer):
             if event.type == "describe":
                 await async_write_event(_info(service).event(), writer)
             elif event.type in ("recognize", "transcript"):
                 await async_write_event(_recognize(service, event), writer)
-    writer.close()
 
 
 async def _next_event(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> Event | None:
@@ -70,14 +84,14 @@ def _info(service: Service) -> Info:
 def _recognize(service: Service, event: Event) -> Event:
     began, status = perf_counter(), 200
     try:
-        utterance = msgspec.convert(event.data, _Utterance)
+        utterance = msgspec.json.decode(json.dumps(event.data), type=_Utterance)  # half a surrogate fails
         result = service.engine.parse(utterance.text)
         service.record([result])
         known = _known_to_caller(utterance.context or {}, service.settings.wyoming_areas)
-        reply = _reply(
-            result, known, service.settings.wyoming_reply, one_value_each=event.type == "transcript"
-        )
-    except (msgspec.ValidationError, RequestError) as error:
+        replies = service.settings.wyoming_replies
+        confirmation = replies.get(result.intent or "", replies.get(""))
+        reply = _reply(result, known, confirmation, one_value_each=event.type == "transcript")
+    except (msgspec.DecodeError, RecursionError, RequestError) as error:
         reply, status = Error(str(error).translate(_NO_TEMPLATE), "bad-request").event(), 422
     service.metrics.time_request("wyoming", status, perf_counter() - began)
     return reply

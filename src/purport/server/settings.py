@@ -1,0 +1,19 @@
+"""What the command line decides, for every worker."""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+from socket import socket
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: Path
+    token: str = field(repr=False)
+    loopback: bool = True
+    workers: int = 1
+    wyoming: socket | None = None
+    wyoming_replies: dict[str, str] = field(default_factory=dict)  # by intent; "" is for all others
+    wyoming_areas: dict[str, str] = field(default_factory=dict)  # by satellite
+    log_utterances: bool = False
+    log_level: int = logging.INFO
