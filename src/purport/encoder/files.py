@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..errors import DataError, require
 # The int8 network first: it is three times as fast, and about as good.
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 class EncoderFiles(NamedTuple):
@@ -27,33 +28,35 @@ class EncoderFiles(NamedTuple):
 def find_encoder(name_or_folder: str) -> EncoderFiles:
     folder = Path(name_or_folder).expanduser()
     if folder.is_dir():
-        network, tokenizer = (
-            next((folder / n for n in _NETWORKS if (folder / n).is_file()), None),
-            folder / _TOKENIZER,
-        )
-    # A mistyped path must not become a download.
-    elif re.fullmatch(r"\w[\w.-]*/[\w.-]+", name_or_folder) and not folder.parent.exists():
-        network, tokenizer = _download(name_or_folder)
+        find = partial(_in_folder, folder)
+    elif _HUB_NAME.fullmatch(name_or_folder) and not folder.parent.exists():  # else, a mistyped path
+        find = partial(_on_hub, name_or_folder)
     else:
-        raise DataError(
-            f"{name_or_folder} is neither a folder nor a hub name such as Xenova/all-MiniLM-L6-v2."
-        )
-    if network is None or not tokenizer.is_file():
+        raise DataError(f"{folder} is neither a folder nor a hub name such as Xenova/all-MiniLM-L6-v2.")
+    tokenizer = find(_TOKENIZER)
+    network = tokenizer and next(filter(None, map(find, _NETWORKS)), None)
+    if not tokenizer or not network:
         raise DataError(f"{name_or_folder} needs {_TOKENIZER} and one of {', '.join(_NETWORKS)}.")
     return EncoderFiles(*(np.frombuffer(path.read_bytes(), np.uint8) for path in (network, tokenizer)))
 
 
-def _download(name: str) -> tuple[Path | None, Path]:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    hub = require("huggingface_hub", "encoder")
-    logging.getLogger(__name__).info("Getting the encoder %s from the Hugging Face hub.", name)
+def _in_folder(folder: Path, file: str) -> Path | None:
+    return folder / file if (folder / file).is_file() else None
+
+
+def _on_hub(name: str, file: str) -> Path | None:
+    """The hub is asked only about what its cache does not know, so the same name gives the same vectors."""
+    require("huggingface_hub", "encoder")
+    from huggingface_hub import constants, errors, hf_hub_download, try_to_load_from_cache
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for its native downloader
     try:
-        tokenizer = Path(hub.hf_hub_download(name, _TOKENIZER))
-        for network in _NETWORKS:
-            with suppress(hub.errors.EntryNotFoundError):
-                return Path(hub.hf_hub_download(name, network)), tokenizer
-    except (OSError, ValueError, hub.errors.EntryNotFoundError) as error:
-        raise DataError(
-            f"Cannot get the encoder {name}: {error}. Check its name, or give a folder."
-        ) from error
-    return None, tokenizer
+        if (cached := try_to_load_from_cache(name, file)) is not None:
+            return Path(cached) if isinstance(cached, str) else None  # or it is known to be missing
+        logging.getLogger(__name__).info("Getting %s of %s from the Hugging Face hub.", file, name)
+        return Path(hf_hub_download(name, file))
+    except errors.RemoteEntryNotFoundError:
+        return None
+    except Exception as error:  # the disk's, the hub's and its two downloaders' errors share no base
+        raise DataError(f"Cannot get the encoder {name}: {error}. Try again, or give a folder.") from error

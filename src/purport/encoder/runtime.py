@@ -59,14 +59,7 @@ class Encoder:
             sentences[at] = _unit(pieces.sum(axis=0))
             if tokens:
                 own = slice(tokens.first[at], tokens.first[at + 1])
-                # The tokenizer gives no offsets: a token has the pieces that it adds to the text before it.
-                counts = [
-                    len(self._tokenizer.encode(texts[at][:stop])) for stop in tokens.rows[own, STOP].tolist()
-                ]
-                ends = np.minimum([2, *counts], len(pieces)) - 1
-                places = np.arange(len(pieces))
-                owned = (places >= np.minimum(ends[:-1], ends[1:] - 1)[:, None]) & (places < ends[1:, None])
-                vectors[own] = _unit(owned.astype(np.float32) @ pieces)
+                vectors[own] = self._pool(pieces, texts[at], tokens.rows[own, STOP].tolist())
 
         if len(texts) == 1:
             encode_one(0)
@@ -74,6 +67,18 @@ class Encoder:
             with ThreadPoolExecutor(cores()) as pool:
                 list(pool.map(encode_one, range(len(texts))))
         return Encoding(sentences, vectors)
+
+    def _pool(self, pieces: Floats, text: str, stops: list[int]) -> Floats:
+        """Return a vector for each token of the text, given where the tokens stop.
+
+        The tokenizer gives no offsets, so a token has the pieces that it adds to the text before it, or else
+        the last piece so far. Every count includes the opening and closing marks.
+        """
+        counts = [2, *(len(self._tokenizer.encode(text[:stop])) for stop in stops)]
+        ends = np.minimum(counts, len(pieces)) - 1
+        starts, places = np.minimum(ends[:-1], ends[1:] - 1), np.arange(len(pieces))
+        owned = (places >= starts[:, None]) & (places < ends[1:, None])
+        return _unit(owned.astype(np.float32) @ pieces)
 
     def _run(self, text: str) -> Floats:
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)

@@ -4,27 +4,43 @@ import logging
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..data.tables import write_table
 from ..errors import DataError
+from ..storage import replacing
 
+_PROJECT = "purport.yml"
 _FEW_CITIES = ["Cairo", "Lima", "Mobile", "New York City", "Nice", "Of", "Oslo", "Paris", "Reading", "Tokyo"]
 
 
 def write_example(folder: Path) -> None:
-    sources = [file for file in files(__name__).iterdir() if file.name.endswith((".yml", ".csv", ".txt"))]
-    for name in ("cities.csv", *(file.name for file in sources)):
-        if (folder / name).exists():
+    """The project file comes last. So a run that is cut short leaves no project, and can be run again."""
+    contents = {"cities.csv": _city_table()}
+    for name in ("artists.csv", "films.txt", "songs.csv", _PROJECT):
+        contents[name] = files(__name__).joinpath(name).read_bytes()
+    for name, content in contents.items():
+        if (folder / name).exists() and (name == _PROJECT or (folder / name).read_bytes() != content):
             raise DataError(f"{folder / name} already exists. Choose a new or empty folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in sources:
-        (folder / file.name).write_bytes(file.read_bytes())
-    if find_spec("geonamescache"):
-        from geonamescache import GeonamesCache
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in contents.items():
+            with replacing(folder / name) as file:
+                file.write(content)
+    except OSError as error:
+        raise DataError(f"Cannot write to {folder}: {error.strerror}. Choose another place.") from error
 
-        cities = GeonamesCache().get_cities().values()
-        rows = ([city["name"], city["geonameid"], city["population"]] for city in cities)
-        write_table(folder / "cities.csv", ["name", "id", "count"], rows)
-    else:
-        logging.getLogger(__name__).info("Writing ten cities. With the extra 'example' there are 30,000.")
-        write_table(folder / "cities.csv", ["name"], ([name] for name in _FEW_CITIES))
+
+def _city_table() -> bytes:
+    with TemporaryDirectory() as scratch:
+        table = Path(scratch, "cities.csv")
+        if find_spec("geonamescache"):
+            from geonamescache import GeonamesCache
+
+            cities = GeonamesCache().get_cities().values()
+            rows = ([city["name"], city["geonameid"], city["population"]] for city in cities)
+            write_table(table, ["name", "id", "count"], rows)
+        else:
+            logging.getLogger(__name__).info("Writing ten cities. With the extra 'example' there are 30,000.")
+            write_table(table, ["name"], ([name] for name in _FEW_CITIES))
+        return table.read_bytes()
