@@ -23,11 +23,24 @@ def test_a_new_user_gets_from_init_to_a_parse(tmp_path):
 
 
 def test_every_input_line_gets_one_output_line(home_folder):
-    lines = b"\xef\xbb\xbfstop\r\n\n" + b"a" * 3000 + b"\nplay \xff\xe2\x80\xa8 snow\npause"
+    lines = b"\xef\xbb\xbfstop\r\n\n" + b"a" * 3000 + b"\nplay \x81\xe2\x80\xa8 snow\npause"
     done = run("parse", home_folder, stdin=lines)
     answers = [json.loads(line) for line in done.stdout_bytes.split(b"\n")[:-1]]
     assert [answer.get("text") for answer in answers] == ["stop", "", None, "play \ufffd\u2028 snow", "pause"]
     assert (done.exit_code, answers[2]["error"][:7]) == (1, "line 3:")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_piped_lines_may_be_as_windows_saves_them(home_folder, encoding):
+    texts = ["turn on Chloé’s Rêve-Lamp", "café"]
+    done = run("parse", home_folder, stdin="\r\n".join(texts).encode(encoding))
+    assert [json.loads(line)["text"] for line in done.stdout_bytes.splitlines()] == texts
+
+
+def test_an_endless_line_is_refused_and_the_next_is_answered(home_folder):
+    done = run("parse", home_folder, "--jsonl", stdin='{"text": "stop"' + " " * 2**24 + '}\n{"text": "stop"}')
+    refused, answered = map(json.loads, done.stdout.splitlines())
+    assert ("at most" in refused["error"], answered["intent"]) == (True, "stop_playback")
 
 
 def test_json_lines_take_text_or_an_nbest_list(home_folder):

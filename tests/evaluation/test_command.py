@@ -58,7 +58,8 @@ def test_without_a_test_set_every_example_is_tested_once(evaluate):
         (["model", "missing.jsonl"], "missing.jsonl"),
         (["model", "test.jsonl", "--language=de"], "cross-validation"),
         (["model", "test.jsonl", "--report=test.jsonl"], "must end in .html"),
-        (["model", "test.jsonl", "--report=nowhere/report.html"], "Cannot write"),
+        (["model", "test.jsonl", "--report=nowhere/report.html"], "no folder nowhere"),
+        (["train.jsonl", "test.jsonl"], "give --folds"),
     ],
 )
 def test_mistakes_are_plain_errors(evaluate, arguments, message):

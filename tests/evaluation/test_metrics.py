@@ -9,7 +9,7 @@ from purport.data.records import Example, Project, Span, Template
 from purport.engine.results import RankedIntent, Refusal, Result, Slot
 from purport.errors import DataError
 from purport.evaluation import Trial, score, write_report
-from purport.evaluation.folds import split
+from purport.evaluation.cross_validation import split
 
 TEXT = "play rain in the study"
 SONG, ROOM = Span("song", 5, 9), Span("room", 17, 22)

@@ -38,11 +38,5 @@ def main(quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
 
 
-main.add_command(weigh)
-main.add_command(catalog)
-main.add_command(init)
-main.add_command(lm)
-main.add_command(parse)
-main.add_command(train)
-main.add_command(evaluate)
-main.add_command(serve)
+for command in (catalog, evaluate, init, lm, parse, serve, train, weigh):
+    main.add_command(command)

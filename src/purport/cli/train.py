@@ -11,18 +11,18 @@ from .weigh import evidence_options
 if TYPE_CHECKING:
     from ..data.records import Evidence
 
-PATH = click.Path(path_type=Path)
-log = logging.getLogger(__name__)
+_PATH = click.Path(path_type=Path)
+_log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("folder", metavar="DIR", type=_PATH)
 def init(folder: Path) -> None:
     """Write an example media assistant into DIR, to train or to start from."""
     from ..example import write_example
 
     write_example(folder)
-    log.info("Wrote %s. Next: purport train %s -o model", folder / "purport.yml", folder)
+    _log.info("Wrote %s. Next: purport train %s -o model", folder / "purport.yml", folder)
 
 
 def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[Path]]:
@@ -36,9 +36,11 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 
 
 @click.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
-@click.option("-o", "--output", metavar="MODEL", required=True, type=PATH, help="The model folder to write.")
-@click.option("--dev", metavar="FILE", type=PATH, help="Labelled requests to calibrate on. Never trained on.")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", metavar="MODEL", required=True, type=_PATH, help="The model folder to write.")
+@click.option(
+    "--dev", metavar="FILE", type=_PATH, help="Labelled requests to calibrate on. Never trained on."
+)
 @click.option("--language", metavar="CODE", help="The language, in place of the project's own.")
 @click.option(
     "--catalog", "catalogs", metavar="SLOT=FILE", multiple=True, callback=_by_slot, help="A slot's catalog."
@@ -52,7 +54,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     help="How to tell intents apart.",
 )
 @click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained ONNX encoder: a hub name or a folder.")
-@click.option("--lm", metavar="LM", type=PATH, help="A language model, to help choose from n-best lists.")
+@click.option("--lm", metavar="LM", type=_PATH, help="A language model, to help choose from n-best lists.")
 @click.option(
     "--seed", type=click.IntRange(0), default=0, show_default=True, help="For sampling and shuffling."
 )
@@ -63,4 +65,4 @@ def train(sources: tuple[Path, ...], output: Path, evidence: "Evidence", **optio
 
     storage.check_target(output, KIND)
     training.train(*sources, **vars(evidence), **options).save(output)
-    log.info("Saved %s.", output)
+    _log.info("Saved %s.", output)

@@ -1,25 +1,48 @@
-"""A parse, as a terminal shows it."""
+"""Parses and evaluations, as a terminal shows them."""
 
+from typing import TYPE_CHECKING
+
+from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ..engine.results import Explanation, Result
 
+if TYPE_CHECKING:
+    from ..evaluation.metrics import Evaluation, LabelScore
 
-def show(record: object) -> None:
-    # Users' text is never markup.
-    console = Console(markup=False, emoji=False, highlight=False)
-    if isinstance(record, Result):
-        _show_result(console, record)
-    elif isinstance(record, Explanation):
-        _show_result(console, record.result)
-        console.print(f"  scope {record.scope:.2f}, refused under {record.scope_threshold:.2f}")
-        console.print("  cues: " + ", ".join(f"{cue.text} {cue.weight:+.2f}" for cue in record.cues))
-        for found in record.candidates:
-            heard = record.result.text[found.start : found.end]
-            how = f"{found.match}, weight {found.weight:.2f}"
-            console.print(f'  "{heard}" may be the {found.slot} {found.value} ({how})')
+_WEAKEST = 25  # how many labels a table of scores lists
+_LIKELY = 0.05  # the confidence from which a runner-up is named
+
+
+def show_parses(records: list[object]) -> None:
+    console = _console()
+    for record in records:
+        if isinstance(record, Result):
+            _show_result(console, record)
+        elif isinstance(record, Explanation):
+            _show_result(console, record.result)
+            _show_reasons(console, record)
+
+
+def show_evaluation(figures: "Evaluation") -> None:
+    from ..evaluation.summary import headline
+
+    console = _console()
+    for kind, scores in (("Intent", figures.intents), ("Slot", figures.slots)):
+        if scores:
+            console.print(_score_table(kind, scores))
+    summary = Table("", Column(justify="right", style="bold"), box=None, show_header=False, padding=(0, 2))
+    for name, figure in headline(figures).items():
+        summary.add_row(name, figure)
+    console.print(summary)
+    if figures.unknown_intents:
+        console.print(f"\nRight when refused, as the model lacks them: {', '.join(figures.unknown_intents)}")
+
+
+def _console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)  # users' text is never markup
 
 
 def _show_result(console: Console, result: Result) -> None:
@@ -27,26 +50,43 @@ def _show_result(console: Console, result: Result) -> None:
     for slot in result.slots:
         heard.stylize("bold cyan", slot.start, slot.end)
     console.print(heard)
-    if result.refusal:
-        console.print(
-            Text.assemble((f"  refused ({result.refusal.reason}): ", "bold red"), result.refusal.message)
-        )
+    if refusal := result.refusal:
+        console.print(Text.assemble((f"  refused ({refusal.reason}): ", "bold red"), refusal.message))
     elif result.intent:
         name = " / ".join(filter(None, (result.domain, result.intent)))
         console.print(Text.assemble((f"  {name}", "bold green"), f"  {result.confidence:.0%}"))
-    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+    if result.slots or result.needs:
+        console.print(_slot_table(result))
+    others = [other for other in result.ranking if other.intent != result.intent]
+    if likely := [
+        f"{other.intent} {other.confidence:.0%}" for other in others if other.confidence >= _LIKELY
+    ]:
+        console.print(f"  runners-up: {', '.join(likely)}", style="dim")
+
+
+def _slot_table(result: Result) -> Table:
+    table = Table(Column(style="cyan"), box=None, show_header=False, padding=(0, 0, 0, 2))
     for slot in result.slots:
         others = "or " + ", ".join(other.value for other in slot.alternatives) if slot.alternatives else ""
-        table.add_row(
-            Text(slot.slot, "cyan"), str(slot.value), slot.match or "", f"{slot.confidence:.0%}", others
-        )
+        table.add_row(slot.slot, str(slot.value), slot.match or "", f"{slot.confidence:.0%}", others)
     for name in result.needs:
-        table.add_row(Text(name, "cyan"), "for the caller to fill")
-    if table.rows:
-        console.print(table)
-    if others := ", ".join(
-        f"{r.intent} {r.confidence:.0%}"
-        for r in result.ranking
-        if r.intent != result.intent and r.confidence >= 0.05
-    ):
-        console.print(f"  runners-up: {others}", style="dim")
+        table.add_row(name, "for the caller to fill")
+    return table
+
+
+def _show_reasons(console: Console, explanation: Explanation) -> None:
+    console.print(f"  scope {explanation.scope:.2f}, refused under {explanation.scope_threshold:.2f}")
+    console.print("  cues: " + ", ".join(f"{cue.text} {cue.weight:+.2f}" for cue in explanation.cues))
+    for found in explanation.candidates:
+        heard = explanation.result.text[found.start : found.end]
+        how = f"{found.match}, weight {found.weight:.2f}"
+        console.print(f'  "{heard}" may be the {found.slot} {found.value} ({how})')
+
+
+def _score_table(kind: str, scores: "dict[str, LabelScore]") -> Table:
+    columns = (Column(name, justify="right") for name in ("Examples", "Precision", "Recall", "F1"))
+    caption = f"The weakest {_WEAKEST} of {len(scores)}; --json has all." if len(scores) > _WEAKEST else None
+    table = Table(kind, *columns, box=box.SIMPLE_HEAD, caption=caption)
+    for label, row in sorted(scores.items(), key=lambda item: item[1].f1)[:_WEAKEST]:
+        table.add_row(label, str(row.support), *(f"{x:.1%}" for x in (row.precision, row.recall, row.f1)))
+    return table

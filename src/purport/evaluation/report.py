@@ -31,32 +31,26 @@ class Matrix(NamedTuple):
 def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
     from jinja2 import Environment, StrictUndefined
 
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     verdicts, figures = judge(trial.examples, trial.results, trial.intents), trial.score()
     judged = [verdict for verdict in verdicts if verdict.in_scope is not None]
-    pairs = Counter((v.example.intent if v.in_scope else _NO_INTENT, v.result.intent) for v in judged)
-    mistakes = Counter({pair: count for pair, count in pairs.items() if pair[0] != pair[1]})
     by_domain = sorted(figures.intents, key=lambda intent: (trial.intents.get(intent) or "", intent))
-    accepted = [verdict for verdict in judged if not verdict.result.refusal]
-    errors = [verdict for verdict in verdicts if not verdict.frame_right]
     # Acting wrongly costs more than refusing, a wrong intent more than a wrong slot.
+    errors = [verdict for verdict in verdicts if not verdict.frame_right]
     errors.sort(key=lambda v: (bool(v.result.refusal), v.intent_right, -v.result.confidence))
-
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    page = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8")).render(
+    page = template.render(
         title=title,
         figures=figures,
         headline=headline(figures),
-        matrix=_matrix(pairs, by_domain),
-        close_up=len(by_domain) > _READABLE_INTENTS and _matrix(pairs, _most_confused(mistakes, by_domain)),
-        mistakes=mistakes.most_common(15),
         calibration={"Intents": intent_bins(verdicts), "Slots": slot_bins(verdicts)},
         refusal_curve=list(_refusal_curve(judged)),
-        operating_point=accepted
-        and (len(accepted) / len(judged), sum(not v.intent_right for v in accepted) / len(accepted)),
+        operating_point=_operating_point(judged),
         catalogs={
             slot: score(trial.examples, results, trial.intents)
             for slot, results in trial.without_catalog.items()
         },
+        **_confusions(judged, by_domain),
         errors=errors[:_WORST],
         error_count=len(errors),
         pieces=_pieces,
@@ -66,6 +60,18 @@ def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
             file.write(page.encode(errors="replace"))
     except OSError as error:
         raise DataError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _confusions(verdicts: Sequence[Verdict], intents: Sequence[str]) -> dict[str, object]:
+    """Return the whole matrix, a close-up if that is too large to read, and the commonest mistakes."""
+    pairs = Counter((v.example.intent if v.in_scope else _NO_INTENT, v.result.intent) for v in verdicts)
+    mistakes = Counter({pair: count for pair, count in pairs.items() if pair[0] != pair[1]})
+    is_large = len(intents) > _READABLE_INTENTS
+    return {
+        "matrix": _matrix(pairs, intents),
+        "close_up": _matrix(pairs, _most_confused(mistakes, intents)) if is_large else None,
+        "mistakes": mistakes.most_common(15),
+    }
 
 
 def _matrix(pairs: Confusions, intents: Sequence[str]) -> Matrix:
@@ -94,6 +100,12 @@ def _refusal_curve(verdicts: Sequence[Verdict]) -> Iterator[tuple[float, float]]
         outcomes = [right for _, right in tied]
         accepted, wrong = accepted + len(outcomes), wrong + outcomes.count(False)
         yield accepted / len(guesses), wrong / accepted
+
+
+def _operating_point(verdicts: Sequence[Verdict]) -> tuple[float, float] | None:
+    """Return the same two shares for the model's own refusals."""
+    wrong = [not verdict.intent_right for verdict in verdicts if not verdict.result.refusal]
+    return (len(wrong) / len(verdicts), sum(wrong) / len(wrong)) if wrong else None
 
 
 def _pieces(text: str, spans: Sequence[Span | Slot]) -> Iterator[tuple[str, Span | Slot | None]]:

@@ -1,17 +1,14 @@
-"""Runs a model over labelled examples, or several models over the folds of a project."""
+"""Runs a model over labelled examples."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from msgspec.structs import replace
 
-from ..data.records import Example, Project
+from ..data.records import Example
 from ..engine.engine import Engine
 from ..engine.results import Result
-from ..training import train_project
-from .folds import split
 from .metrics import Evaluation, score
 
 _log = logging.getLogger(__name__)
@@ -46,29 +43,10 @@ def run_trial(
     for name, slot in engine.slots.items():
         if each_catalog and slot.entries:
             _log.info("Parsing without the catalog of %s", name)
-            lacking = engine.without_catalog(name)
-            trial.without_catalog[name] = lacking.parse_many(texts, contexts=contexts, refuse=refuse)
+            others = engine.without_catalog(name).parse_many(texts, contexts=contexts, refuse=refuse)
+            # Most are unchanged, and sharing those keeps memory from growing with the number of catalogs.
+            trial.without_catalog[name] = [a if a == b else b for a, b in zip(results, others, strict=True)]
     return trial
-
-
-def cross_validate(
-    project: Project, folds: int = 5, *, refuse: bool = True, each_catalog: bool = False, **options: Any
-) -> Trial:
-    """Parse each example with a model that never saw it. `options` go to `train_project`."""
-    trials = []
-    for number, (seen, held_out) in enumerate(split(project, folds), 1):
-        _log.info("Fold %d: training on %d examples, testing %d", number, len(seen.examples), len(held_out))
-        engine = train_project(seen, **options)
-        trials.append(run_trial(engine, held_out, refuse=refuse, each_catalog=each_catalog))
-    return Trial(
-        {intent: domain for trial in trials for intent, domain in trial.intents.items()},
-        [example for trial in trials for example in trial.examples],
-        [result for trial in trials for result in trial.results],
-        {
-            slot: [result for trial in trials for result in trial.without_catalog.get(slot, trial.results)]
-            for slot in dict.fromkeys(slot for trial in trials for slot in trial.without_catalog)
-        },
-    )
 
 
 def _as_reported(example: Example, names: dict[str, str]) -> Example:

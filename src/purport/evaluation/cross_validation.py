@@ -1,17 +1,40 @@
-"""Splits a project for cross-validation."""
+"""Tests a project that has no test set, by training several models on parts of it."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 from ..data.records import Example, Project
 from ..errors import DataError
+from ..training import train_project
 from ..training.templates import sample_templates
+from .trials import Trial, run_trial
 
 _log = logging.getLogger(__name__)
 _NEVER = -1
+
+
+def cross_validate(
+    project: Project, folds: int = 5, *, refuse: bool = True, each_catalog: bool = False, **options: Any
+) -> Trial:
+    """Parse each example with a model that never saw it. `options` go to `train_project`."""
+    trials = []
+    for number, (seen, held_out) in enumerate(split(project, folds), 1):
+        _log.info("Fold %d: training on %d examples, testing %d", number, len(seen.examples), len(held_out))
+        engine = train_project(seen, **options)
+        trials.append(run_trial(engine, held_out, refuse=refuse, each_catalog=each_catalog))
+    return Trial(
+        {intent: domain for trial in trials for intent, domain in trial.intents.items()},
+        [example for trial in trials for example in trial.examples],
+        [result for trial in trials for result in trial.results],
+        {
+            slot: [result for trial in trials for result in trial.without_catalog.get(slot, trial.results)]
+            for slot in dict.fromkeys(slot for trial in trials for slot in trial.without_catalog)
+        },
+    )
 
 
 def split(project: Project, folds: int) -> Iterator[tuple[Project, list[Example]]]:
