@@ -1,0 +1,78 @@
+"""The command line's own costs on generated data: python -m benchmarks.commands DATA [SIZE...]
+
+Each figure is CPU time, and its ratio to the baseline that the row names.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import purport
+
+from .server_scale import print_table
+from .servers import beside, brief, cpu_each
+from .speed import run
+
+LINES, LISTS = 20_000, 200
+STAGES = ("Python and imports", "`load`, with its checksums", "the first parse, which loads kernels")
+START_UP = """import sys, time
+from purport import load
+imported = time.process_time()
+engine = load(sys.argv[1])
+loaded = time.process_time()
+engine.parse(sys.argv[2])
+print(imported, loaded - imported, time.process_time() - loaded)"""
+
+
+def measure(model: Path, texts: list[str]):
+    """Yield (row label, figure) for a trained model."""
+    start = min(run("parse", model, texts[0]).cpu for _ in range(2))
+    stages = subprocess.check_output([sys.executable, "-c", START_UP, model, texts[0]], text=True).split()
+    for stage, seconds in zip(STAGES, stages, strict=True):
+        yield f"Start-up: {stage}", brief(float(seconds))
+
+    def piped(lines, *options):
+        path = model.with_name("lines.txt")
+        path.write_text("\n".join(lines), encoding="utf-8")
+        with path.open() as given:
+            return (run("parse", model, *options, stdin=given).cpu - start) / len(lines)
+
+    engine, many = purport.load(model), [*islice(cycle(texts), LINES)]
+    each = cpu_each(time.process_time, engine.parse_many, [texts, many]) / LINES
+    yield "A piped line, against `parse_many`", beside(piped(many), each)
+    objects = [json.dumps({"text": text}) for text in many]
+    yield "A `--jsonl` text, against `parse_many`", beside(piped(objects, "--jsonl"), each)
+    lists = [[f"{text} {other[:4]}" for other in many[:100]] for text in many[:LISTS]]
+    each = cpu_each(time.process_time, engine.parse_nbest, lists)
+    objects = [json.dumps({"nbest": nbest}) for nbest in lists]
+    yield "A `--jsonl` 100-best list, against `parse_nbest`", beside(piped(objects, "--jsonl"), each)
+
+
+def measure_evaluation(folder: Path):
+    """Yield (row label, figure), given the folder that `generated` makes."""
+    model, train, report = folder / "model", folder / "train.jsonl", f"--report={folder / 'report.html'}"
+    with train.open() as lines:
+        parsing = run("parse", model, "--jsonl", stdin=lines).cpu
+    yield (
+        "`evaluate` on all examples, against `parse` of them",
+        beside(run("evaluate", model, train).cpu, parsing),
+    )
+    yield "The same with `--report`", beside(run("evaluate", model, train, report).cpu, parsing)
+    options = f"--language={purport.load(model).language}", f"--catalog=s0={folder / 'names.txt'}"
+    training = run("train", train, "-o", folder / "again", *options).cpu
+    folds = run("evaluate", train, *options, report).cpu
+    yield "Five folds with `--report`, against five runs of `train`", beside(folds, 5 * training)
+
+
+def main(_data: Path | None = None, *sizes: str):
+    print_table(
+        sizes or ("tiny", "usual"),
+        lambda folder, texts, _: [*measure(folder / "model", texts), *measure_evaluation(folder)],
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
