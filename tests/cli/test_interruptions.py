@@ -46,7 +46,6 @@ def test_the_last_report_stays(mishap, home_folder, tmp_path):
     before = report.read_bytes()
     interrupt(mishap, *arguments)
     assert report.read_bytes() == before
-    assert mishap == "kill" or not [*tmp_path.glob(".draft-*")]
 
 
 @both_ways
@@ -55,6 +54,7 @@ def test_init_leaves_no_half_project_and_can_be_run_again(mishap, tmp_path):
     assert (tmp_path / "songs.csv").exists() and not (tmp_path / "purport.yml").exists()
     assert run("none", "init", tmp_path).returncode == 0
     assert "negatives:" in (tmp_path / "purport.yml").read_text()
+    assert not [*tmp_path.glob(".draft-*")]
 
 
 def test_init_overwrites_nothing(tmp_path):

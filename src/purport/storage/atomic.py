@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
+from zlib import crc32
 
 DRAFT_PREFIX = ".draft-"
 
@@ -22,13 +23,12 @@ def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
 @contextmanager
 def swapping(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the place and the permissions of `path`, durably, if the block ends well."""
-    draft = path.with_name(DRAFT_PREFIX + token_hex(8))
+    stem = f"{DRAFT_PREFIX}{crc32(os.fsencode(path.name)):08x}-"
+    draft = path.with_name(stem + token_hex(8))
     try:
-        file = draft.open("xb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error  # the user knows of no draft
-    try:
-        with file:
+        for earlier in path.parent.glob(f"{stem}*"):  # left by a kill
+            earlier.unlink(missing_ok=True)
+        with draft.open("xb") as file:
             with suppress(OSError):  # the file is new, or the disk has no permissions
                 shutil.copymode(path, draft)
             yield file
@@ -36,6 +36,10 @@ def swapping(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(path)
         sync_folder(path.parent)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):  # the user knows of no draft
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
