@@ -13,7 +13,7 @@ import purport
 from purport.catalog.sounds.alignment import whole_edges
 from purport.catalog.sounds.index import build_sounds
 from purport.catalog.sounds.ranker import built_in, describe_rivalry, find_alikes
-from purport.catalog.sounds.rules import phonetics, say
+from purport.catalog.sounds.rules import say
 from purport.data.catalogs import read_catalog
 from purport.text.language import load_language
 from purport.text.tokens import folded_words
@@ -71,8 +71,8 @@ def look_ups(data):
     def by_index(heard):
         said, ends = say([heard], english)
         edges = whole_edges(len(ends))
-        spans, features = find_alikes(index, phonetics(), english.frequencies, said, 0, len(said) - 1, edges)
-        describe_rivalry(spans[:, 0].copy(), features, len(names))
+        spans, features = find_alikes(index, english.frequencies, said, 0, len(said) - 1, edges)
+        describe_rivalry(spans, features, len(names))
         return [folded[row] for row in spans[np.argsort(-features @ ranker)[:5], 0]]
 
     def by_scan(heard):

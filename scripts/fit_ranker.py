@@ -18,7 +18,7 @@ from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 from purport.catalog.sounds.alignment import whole_edges
 from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
-from purport.catalog.sounds.rules import phonetics, say
+from purport.catalog.sounds.rules import say
 from purport.text.language import load_language
 from purport.text.spoken import other_wordings
 from purport.training.choices import Choice, fit_choices
@@ -55,8 +55,7 @@ def heard_name(text: str, request: str) -> str:
 def look_up(index: SoundIndex, words: str) -> tuple[np.ndarray, np.ndarray]:
     said, ends = say([words], ENGLISH)
     edges = whole_edges(len(ends))
-    spans, features = find_alikes(index, phonetics(), ENGLISH.frequencies, said, 0, len(said) - 1, edges)
-    return spans[:, 0].copy(), features
+    return find_alikes(index, ENGLISH.frequencies, said, 0, len(said) - 1, edges)
 
 
 def relatives(name: str, words: list[str], rng: Random) -> list[str]:
@@ -90,9 +89,9 @@ def choices_of(speech: list[dict]) -> list[Choice]:
                         ([column[:0] for column in rivals], MISSING),
                         ([column[closest] for column in relative], RELATED),
                     ):
-                        rows, features = map(np.concatenate, zip(rivals, added, strict=True))
-                        describe_rivalry(rows, features, len(others))
-                        choices.append(Choice(features, rows == 0, share / len(SIZES) / (1 + rank)))
+                        spans, features = map(np.concatenate, zip(rivals, added, strict=True))
+                        describe_rivalry(spans, features, len(others))
+                        choices.append(Choice(features, spans[:, 0] == 0, share / len(SIZES) / (1 + rank)))
     return choices
 
 

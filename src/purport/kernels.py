@@ -1,5 +1,6 @@
 """Compiles hot loops with Numba, once per machine, into the user's cache folder."""
 
+import gc
 import logging
 import os
 import re
@@ -85,16 +86,27 @@ def _stamp(module_name: str) -> str:
     return xxh3_64_hexdigest("".join([source, *map(_stamp, imported)]).encode())
 
 
-class _CompilationNotice(event.Listener):  # type: ignore[misc]
-    given = False
+class _Compilation(event.Listener):  # type: ignore[misc]
+    """Tells the user of the wait, and shortens it: the compiler's many objects keep the collector busy."""
+
+    announced = False
+    paused_for = None
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("purport"):
-            self.given = True
-            logging.getLogger(__name__).info("Compiling for this machine. This happens once and is cached.")
+        if str(started.data["dispatcher"].py_func.__module__).startswith("purport"):
+            if not self.announced:
+                logging.getLogger(__name__).info(
+                    "Compiling for this machine. This happens once and is cached."
+                )
+            self.announced = True
+            if gc.isenabled():
+                gc.disable()
+                self.paused_for = started.data
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if ended.data is self.paused_for:
+            self.paused_for = None
+            gc.enable()
 
 
-event.register("numba:compile", _CompilationNotice())
+event.register("numba:compile", _Compilation())

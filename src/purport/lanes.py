@@ -4,6 +4,7 @@ Rows of tag and intent weights are too short for the compiler to vectorize loops
 LLVM maps these operations to whatever registers the processor has.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -12,6 +13,7 @@ from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_PLACES = ir.VectorType(cgutils.int32_t, WIDTH)
 
 
 def padded(count: int) -> int:
@@ -55,7 +57,7 @@ def _store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 def _splat(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), values[0], cgutils.int32_t(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, WIDTH)(None))
+        return builder.shuffle_vector(first, first, _PLACES(None))
 
     return _LANES(types.float32), emit
 
@@ -68,12 +70,38 @@ def _add_product(_: Any, total: Any, left: Any, right: Any) -> Any:
     return _LANES(_LANES, _LANES, _LANES), emit
 
 
-def _max_product(_: Any, best: Any, left: Any, right: Any) -> Any:
+def _multiply(_: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        product = builder.fmul(values[1], values[2])
-        return builder.select(builder.fcmp_ordered(">", product, values[0]), product, values[0])
+        return builder.fmul(*values)
 
-    return _LANES(_LANES, _LANES, _LANES), emit
+    return _LANES(_LANES, _LANES), emit
+
+
+def _maximum(_: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _larger(builder, *values)
+
+    return _LANES(_LANES, _LANES), emit
+
+
+def _larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:
+    """Make one value of the sixteen, by folding them in half four times."""
+
+    def reduce(_: Any, lanes: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            (folded,) = values
+            for half in (8, 4, 2, 1):
+                swapped = builder.shuffle_vector(folded, folded, _PLACES([at ^ half for at in range(WIDTH)]))
+                folded = combine(builder, folded, swapped)
+            return builder.extract_element(folded, cgutils.int32_t(0))
+
+        return types.float32(_LANES), emit
+
+    return reduce
 
 
 def _prefetch(_: Any, array: Any, at: Any) -> Any:
@@ -93,4 +121,7 @@ load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)
 splat: Any = intrinsic(_splat)
 add_product: Any = intrinsic(_add_product)
-max_product: Any = intrinsic(_max_product)
+multiply: Any = intrinsic(_multiply)
+maximum: Any = intrinsic(_maximum)
+total_of: Any = intrinsic(_reduction(ir.IRBuilder.fadd))
+largest_of: Any = intrinsic(_reduction(_larger))

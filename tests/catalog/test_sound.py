@@ -34,8 +34,8 @@ def look_up(index, words, edge_cost=NEVER):
     said, ends = say([words], english)
     edges = np.full((2, len(ends) + 1), edge_cost, np.float32)
     edges[0, 0] = edges[1, -1] = 0
-    spans, features = find_alikes(index, phonetics(), english.frequencies, said, 0, len(said) - 1, edges)
-    describe_rivalry(spans[:, 0].copy(), features, len(index.rows))
+    spans, features = find_alikes(index, english.frequencies, said, 0, len(said) - 1, edges)
+    describe_rivalry(spans, features, len(index.rows))
     return spans, features
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import purport
 from purport import Entry
-from purport.engine import engine as engine_module
+from purport.engine.edits import ledger
 
 
 def artist(engine, name, **options):
@@ -59,7 +59,7 @@ def test_names_that_look_like_other_things_are_kept_exactly(home_folder):
 
 @pytest.mark.parametrize("fold_from", [10, 10**6])
 def test_any_run_of_edits_leaves_what_a_set_would_hold(home_folder, monkeypatch, fold_from):
-    monkeypatch.setattr(engine_module, "_FOLD_FROM", fold_from)
+    monkeypatch.setattr(ledger, "_FOLD_FROM", fold_from)
     rng, engine = random.Random(fold_from), purport.load(home_folder)
     names, held = [f"{a}{b} Band" for a in "bcdfg" for b in ("ax", "olt", "une")], set()
     engine.replace_entries("artist", [])

@@ -4,7 +4,7 @@ import pytest
 
 import purport
 from purport import Entry
-from purport.engine import engine as engine_module
+from purport.engine.edits import ledger
 
 
 def added(engine):
@@ -51,7 +51,7 @@ def test_a_model_with_folded_edits_keeps_those_of_the_folder_it_replaces(engine,
     other.add_entries("room", ["North Wing"])
     other.save(tmp_path / "live")
     with monkeypatch.context() as patch:
-        patch.setattr(engine_module, "_FOLD_FROM", 2)
+        patch.setattr(ledger, "_FOLD_FROM", 2)
         engine.save(engine.folder)
     folded = purport.load(engine.folder)
     for _ in range(2):

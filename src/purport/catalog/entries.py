@@ -41,11 +41,17 @@ class Entries(Struct, frozen=True):
     def links_of(self, row: int) -> dict[str, str]:
         return {column: value for column, values in self.links.items() if (value := values.get(row))}
 
+    def aliases_of(self, row: int) -> tuple[str, ...]:
+        return tuple(json.decode(self.aliases.get(row) or "[]")) if self.aliases else ()
+
     def entry(self, row: int) -> Entry:
-        aliases = tuple(json.decode(self.aliases.get(row) or "[]")) if self.aliases else ()
         given_id = self.ids.get(row) if self.ids else ""
         return Entry(
-            self.names.get(row), given_id or None, aliases, self.counts.item(row), self.links_of(row)
+            self.names.get(row),
+            given_id or None,
+            self.aliases_of(row),
+            self.counts.item(row),
+            self.links_of(row),
         )
 
 

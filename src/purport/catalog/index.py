@@ -12,11 +12,13 @@ from ..text.spoken import other_wordings
 from .entries import Entries, store_entries
 from .matching import NAMED, REWORDED, Keys, build_keys, spoken_keys
 from .sounds.index import SoundIndex, build_sounds
+from .sounds.ranker import usual_standing
 
 
 class Shelf(Struct, frozen=True):
     entries: Entries
     sounds: SoundIndex
+    usual: tuple[float, float]  # see `usual_standing`
 
 
 class Index(Struct, frozen=True):
@@ -52,5 +54,6 @@ def build_index(
             np.column_stack([np.full(len(kept), slot), buckets[form_rows], fits, form_rows]).astype(np.int32)
         )
         sounds = build_sounds([forms[at] for at in kept.tolist()], form_rows, language)
-        shelves[slot] = Shelf(store_entries(catalog, weights, buckets), sounds)
+        entries = store_entries(catalog, weights, buckets)
+        shelves[slot] = Shelf(entries, sounds, usual_standing(entries.weights, entries.counts))
     return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Longs
 from ..text.language import Language
 from ..text.spoken import Speech
 from ..text.tokens import Tokens
 from .entries import Entries
 from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
-from .sounds.alignment import MAX_WORDS, whole_edges
+from .sounds.alignment import MAX_WORDS, ROW, whole_edges
 from .sounds.index import shortlist
-from .sounds.ranker import Alikes, describe_rivalry, describe_standing, find_alikes
+from .sounds.ranker import describe_rivalry, describe_standing, find_alikes
 from .sounds.rules import phonetics, say
 
 _MOST_SCANNED = 100_000
@@ -59,13 +59,21 @@ class Catalogs:
     def __init__(self, layers: tuple[Layer, ...]) -> None:
         self.layers = layers
         self.base: Keys = layers[0].index.keys
-        self.slots = frozenset(slot for layer in layers for slot in layer.index.shelves)
+        shelves = [pair for layer in layers for pair in layer.index.shelves.items()]
+        self.slots = frozenset(slot for slot, _ in shelves)
+        self.linked = {slot for slot, shelf in shelves if shelf.entries.links}  # with columns for other slots
+
+    def without_slot(self, slot: int) -> "Catalogs":
+        return Catalogs(tuple(layer.without_slot(slot) for layer in self.layers))
 
     def entries(self, slot: int, layer: int) -> Entries:
         return self.layers[layer].index.shelves[slot].entries
 
-    def has_links(self, slot: int) -> bool:
-        return any(shelf.entries.links for layer in self.layers if (shelf := layer.index.shelves.get(slot)))
+    def identify(self, slot: int, place: Place) -> tuple[str, str]:
+        """Return an entry's name and id."""
+        entries = self.entries(slot, place.layer)
+        name = entries.names.get(place.row)
+        return name, entries.id_of(place.row, name)
 
     def look_up(self, slot: int, key: int) -> list[tuple[Place, int]]:
         """Return the place and fit of each of the slot's entries that has this spoken key."""
@@ -92,18 +100,18 @@ class Catalogs:
 
     def alikes(
         self, slot: int, language: Language, said: bytes, start: int, end: int, edges: Floats
-    ) -> Iterator[tuple[int, Alikes]]:
+    ) -> Iterator[tuple[int, Longs, Floats]]:
         """Yield each layer's number and its `find_alikes`, fully described. They may hold removed rows."""
         letters = np.frombuffer(said, np.uint8)
         for number, layer in enumerate(self.layers):
-            if (shelf := layer.index.shelves.get(slot)) and len(entries := shelf.entries):
-                spans, features = find_alikes(
-                    shelf.sounds, phonetics(), language.frequencies, letters, start, end, edges
-                )
-                rows = spans[:, 0].copy()
-                describe_rivalry(rows, features, len(entries))
-                describe_standing(rows, features, entries.weights, entries.counts)
-                yield number, Alikes(spans, features)
+            if shelf := layer.index.shelves.get(slot):
+                spans, features = find_alikes(shelf.sounds, language.frequencies, letters, start, end, edges)
+                if len(spans):
+                    describe_rivalry(spans, features, len(shelf.entries))
+                    describe_standing(
+                        spans, features, shelf.entries.weights, shelf.entries.counts, shelf.usual
+                    )
+                    yield number, spans, features
 
     def like_text(self, slot: int, text: str, language: Language) -> list[tuple[Place, Floats]]:
         """Return the `alikes` of a whole text."""
@@ -112,9 +120,9 @@ class Catalogs:
             return []
         found = self.alikes(slot, language, said.tobytes(), 0, len(said) - 1, whole_edges(len(words)))
         return [
-            (Place(layer, int(span[0])), row)
-            for layer, alikes in found
-            for span, row in zip(*alikes, strict=True)
+            (Place(layer, int(span[ROW])), row)
+            for layer, spans, features in found
+            for span, row in zip(spans, features, strict=True)
         ]
 
     def containing(self, slot: int, text: str, limit: int) -> list[Place]:

@@ -159,15 +159,11 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
                                 return -1
                             slot = keys.postings[at, 0]
                             matches[count, FROM], matches[count, TO], matches[count, SLOT] = start, end, slot
-                            matches[count, FIT], matches[count, ROW] = (
-                                keys.postings[at, 2],
-                                keys.postings[at, 3],
-                            )
-                            matches[count, LAYER], matches[count, BUCKET], matches[count, ENTRIES] = (
-                                layer,
-                                0,
-                                0,
-                            )
+                            matches[count, FIT] = keys.postings[at, 2]
+                            matches[count, ROW] = keys.postings[at, 3]
+                            matches[count, LAYER] = layer
+                            matches[count, BUCKET] = 0
+                            matches[count, ENTRIES] = 0
                             count += 1
                         matches[count - 1, BUCKET] = max(matches[count - 1, BUCKET], keys.postings[at, 1])
                         matches[count - 1, ENTRIES] += 1

@@ -20,7 +20,7 @@ def catalog(action: str, model: Path, slot: str, file: Path) -> None:
     engine = load(model)
     edit = {"add": engine.add_entries, "remove": engine.remove_entries, "replace": engine.replace_entries}
     count = edit[action](slot, entries_of(read_catalog(file, slot)), save=True)
-    fold_edits(model)
+    fold_edits(engine)
     done = "Removed" if action == "remove" else "Wrote"
     logging.getLogger(__name__).info(
         "%s %d entries; %s now has %d.", done, count, slot, engine.slots[slot].entries

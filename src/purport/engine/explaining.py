@@ -3,72 +3,92 @@
 import numpy as np
 from msgspec.structs import replace
 
+from ..arrays import Ints
 from ..catalog.layers import Catalogs, Place
 from ..catalog.matching import FROM, SLOT, TO
+from ..catalog.utterances import Utterances
 from ..intents.classifier import score_all
 from ..intents.features import intent_features, vectorize
 from ..text.strings import pack
 from ..text.tokens import START, STOP
-from .decoding.decoder import CLASS, SCOPE, hear
-from .parser import Parser, pack_checked
+from .decoding.kernel import hear
+from .decoding.layout import CLASS, SCOPE, Hints
+from .limits import pack_checked
+from .parser import Parser
 from .request import Request
-from .resolving.resolver import EXACT, MAX_ALTERNATIVES
-from .results import Candidate, Cue, Explanation, Fit, Match
+from .resolving.spelling import match_of
+from .results import MAX_ALTERNATIVES, Candidate, Cue, Explanation, Fit, Result
 
 _MOST_CUES = 60
 
 
 def explain(parser: Parser, text: str, context: str, request: Request) -> Explanation:
-    contexts, core = [context] if context else None, parser.model.core
-    result, data = parser.parse([text], contexts, request)[0], pack([text])
-    hints = parser.hints([text], data, contexts, request)
-    decoded = parser.decode(data, hints, request)
-    heard = hear(core.language, core.seen_values, request.catalogs.base, data, hints.contexts, hints.matches)
-    spans = heard.tokens.rows[:, [START, STOP]].tolist()
+    contexts = [context] if context else None
+    result = parser.parse([text], contexts, request)[0]
+    decoded = parser.decoder.decode([text], contexts, request)
+    heard, _ = _hear(parser, [text], context, request)
+    words = heard.tokens.rows[:, [START, STOP]].tolist()
+    return Explanation(
+        result,
+        _cues(parser, text, context, request, words[:_MOST_CUES], decoded.texts.item(0, CLASS)),
+        _candidates(parser, request.catalogs, result, words, heard.matches),
+        decoded.text_scores.item(0, SCOPE),
+        parser.model.scope_threshold,
+    )
 
+
+def _hear(parser: Parser, texts: list[str], context: str, request: Request) -> tuple[Utterances, Hints]:
+    core, data = parser.model.core, pack(texts)
+    hints = parser.decoder.hints(texts, data, [context] * len(texts) if context else None, request)
+    heard = hear(core.language, core.seen_values, request.catalogs.base, data, hints.contexts, hints.matches)
+    return heard, hints
+
+
+def _cues(
+    parser: Parser, text: str, context: str, request: Request, words: list[list[int]], best: int
+) -> list[Cue]:
+    """Return how much of the best class's lead is lost when each word is left out."""
+    core = parser.model.core
+    texts = [text, *(f"{text[:start]} {text[end:]}" for start, end in words)]
+    heard, hints = _hear(parser, texts, context, request)
+    vectors = vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary)
+    scores = score_all(core.classifier, vectors)[:, : core.classifier.classes]
+    scores += hints.class_scores if len(hints.class_scores) else 0
+    others = np.flatnonzero(core.class_intents != core.class_intents[best])
+    lead = scores[:, best] - (scores[:, others[scores[0, others].argmax()]] if len(others) else 0)
+    return [
+        Cue(text[start:end], start, end, float(lead[0] - lost))
+        for (start, end), lost in zip(words, lead[1:], strict=True)
+    ]
+
+
+def _candidates(
+    parser: Parser, catalogs: Catalogs, result: Result, words: list[list[int]], matches: Ints
+) -> list[Candidate]:
     candidates = []
-    for slot, first, last in dict.fromkeys(map(tuple, heard.matches[:, [SLOT, FROM, TO]].tolist())):
-        start, end = spans[first][0], spans[last - 1][1]
-        for option in parser.resolver.options(request.catalogs, slot, text[start:end], [])[:MAX_ALTERNATIVES]:
-            match: Match = "exact" if option.closeness <= EXACT else "spoken"
-            candidates.append(_candidate(parser, request.catalogs, slot, option.place, match, start, end))
+    for slot, first, last in dict.fromkeys(map(tuple, matches[:, [SLOT, FROM, TO]].tolist())):
+        start, end = words[first][0], words[last - 1][1]
+        candidates += [
+            _candidate(parser, catalogs, slot, option.place, match_of(option.closeness), start, end)
+            for option in parser.resolver.names.options(catalogs, slot, result.text[start:end], [])[
+                :MAX_ALTERNATIVES
+            ]
+        ]
     numbers = {slot.name: number for number, slot in enumerate(parser.model.slots)}
     for found in result.slots:
         if found.match == "sound" or found.alternatives:
-            nearby = search(parser, request.catalogs, numbers[found.slot], found.text, MAX_ALTERNATIVES)
+            nearby = search(parser, catalogs, numbers[found.slot], found.text, MAX_ALTERNATIVES)
             candidates += [
                 replace(one, start=found.start, end=found.end) for one in nearby if one.match == "sound"
             ]
-
-    # A word's cue is how much of the lead is lost when the word is left out.
-    spans = spans[:_MOST_CUES]
-    texts = [text, *(f"{text[:start]} {text[end:]}" for start, end in spans)]
-    data = pack(texts)
-    hints = parser.hints(texts, data, contexts and contexts * len(texts), request)
-    heard = hear(core.language, core.seen_values, request.catalogs.base, data, hints.contexts, hints.matches)
-    scores = score_all(
-        core.classifier,
-        vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary),
-    )
-    scores = scores[:, : core.classifier.classes]
-    scores += hints.class_scores if len(hints.class_scores) else 0
-    best = decoded.texts[0, CLASS]
-    others = np.flatnonzero(core.class_intents != core.class_intents[best])
-    lead = scores[:, best] - (scores[:, others[scores[0, others].argmax()]] if len(others) else 0)
-    cues = [
-        Cue(text[start:end], start, end, float(lead[0] - lost))
-        for (start, end), lost in zip(spans, lead[1:], strict=True)
-    ]
-    return Explanation(
-        result, cues, candidates, float(decoded.text_scores[0, SCOPE]), parser.model.scope_threshold
-    )
+    return candidates
 
 
 def search(parser: Parser, catalogs: Catalogs, slot: int, text: str, limit: int) -> list[Candidate]:
     pack_checked([text])
     found: dict[Place, Fit] = {
-        option.place: "exact" if option.closeness <= EXACT else "spoken"
-        for option in parser.resolver.options(catalogs, slot, text, [])
+        option.place: match_of(option.closeness)
+        for option in parser.resolver.names.options(catalogs, slot, text, [])
     }
     for place in catalogs.containing(slot, text, limit):
         found.setdefault(place, "part")
@@ -80,8 +100,7 @@ def search(parser: Parser, catalogs: Catalogs, slot: int, text: str, limit: int)
 def _candidate(
     parser: Parser, catalogs: Catalogs, slot: int, place: Place, match: Fit, start: int, end: int
 ) -> Candidate:
-    entries = catalogs.entries(slot, place.layer)
-    name, weight = entries.names.get(place.row), entries.weights.item(place.row)
+    weight = catalogs.entries(slot, place.layer).weights.item(place.row)
     return Candidate(
-        parser.model.slots[slot].name, start, end, name, entries.id_of(place.row, name), match, weight
+        parser.model.slots[slot].name, start, end, *catalogs.identify(slot, place), match, weight
     )

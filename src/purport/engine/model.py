@@ -11,7 +11,7 @@ from ..data.grammar import Grammar
 from ..data.records import Value
 from ..encoder import EncoderFiles
 from ..weighting.scorer import Scorer
-from .decoding.decoder import Core
+from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram
 from .nbest.list_classifier import ListClassifier
 

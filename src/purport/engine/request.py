@@ -1,14 +1,33 @@
 """What stays the same for all the texts of one call."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
 
 from ..arrays import Bools
 from ..catalog.layers import Catalogs
+from ..errors import RequestError, suggest
+from .model import Model
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True, gc=False):
     catalogs: Catalogs
     allowed: Bools  # by class; empty when all are
     refuse: bool
     now: datetime | None
+
+
+def allowed_classes(model: Model, intents: Iterable[str]) -> Bools:
+    chosen = {intents} if isinstance(intents, str) else set(intents)
+    if not chosen:
+        raise RequestError(
+            "The list of allowed intents is empty. Name one, or leave the list out.", "intents"
+        )
+    known = [each.intent for each in model.classes if each.intent is not None]
+    for name in chosen.difference(known):
+        raise RequestError(
+            f"The model has no intent {name!r}. {suggest(str(name), dict.fromkeys(known))}", "intents"
+        )
+    return np.array([each.intent in chosen for each in model.classes])

@@ -6,6 +6,8 @@ from msgspec import Struct, json
 
 from ..data.records import Value
 
+MAX_ALTERNATIVES = 5
+
 Match = Literal["exact", "spoken", "sound"]
 Fit = Match | Literal["part"]  # a search also finds the names that contain the words
 Reason = Literal["out_of_scope", "ambiguous", "negated", "unknown_value"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Longs
 from ..kernels import cores, kernel, leaf
-from ..lanes import WIDTH, add_product, load, splat, store
+from ..lanes import WIDTH, add_product, load, prefetch, splat, store
 from .features import Vectors
 
 _MOST_PASSES = 50
@@ -79,7 +79,8 @@ def _squared_lengths(vectors: Vectors, feature_count: int) -> Floats:
 def _descend(vectors: Vectors, problem: _Problem, rows: Longs, weights: Floats) -> float:
     """Take a step for each of the rows, and return the steepest slope met."""
     scores, duals, steepest = np.empty(WIDTH, np.float32), problem.duals, 0.0
-    for row in rows:
+    for at, row in enumerate(rows):
+        _fetch(vectors, rows[min(at + 1, len(rows) - 1)], rows[min(at + 2, len(rows) - 1)], weights)
         _score(vectors, row, weights, scores)
         moved, active, ridge = False, False, 0.5 / problem.costs[row]
         for lane in range(WIDTH):
@@ -95,6 +96,16 @@ def _descend(vectors: Vectors, problem: _Problem, rows: Longs, weights: Floats) 
         if moved:
             _move(vectors, row, weights, scores)
     return steepest
+
+
+@leaf
+def _fetch(vectors: Vectors, row: int, later: int, weights: Floats) -> None:
+    """Ask for the weights of the next row and the features of the one after, while this one is worked on."""
+    for at in range(vectors.starts[later], vectors.starts[later + 1], WIDTH):
+        prefetch(vectors.features, at)
+        prefetch(vectors.values, at)
+    for feature in vectors.features[vectors.starts[row] : vectors.starts[row + 1]]:
+        prefetch(weights, feature * WIDTH)
 
 
 @leaf

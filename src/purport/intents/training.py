@@ -111,11 +111,9 @@ class ClassifierTrainer:
     ) -> Iterator[tuple[int, Floats]]:
         """Yield the first class and the weights of a few classes at a time: features, dimensions, bias."""
         vectors, count = _with_dense(vectors, count, self._sentences), count + self._sentences.shape[1]
-        costs, classes, domains = (
-            (COST * shares).astype(np.float32),
-            len(self._domains),
-            int(self._domains.max()) + 1,
-        )
+        costs = (COST * shares).astype(np.float32)
+        classes = len(self._domains)
+        domains = int(self._domains.max()) + 1
         by_domain = None
         if 1 < domains < classes:
             labels = np.append(self._domains, -1).astype(np.int32)[self._labels]

@@ -16,7 +16,8 @@ _FUNCTION_WORD = 60  # ten times the Zipf frequency from which a word hints at n
 PER_MATCH = 8 + _TOP_STEP + 2 * _REACH  # the most features that a match gives, per token of its own
 # Columns of the notes. RIVAL is the best bucket of another slot's match on the same words, or 0.
 # LEADS marks the first likely match on its words.
-_RARITY, _COVERED, _RIVAL, _LEADS = range(4)
+NOTES = 4
+_RARITY, _COVERED, _RIVAL, _LEADS = range(NOTES)
 
 
 @leaf
@@ -28,6 +29,8 @@ def describe_matches(heard: Utterances, text: int, frequencies: Table, notes: In
     matches, low, high = heard.matches, heard.first_match[text], heard.first_match[text + 1]
     for match in range(low, high):
         start, end = matches[match, FROM], matches[match, TO]
+        while matches[low, TO] <= start:
+            low += 1
         surprise = covered = rival = 0
         leads = matches[match, SLOT] >= 0 and matches[match, BUCKET] > 1
         for token in range(start, end):
@@ -42,8 +45,8 @@ def describe_matches(heard: Utterances, text: int, frequencies: Table, notes: In
             elif matches[other, SLOT] != matches[match, SLOT]:
                 rival = max(rival, matches[other, BUCKET])
                 leads &= other > match or matches[other, BUCKET] <= 1
-        notes[match - low, _RARITY], notes[match - low, _COVERED] = min(surprise // 20, 6), covered
-        notes[match - low, _RIVAL], notes[match - low, _LEADS] = rival, leads
+        notes[match, _RARITY], notes[match, _COVERED] = min(surprise // 20, 6), covered
+        notes[match, _RIVAL], notes[match, _LEADS] = rival, leads
 
 
 @leaf
@@ -51,24 +54,24 @@ def add_catalog_features(
     heard: Utterances,
     text: int,
     token: int,
+    nearest: int,
     frequencies: Table,
     notes: Ints,
     detail: int,
     keys: Longs,
     size: int,
 ) -> int:
-    matches, low = heard.matches, heard.first_match[text]
-    for match in range(low, heard.first_match[text + 1]):
+    """Add the token's keys at keys[size:] and return their end. Matches before `nearest` are too far back."""
+    matches = heard.matches
+    for match in range(nearest, heard.first_match[text + 1]):
         start, end, slot = matches[match, FROM], matches[match, TO], matches[match, SLOT]
         if start > token + 1:
             break
         if token > end:
             continue
-        bucket, rarity, covered = (
-            matches[match, BUCKET],
-            notes[match - low, _RARITY],
-            notes[match - low, _COVERED],
-        )
+        bucket = matches[match, BUCKET]
+        rarity = notes[match, _RARITY]
+        covered = notes[match, _COVERED]
         if not start <= token < end:
             if detail == EVERYTHING and slot >= 0 and bucket > 0 and not covered:
                 keys[size] = mix(mix(101, slot), 2 * (token == end) + (bucket > 1))
@@ -89,10 +92,8 @@ def add_catalog_features(
             keys[size], keys[size + 1] = mix(mix(104, slot), token == start), mix(place, bucket > 0)
             size += 2
             if bucket > 0:
-                size = _add_contender(
-                    heard, text, match, place, rarity, notes[match - low, _RIVAL], keys, size
-                )
-            if notes[match - low, _LEADS]:
+                size = _add_contender(heard, text, match, place, rarity, notes[match, _RIVAL], keys, size)
+            if notes[match, _LEADS]:
                 size = _add_hints(heard, text, start, end, frequencies, keys, size)
     return size
 

@@ -4,13 +4,13 @@ Tag 0 is outside every slot, 2s + 1 begins slot s and 2s + 2 continues it. The l
 scaled at each token, so a forbidden transition is simply 0.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Longs
 from ..kernels import kernel, leaf
-from ..lanes import WIDTH, add_product, load, max_product, splat, store
+from ..lanes import WIDTH, add_product, largest_of, load, maximum, multiply, prefetch, splat, store, total_of
 from ..linear import Weights, add_dense_rows, add_sparse_rows
 
 _FLOOR = -30.0  # no tag is less likely than this, in nats, so that some path always survives
@@ -51,11 +51,26 @@ def make_lattice(tokens: int, tags: int, width: int, features: int) -> Lattice:
 @leaf
 def set_transitions(lattice: Lattice, transitions: Floats, tags: Ints) -> None:
     """Gather the allowed part of `transitions`, which is (all tags + 1, all tags) and exponentiated."""
+    columns, last_lane = lattice.steps.shape[1], (len(tags) - 1) & -WIDTH
+    store(lattice.steps, lattice.steps.size - columns + last_lane, splat(0))
+    for source in range(len(tags)):
+        store(lattice.steps, source * columns + last_lane, splat(0))
     for source in range(len(tags)):
         lattice.steps[-1, source] = transitions[-1, tags[source]]
         for target in range(len(tags)):
             step = transitions[np.uint32(tags[source]), np.uint32(tags[target])]
             lattice.steps[source, target] = lattice.steps_back[target, source] = step
+
+
+@leaf
+def fetch_rows(weights: Weights, features: Ints, tags: Ints) -> None:
+    """Ask for all the weights that an utterance needs at once, as each would be a wait for memory."""
+    for feature in features:
+        prefetch(weights.starts, max(feature - weights.dense, 0))
+    for place in range(len(tags)):
+        if place == 0 or (tags[place] ^ tags[place - 1]) & -WIDTH:
+            for feature in features:
+                prefetch(weights.values, min(feature, weights.dense) * weights.width + tags[place])
 
 
 @leaf
@@ -65,6 +80,7 @@ def set_emissions(lattice: Lattice, token: int, weights: Weights, features: Ints
     for at in range(0, weights.width, WIDTH):
         store(scores, at, splat(0))
     dense = add_sparse_rows(weights, features, unscaled, scores, lattice.rows)
+    store(lattice.emissions, token * lattice.emissions.shape[1] + ((len(tags) - 1) & -WIDTH), splat(-1e30))
     # Dense rows are read only where they hold an allowed tag.
     summed = -1
     for place in range(len(tags)):
@@ -75,34 +91,42 @@ def set_emissions(lattice: Lattice, token: int, weights: Weights, features: Ints
 
 
 @leaf
+def _exp(lanes: Any) -> Any:
+    """Return the exponentials of values from 0 down: a series for a 64th of each, squared six times."""
+    part, power = multiply(maximum(lanes, splat(_FLOOR)), splat(1 / 64)), splat(1 / 720)
+    for coefficient in (1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0):
+        power = add_product(splat(coefficient), power, part)
+    for _ in range(6):
+        power = multiply(power, power)
+    return power
+
+
+@leaf
 def run_forward(lattice: Lattice, length: int, tags: int) -> None:
     """Fill `forward` and `best`."""
     emissions, forward, best, steps = lattice.emissions, lattice.forward, lattice.best, lattice.steps
     columns = emissions.shape[1]
     for token in range(length):
-        top = emissions[token, 0]
-        for place in range(1, tags):
-            top = max(top, emissions[token, place])
+        row = token * columns
+        tops = load(emissions, row)
+        for at in range(WIDTH, tags, WIDTH):
+            tops = maximum(tops, load(emissions, row + at))
+        top, totals, peaks = splat(largest_of(tops)), splat(0), splat(0)
         for at in range(0, tags, WIDTH):
             total = peak = load(steps, steps.size - columns + at) if token == 0 else splat(0)
             for source in range(tags if token else 0):
                 step = load(steps, source * columns + at)
-                total = add_product(total, step, splat(forward[token - 1, source]))
-                peak = max_product(peak, step, splat(best[token - 1, source]))
-            store(forward, token * columns + at, total)
-            store(best, token * columns + at, peak)
-        scale = highest = np.float32(0)
-        for place in range(tags):
-            emission = np.exp(max(emissions[token, place] - top, np.float32(_FLOOR)))
-            emissions[token, place] = emission
-            forward[token, place] *= emission
-            best[token, place] *= emission
-            scale += forward[token, place]
-            highest = max(highest, best[token, place])
-        for place in range(tags):
-            forward[token, place] /= scale
-            best[token, place] /= highest
-        lattice.scales[token] = scale
+                total = add_product(total, step, splat(forward[np.uint64(token - 1), source]))
+                peak = maximum(peak, multiply(step, splat(best[np.uint64(token - 1), source])))
+            emission = _exp(add_product(load(emissions, row + at), top, splat(-1)))
+            store(emissions, row + at, emission)
+            store(forward, row + at, multiply(total, emission))
+            store(best, row + at, multiply(peak, emission))
+            totals, peaks = add_product(totals, total, emission), maximum(peaks, multiply(peak, emission))
+        lattice.scales[token] = total_of(totals)
+        for at in range(row, row + tags, WIDTH):
+            store(forward, at, multiply(load(forward, at), splat(1 / lattice.scales[token])))
+            store(best, at, multiply(load(best, at), splat(1 / largest_of(peaks))))
 
 
 @leaf

@@ -21,7 +21,7 @@ from ..text.tokens import (
     WORD,
     written,
 )
-from .catalog_features import PER_MATCH, add_catalog_features, describe_matches
+from .catalog_features import NOTES, PER_MATCH, add_catalog_features, describe_matches
 
 _WORD_FEATURES = 32
 _CONTEXT_WORDS = 12
@@ -40,53 +40,48 @@ def slot_features(
     heard: Utterances, texts: Longs, intents: Longs, language: Language, detail: int
 ) -> TokenFeatures:
     """Return the features of each of `texts`, read as having the matching one of `intents`."""
-    tokens = matched = 0
+    tokens = most = 0
     for text in texts:
         tokens += heard.tokens.first[text + 1] - heard.tokens.first[text]
-        for match in range(heard.first_match[text], heard.first_match[text + 1]):
-            matched += heard.matches[match, TO] - heard.matches[match, FROM]
-    keys, starts = np.empty(most_features(tokens, matched), np.int64), np.empty(tokens + 1, np.int64)
-    notes = match_notes(heard.first_match)
-    starts[0] = size = done = 0
-    for at in range(len(texts)):
-        describe_matches(heard, texts[at], language.frequencies, notes)
-        for token in range(heard.tokens.first[texts[at]], heard.tokens.first[texts[at] + 1]):
-            size += add_token_features(
-                heard, texts[at], token, intents[at], language, detail, notes, keys[size:]
-            )
-            done += 1
-            starts[done] = size
-    return TokenFeatures(starts, keys[:size])
-
-
-@kernel
-def match_notes(first_match: Longs) -> Ints:
-    """Return room for `describe_matches` to write on any one utterance."""
-    most = 0
-    for text in range(len(first_match) - 1):
-        most = max(most, first_match[text + 1] - first_match[text])
-    return np.empty((most, 4), np.int32)
+        most += most_features(heard, text)
+    keys, starts = np.empty(most, np.int64), np.zeros(tokens + 1, np.int64)
+    notes, done = np.empty((len(heard.matches), NOTES), np.int32), 0
+    for at, text in enumerate(texts):
+        add_features(heard, text, intents[at], language, detail, notes, starts[done:], keys)
+        done += heard.tokens.first[text + 1] - heard.tokens.first[text]
+    return TokenFeatures(starts, keys[: starts[-1]])
 
 
 @leaf
-def most_features(tokens: int, matched_tokens: int) -> int:
-    return tokens * (_WORD_FEATURES + _CONTEXT_WORDS) + PER_MATCH * matched_tokens
+def most_features(heard: Utterances, text: int) -> int:
+    most: int = (heard.tokens.first[text + 1] - heard.tokens.first[text]) * (_WORD_FEATURES + _CONTEXT_WORDS)
+    for match in range(heard.first_match[text], heard.first_match[text + 1]):
+        most += PER_MATCH * (heard.matches[match, TO] - heard.matches[match, FROM])
+    return most
 
 
 @leaf
-def add_token_features(
+def add_features(
     heard: Utterances,
     text: int,
-    token: int,
     intent: int,
     language: Language,
     detail: int,
     notes: Ints,
+    starts: Longs,
     keys: Longs,
-) -> int:
-    """Write the token's feature keys and return how many there are."""
-    size = _add_word_features(heard, text, token, intent, language, keys)
-    return add_catalog_features(heard, text, token, language.frequencies, notes, detail, keys, size)
+) -> None:
+    """Write a text's keys from keys[starts[0]] on, as in `TokenFeatures`. `notes` has a row per match."""
+    describe_matches(heard, text, language.frequencies, notes)
+    first, size, nearest = heard.tokens.first[text], starts[0], heard.first_match[text]
+    for token in range(first, heard.tokens.first[text + 1]):
+        while nearest < heard.first_match[text + 1] and heard.matches[nearest, TO] < token:
+            nearest += 1
+        size += _add_word_features(heard, text, token, intent, language, keys[size:])
+        size = add_catalog_features(
+            heard, text, token, nearest, language.frequencies, notes, detail, keys, size
+        )
+        starts[token - first + 1] = size
 
 
 @leaf

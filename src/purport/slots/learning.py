@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Longs
 from ..kernels import kernel, leaf
 from ..linear import Weights
-from .crf import Lattice, make_lattice, run_backward, run_forward, set_emissions, set_transitions
+from .crf import Lattice, fetch_rows, make_lattice, run_backward, run_forward, set_emissions, set_transitions
 
 _NEGLIGIBLE = 0.003  # a smaller gradient changes nothing worth its time
 
@@ -41,11 +41,9 @@ def learn(learner: Learner, sequences: Sequences, order: Longs, coins: Floats) -
     """Take a step for each sequence of `order`. `coins` are uniform numbers, a power of two of them."""
     longest = most_tags = most_features = 1
     for sequence in order:
-        low, high, tag_set = (
-            sequences.first[sequence],
-            sequences.first[sequence + 1],
-            sequences.tag_set[sequence],
-        )
+        low = sequences.first[sequence]
+        high = sequences.first[sequence + 1]
+        tag_set = sequences.tag_set[sequence]
         longest = max(longest, high - low)
         most_tags = max(most_tags, sequences.tag_starts[tag_set + 1] - sequences.tag_starts[tag_set])
         most_features = max(most_features, sequences.starts[high] - sequences.starts[low])
@@ -69,16 +67,15 @@ def _steps(
 ) -> None:
     coin = 0
     for sequence in order:
-        low, high, tag_set = (
-            sequences.first[sequence],
-            sequences.first[sequence + 1],
-            sequences.tag_set[sequence],
-        )
+        low = sequences.first[sequence]
+        high = sequences.first[sequence + 1]
+        tag_set = sequences.tag_set[sequence]
         tags = sequences.tags[sequences.tag_starts[tag_set] : sequences.tag_starts[tag_set + 1]]
         starts, gold, base = sequences.starts[low : high + 1], sequences.gold[low:high], sequences.starts[low]
         for at in range(starts[-1] - base):
             coin = (coin + 1) & (len(coins) - 1)
             kept[at] = sequences.features[base + at] if coins[coin] >= learner.dropout else -1
+        fetch_rows(learner.weights, kept[: starts[-1] - base], tags)
         set_transitions(lattice, learner.transitions, tags)
         for token in range(len(gold)):
             features = kept[starts[token] - base : starts[token + 1] - base]

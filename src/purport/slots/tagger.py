@@ -11,10 +11,11 @@ from ..lanes import prefetch
 from ..linear import Weights
 from ..text.hashing import Table, find
 from ..text.language import Language
-from .catalog_features import describe_matches
+from .catalog_features import NOTES
 from .crf import (
     Lattice,
     best_path,
+    fetch_rows,
     make_lattice,
     run_backward,
     run_forward,
@@ -22,7 +23,10 @@ from .crf import (
     set_transitions,
     span_probability,
 )
-from .features import add_token_features, match_notes, most_features
+from .features import add_features, most_features
+
+# Columns of a tagged span. Tokens count from the start of the text.
+TAGGED_SLOT, TAGGED_FROM, TAGGED_TO, TAGGED_PROBABILITY = range(4)
 
 
 class Tagger(NamedTuple):
@@ -39,23 +43,27 @@ class Workspace(NamedTuple):
 
     lattice: Lattice
     notes: Ints
+    starts: Longs
     keys: Longs
     features: Ints
     path: Longs
 
 
 @kernel
-def make_workspace(tag_starts: Longs, width: int, first: Longs, first_match: Longs) -> Workspace:
-    longest = most_tags = 1
-    for text in range(len(first) - 1):
-        longest = max(longest, first[text + 1] - first[text])
-    for tag_set in range(len(tag_starts) - 1):
-        most_tags = max(most_tags, tag_starts[tag_set + 1] - tag_starts[tag_set])
-    notes = match_notes(first_match)
-    size = most_features(1, len(notes))
-    lattice = make_lattice(longest, most_tags, width, size)
+def make_workspace(tagger: Tagger, heard: Utterances) -> Workspace:
+    longest = most_tags = size = 1
+    for text in range(len(heard.tokens.first) - 1):
+        longest = max(longest, heard.tokens.first[text + 1] - heard.tokens.first[text])
+        size = max(size, most_features(heard, text))
+    for tag_set in range(len(tagger.tag_starts) - 1):
+        most_tags = max(most_tags, tagger.tag_starts[tag_set + 1] - tagger.tag_starts[tag_set])
     return Workspace(
-        lattice, notes, np.empty(size, np.int64), np.empty(size, np.int32), np.empty(longest, np.int64)
+        make_lattice(longest, most_tags, tagger.weights.width, size),
+        np.empty((len(heard.matches), NOTES), np.int32),
+        np.zeros(longest + 1, np.int64),
+        np.empty(size, np.int64),
+        np.empty(size, np.int32),
+        np.empty(longest, np.int64),
     )
 
 
@@ -70,27 +78,27 @@ def tag(
     room: Workspace,
     spans: Floats,
 ) -> tuple[int, float]:
-    """Write rows of (slot, first token, end token, probability), counting tokens within the text.
+    """Write the text's tagged spans. Return how many, and the log probability of that tagging.
 
-    Return how many, and the log probability of that tagging. `extra` has a row of tag scores for each
-    token of the batch, or no rows.
+    `extra` has a row of tag scores for each token of the batch, or no rows.
     """
     tags = tagger.tags[tagger.tag_starts[intent] : tagger.tag_starts[intent + 1]]
     lattice, path, first = room.lattice, room.path, heard.tokens.first[text]
     length = heard.tokens.first[text + 1] - first
     if length == 0 or len(tags) == 1:
         return 0, 0.0
-    describe_matches(heard, text, language.frequencies, room.notes)
+    add_features(heard, text, intent, language, tagger.detail, room.notes, room.starts, room.keys)
+    keys, features = room.keys[: room.starts[length]], room.features[: room.starts[length]]
+    for key in keys:
+        prefetch(tagger.table, key & (len(tagger.table) - 1))
+    for at in range(len(keys)):
+        features[at] = find(tagger.table, keys[at])
+    fetch_rows(tagger.weights, features, tags)
     set_transitions(lattice, tagger.transitions, tags)
     for token in range(length):
-        size = add_token_features(
-            heard, text, first + token, intent, language, tagger.detail, room.notes, room.keys
+        set_emissions(
+            lattice, token, tagger.weights, features[room.starts[token] : room.starts[token + 1]], tags
         )
-        for at in range(size):
-            prefetch(tagger.table, room.keys[at] & (len(tagger.table) - 1))
-        for at in range(size):
-            room.features[at] = find(tagger.table, room.keys[at])
-        set_emissions(lattice, token, tagger.weights, room.features[:size], tags)
         for place in range(len(tags) if len(extra) else 0):
             lattice.emissions[token, place] += extra[first + token, tags[place]]
     run_forward(lattice, length, len(tags))
@@ -103,7 +111,8 @@ def tag(
             end = start + 1
             while end < length and path[end] == path[start] + 1:
                 end += 1
-            spans[count, 0], spans[count, 1], spans[count, 2] = tags[path[start]] // 2, start, end
-            spans[count, 3] = span_probability(lattice, length, start, end, path[start])
+            spans[count, TAGGED_SLOT] = tags[path[start]] // 2
+            spans[count, TAGGED_FROM], spans[count, TAGGED_TO] = start, end
+            spans[count, TAGGED_PROBABILITY] = span_probability(lattice, length, start, end, path[start])
             count += 1
     return count, log_probability

@@ -57,14 +57,15 @@ def roman(number: int) -> str:
 
 
 def _spell(number: int, language: str, rules: str) -> str | None:
-    engine = _engine(language)
+    engine = speller(language)
     if engine is None or rules not in engine.rulesets:
         return None
     return "".join(engine.iter_format_number(number, rules)).replace("\xad", "")
 
 
 @cache
-def _engine(language: str) -> Any:
+def speller(language: str) -> Any:
+    """Return the language's rules for spelling numbers, or None."""
     from unicode_rbnf import RbnfEngine
 
     return RbnfEngine.for_language(language) if language in RbnfEngine.get_supported_languages() else None

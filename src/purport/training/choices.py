@@ -33,10 +33,8 @@ def fit_choices(choices: Sequence[Choice], prior: Floats, stiffness: float, *, o
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:
         odds = np.exp(np.clip(features @ coefficients, -60, 60))
-        total, wanted = (
-            np.add.reduceat(odds, starts) + or_none,
-            np.add.reduceat(odds * right, starts) + absent,
-        )
+        total = np.add.reduceat(odds, starts) + or_none
+        wanted = np.add.reduceat(odds * right, starts) + absent
         pull = odds * (np.repeat(weights / total, sizes) - right * np.repeat(weights / wanted, sizes))
         moved = coefficients - prior
         return weights @ np.log(

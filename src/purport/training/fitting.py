@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, frozen
 from ..data.records import Example, is_literal
 from ..encoder import Encoder, Encoding
-from ..engine.decoding.decoder import CLASS, SPANS, Core, Decoded, Tuning
+from ..engine.decoding.layout import CLASS, SPANS, Core, Decoded, Tuning
 from ..engine.model import Projections
 from ..intents.features import intent_features
 from ..intents.training import ClassifierTrainer, Fitted, Method
@@ -152,10 +152,8 @@ class Fitter:
         if dev:
             heard = hearing.hear(dev)
             features = intent_features(heard, hearing.language.frequencies)
-            fitted, sentences = (
-                self._fit_intents(self._shares, rough=True),
-                self._encode(dev, heard.tokens)[0],
-            )
+            fitted = self._fit_intents(self._shares, rough=True)
+            sentences = self._encode(dev, heard.tokens)[0]
             scores.append(fitted.scores(features, sentences, np.ones(len(dev), np.bool_)))
             classes.append(hearing.labels.of(dev))
         for part in range(FOLDS // 2 if hearing.labels.domains else 0):
@@ -183,10 +181,8 @@ class Fitter:
         )
         spans = self._hearing.labels.token_spans(examples, tokens)
         spans[:, 2], spans[:, 3] = tokens.rows[spans[:, 2], START], tokens.rows[spans[:, 3] - 1, STOP]
-        gold, owners = (
-            set(map(tuple, spans.tolist())),
-            np.repeat(np.arange(len(examples)), decoded.texts[:, SPANS]),
-        )
+        gold = set(map(tuple, spans.tolist()))
+        owners = np.repeat(np.arange(len(examples)), decoded.texts[:, SPANS])
         found = np.column_stack([owners, decoded.spans[:, :3]]).tolist()
         right = np.array([tuple(span) in gold for span in found], np.bool_)
         wanted, got = (np.bincount(texts, minlength=len(examples)) for texts in (spans[:, 0], owners[right]))

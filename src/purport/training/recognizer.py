@@ -12,7 +12,7 @@ from ..arrays import Floats, frozen
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
 from ..data.records import Example, Hypothesis, Span
-from ..engine.decoding.decoder import NO_HINTS
+from ..engine.decoding.layout import NO_HINTS
 from ..engine.model import Model
 from ..engine.nbest.choosing import measure, shares_of
 from ..engine.nbest.class_ngram import count_ngrams
@@ -89,10 +89,8 @@ class Transcripts:
             return model
 
         language = model.core.language
-        classifier, choices = (
-            _fit_lists([e for n, e in enumerate(self._examples) if n not in self._held], language),
-            [],
-        )
+        classifier = _fit_lists([e for n, e in enumerate(self._examples) if n not in self._held], language)
+        choices = []
         for example, (results, measures) in zip(self._trials, trials, strict=True):
             if example.intent in classifier.intents:
                 voted = intent_vote(results, shares_of(results, measures, weights))

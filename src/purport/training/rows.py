@@ -12,7 +12,8 @@ from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, 
 from ..catalog.utterances import Utterances
 from ..data.records import Example, SlotSpec, is_literal
 from ..encoder import Encoding
-from ..engine.decoding.decoder import NO_HINTS, Core, Decoded, Hints, box, decode, hear
+from ..engine.decoding.kernel import box, decode, hear
+from ..engine.decoding.layout import NO_HINTS, Core, Decoded, Hints
 from ..engine.decoding.patterns import compile_patterns, pattern_matches
 from ..engine.encoded import with_vectors
 from ..engine.model import Projections
@@ -88,10 +89,8 @@ class Hearing:
         """Lay out the examples, their variations (each with its source's number), and the text to refuse."""
         classes, names = self.labels.of(examples), _intent_names(examples)
         parts = examples, [example for _, example in variations], names, negatives, babble
-        everything, kinds = (
-            [row for part in parts for row in part],
-            np.repeat(range(len(parts)), [*map(len, parts)]),
-        )
+        everything = [row for part in parts for row in part]
+        kinds = np.repeat(range(len(parts)), [*map(len, parts)])
         genuine = np.array([True, False, True, True, False])[kinds]
         sources = np.array([*range(len(examples)), *(source for source, _ in variations)])
         folds, labels = np.full((2, len(everything)), -1, np.int32)
@@ -131,10 +130,8 @@ class Hearing:
 def _intent_names(examples: Sequence[Example]) -> list[Example]:
     """Return each small intent's name as one more example of it, unless a real one has those words."""
     sizes = Counter(example.intent for example in examples)
-    varied, texts = (
-        {example.intent for example in examples if example.fixed},
-        {e.text.lower() for e in examples},
-    )
+    varied = {example.intent for example in examples if example.fixed}
+    texts = {e.text.lower() for e in examples}
     names = (
         Example(
             " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent))).lower(), intent

@@ -51,12 +51,10 @@ class Variations:
         language: str,
         seed: int,
     ) -> None:
-        self._examples, self._slots, self._code, self._random = (
-            examples,
-            slots,
-            base_code(language),
-            Random(seed),
-        )
+        self._examples = examples
+        self._slots = slots
+        self._code = base_code(language)
+        self._random = Random(seed)
         self._meanings = Counter(text for text, _ in {(e.text, e.intent) for e in examples if e.context})
         self._words, zipfs = common_words(language)
         self._cumulative = [*accumulate((10**zipfs).tolist())]

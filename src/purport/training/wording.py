@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Longs
 from ..data.grammar import SLOT
-from ..engine.decoding.decoder import STRANGE
+from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
 from ..engine.refusing.phrasing import NEGATION, POLE, following_words, phrasings_of, poles_of
 from ..text.hashing import Table, make_table
@@ -94,11 +94,9 @@ class Wording:
 
     def cues(self, spans: Longs, slot: int) -> list[str]:
         """Return the words that often stand one or two places before the slot, in its intents."""
-        first, spans, labels = (
-            self._rows.heard.tokens.first.tolist(),
-            spans[spans[:, 1] == slot],
-            self._rows.labels,
-        )
+        first = self._rows.heard.tokens.first.tolist()
+        spans = spans[spans[:, 1] == slot]
+        labels = self._rows.labels
         before = Counter(
             word
             for text, _, start, _ in spans.tolist()

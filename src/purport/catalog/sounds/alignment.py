@@ -4,6 +4,7 @@ import numpy as np
 
 from ...arrays import Bytes, Floats, Ints, Longs
 from ...kernels import kernel, leaf
+from ...lanes import prefetch
 from ...text.characters import LETTER
 from ...text.hashing import Table, mix
 from ...text.language import zipf
@@ -13,7 +14,7 @@ from .rules import GAP, IN_NUMBER, OPENS_WORD, SOUND_MASK, UNIT, Phonetics, pron
 MAX_WORDS = 63
 NEVER = 50.0  # the cost of an edge that a name may not have
 FARTHEST = 0.6  # the cost per sound at which a name is no longer considered
-FORM, FIRST_WORD, END_WORD = range(3)
+ROW, FIRST_WORD, END_WORD = range(3)
 DIFFERENCES = (
     "sound",  # the cost of turning the name's sounds into those heard
     "sound share",  # ... per sound of the name
@@ -57,7 +58,7 @@ def compare(
     edges: Floats,
     width: int,
 ) -> tuple[Longs, Floats]:
-    """Return the closest forms, each with the run of words in `said` that fits best, and their DIFFERENCES.
+    """Return the closest entries, each with the run of words in `said` that fits best, and their DIFFERENCES.
 
     edges[0, w] is the cost of starting at word w, and edges[1, w] of ending before it.
     """
@@ -82,6 +83,8 @@ def compare(
     fits, closest = np.full(_CLOSEST, -np.inf, np.float32), np.full(_CLOSEST, -1, np.int32)
     found = np.empty((len(forms), 4), np.int64)
     keys = np.empty(len(forms), np.int64)
+    for form in forms:
+        prefetch(index.said, index.starts[form])
     for number, form in enumerate(forms):
         keys[number] = _key(index.said[index.starts[form] : index.starts[form + 1]], 128)
         count = pronounce(phonetic.rules, index.said, index.starts[form], index.starts[form + 1], sounds)
@@ -109,10 +112,8 @@ def compare(
         if number < 0:
             continue
         form, first, last = forms[number], found[number, 0] & MAX_WORDS, found[number, 1]
-        name, span = (
-            index.said[index.starts[form] : index.starts[form + 1]],
-            said[letters_at[first] : letters_at[last]],
-        )
+        name = index.said[index.starts[form] : index.starts[form + 1]]
+        span = said[letters_at[first] : letters_at[last]]
         if _numbers_differ(name, span):
             continue
         cost = max((found[number, 0] >> 6) - int(edges[0, first] * 100), 0) / 100
@@ -122,7 +123,7 @@ def compare(
         out[0], out[1], out[2], out[3] = cost, cost / count, min(cost / (0.85 * changed + 1), 1), cost == 0
         out[4], out[5], out[6] = spelling, spelling / letters, min(spelling / (changed + 1), 1)
         out[7], out[16], out[17] = np.log(count), spelling == 0, edges[0, first] + edges[1, last]
-        spans[kept, FORM], spans[kept, FIRST_WORD], spans[kept, END_WORD] = form, first, last
+        spans[kept, ROW], spans[kept, FIRST_WORD], spans[kept, END_WORD] = index.rows[form], first, last
         kept += 1
     return spans[:kept], differences[:kept]
 

@@ -23,6 +23,8 @@ _MAX_GRAMS = 48
 _CONSONANT_GRAMS = 12 * 12 * 12 * 2
 _GRAMS = _CONSONANT_GRAMS + 22 * 6 * 22
 _EDGE = 0
+# A search reads this share of its grams, more while their postings are cheap, and fewer once they are dear.
+_NEEDED, _CHEAP, _DEAR, _FEWEST_GRAMS = 0.6, 10_000, 150_000, 4
 
 
 class SoundIndex(NamedTuple):
@@ -130,6 +132,28 @@ def _first_from(postings: Shorts, low: int, high: int, form: int) -> int:
     return low
 
 
+@leaf
+def _rarest_first(starts: Ints, first_block: int, end_block: int, grams: Shorts, lengths: Longs) -> int:
+    """Sort the grams by how many forms have them, and return how many are worth looking up.
+
+    The commonest say little about a name, and would be nine tenths of the work.
+    """
+    for block in range(first_block, end_block):
+        for at in range(len(grams)):
+            lengths[at] += starts[block * _GRAMS + grams[at] + 1] - starts[block * _GRAMS + grams[at]]
+    work = 0
+    for used in range(len(grams)):
+        rarest = used
+        for at in range(used, len(grams)):
+            rarest = at if lengths[at] < lengths[rarest] else rarest
+        grams[used], grams[rarest] = grams[rarest], grams[used]
+        lengths[used], lengths[rarest] = lengths[rarest], lengths[used]
+        work += lengths[used]
+        if (work > _CHEAP and used >= _NEEDED * len(grams)) or (work > _DEAR and used >= _FEWEST_GRAMS):
+            return used
+    return len(grams)
+
+
 @kernel
 def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, end: int, wanted: int) -> Ints:
     """Return the `wanted` forms that share the largest part of their grams with some words, best first."""
@@ -140,17 +164,19 @@ def shortlist(index: SoundIndex, phonetic: Phonetics, said: Bytes, start: int, e
     low = index.by_length[max(letters * 6 // 10 - 2, 0)]
     high = index.by_length[min(letters * 14 // 10 + 5, MAX_LETTERS + 1)]
     postings, starts = index.postings, index.posting_starts
+    blocks = range(low // _BLOCK, (high + _BLOCK - 1) // _BLOCK)
+    used = _rarest_first(starts, blocks.start, blocks.stop, grams[:count], np.zeros(count, np.int64))
     shared = np.empty(min(len(index.rows), _BLOCK), np.uint8)
     touched = np.empty(len(shared) + 1, np.uint16)
     best, overlaps = np.zeros(wanted, np.int32), np.zeros(wanted, np.float32)  # a heap, the worst first
-    for block in range(low // _BLOCK, (high + _BLOCK - 1) // _BLOCK):
+    for block in blocks:
         first, last = max(low - block * _BLOCK, 0), min(high - block * _BLOCK, len(shared))
         for cell in range(np.uint64(first), np.uint64(last)):  # a slice would be filled a byte at a time
             shared[cell] = 0
         # A form with fewer grams in common is unlikely to enter the heap.
-        least = max(1 + count // 6, int(overlaps[0] * count * 1.6) + 1)
+        least = 1 + max(used // 4, int(overlaps[0] * count * 1.6))
         found = np.uint64(0)
-        for gram in grams[:count]:
+        for gram in grams[:used]:
             at, stop = starts[block * _GRAMS + gram], starts[block * _GRAMS + gram + 1]
             if first:
                 at = _first_from(postings, at, stop, first)

@@ -4,16 +4,14 @@ An entry's score is its log odds against "none of them", so a softmax over the e
 its probability. Coefficients are a plain array, which a model stores and training may refine.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...arrays import Bytes, Floats, Longs, frozen
 from ...kernels import kernel
 from ...text.hashing import Table
-from .alignment import DIFFERENCES, FARTHEST, FORM, compare
+from .alignment import DIFFERENCES, FARTHEST, ROW, compare
 from .index import SoundIndex, shortlist
-from .rules import Phonetics
+from .rules import phonetics
 
 FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "room", "weight", "popularity")
 BIAS, SIZE, MARGIN, ROOM, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))
@@ -44,61 +42,50 @@ _FITTED = {
 # Generated speech says nothing of the tagger's slips or of what people ask for, so these are set by hand.
 ASSUMED = {"edges": -1.5, "weight": 2.0, "popularity": 0.25}
 _SOUND, _LENGTH, _EDGES = map(FEATURES.index, ("sound", "length", "edges"))
-_SHORTLIST = 64
-_SAMPLE = 64  # entries that stand for the catalog's usual weight and count
+_SHORTLIST = 32
 # A short list is likelier to lack the name than to be a better guess at it.
 _SMALL_CATALOG = 1000
-
-
-class Alikes(NamedTuple):
-    spans: Longs  # ROW, FIRST_WORD, END_WORD
-    features: Floats
 
 
 def built_in() -> Floats:
     return frozen(np.array([(_FITTED | ASSUMED).get(name, 0) for name in FEATURES], np.float32))
 
 
-@kernel
 def find_alikes(
-    index: SoundIndex,
-    phonetic: Phonetics,
-    frequencies: Table,
-    said: Bytes,
-    start: int,
-    end: int,
-    edges: Floats,
-) -> Alikes:
-    """Return the entries that sound like said[start:end], or like a nearby run that `edges` allows."""
-    forms = shortlist(index, phonetic, said, start, end, _SHORTLIST)
-    spans, features = compare(index, phonetic, frequencies, forms, said, edges, len(FEATURES))
-    for at in range(len(spans)):
-        spans[at, FORM] = index.rows[spans[at, FORM]]
-    return Alikes(spans, features)
+    index: SoundIndex, frequencies: Table, said: Bytes, start: int, end: int, edges: Floats
+) -> tuple[Longs, Floats]:
+    """Return the entries that sound like said[start:end], or like a nearby run that `edges` allows.
+
+    Each has a row of (ROW, FIRST_WORD, END_WORD), and one of features with its DIFFERENCES filled in.
+    """
+    forms = shortlist(index, phonetics(), said, start, end, _SHORTLIST)
+    return compare(index, phonetics(), frequencies, forms, said, edges, len(FEATURES))
 
 
 @kernel
-def describe_rivalry(rows: Longs, features: Floats, catalog_size: int) -> None:
+def describe_rivalry(spans: Longs, features: Floats, catalog_size: int) -> None:
     """Fill in the features that depend on the catalog and on the other entries found."""
-    for at in range(len(rows)):
+    for at in range(len(spans)):
         cost = features[at, _SOUND] + features[at, _EDGES]
         margin = room = min(FARTHEST * np.exp(features[at, _LENGTH]) - cost, 2.0)  # to the nearest two rivals
-        for other in range(len(rows)):
-            if rows[other] != rows[at]:
+        for other in range(len(spans)):
+            if spans[other, ROW] != spans[at, ROW]:
                 lead = max(features[other, _SOUND] + features[other, _EDGES] - cost, -1.0)
                 margin, room = min(margin, lead), min(room, max(margin, lead))
         features[at, BIAS], features[at, MARGIN], features[at, ROOM] = 1, margin, room
         features[at, SIZE] = np.log(max(catalog_size, _SMALL_CATALOG) / _SMALL_CATALOG)
 
 
+def usual_standing(weights: Floats, counts: Floats) -> tuple[float, float]:
+    """Return a catalog's mean weight and mean log count."""
+    return (float(weights.mean()), float(np.log1p(counts).mean())) if len(weights) else (0.0, 0.0)
+
+
 @kernel
-def describe_standing(rows: Longs, features: Floats, weights: Floats, counts: Floats) -> None:
+def describe_standing(
+    spans: Longs, features: Floats, weights: Floats, counts: Floats, usual: tuple[float, float]
+) -> None:
     """Fill in how far each entry's weight and log count are above the catalog's usual ones."""
-    sample = range(0, len(weights), len(weights) // _SAMPLE + 1)
-    weight = popularity = 0.0
-    for row in sample:
-        weight += weights[row] / len(sample)
-        popularity += np.log1p(counts[row]) / len(sample)
-    for at, row in enumerate(rows):
-        features[at, WEIGHT] = weights[row] - weight
-        features[at, POPULARITY] = min(max(np.log1p(counts[row]) - popularity, -3), 3)
+    for at in range(len(spans)):
+        features[at, WEIGHT] = weights[spans[at, ROW]] - usual[0]
+        features[at, POPULARITY] = min(max(np.log1p(counts[spans[at, ROW]]) - usual[1], -3), 3)

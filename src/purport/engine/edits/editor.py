@@ -16,13 +16,14 @@ from ...catalog.matching import spoken_keys
 from ...data.catalogs import catalog_of
 from ...data.files import tidy
 from ...data.records import Catalog, Entry
-from ...errors import RequestError
+from ...errors import RequestError, suggest
 from ...text.language import base_code
-from ..limits import MAX_CHARACTERS
+from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
 from .journal import Edit
 
 EntryLike = Entry | str | Mapping[str, object]
+ExtraEntries = Mapping[str, Iterable[EntryLike]]
 _TOP_BUCKET = 4
 _MOST_UNSAID = 1000
 
@@ -47,13 +48,18 @@ def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
 class Editor:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
+        self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
+
+    def slot_number(self, slot: str, field: str = "slot") -> int:
+        if slot not in self._slot_numbers:
+            raise RequestError(f"The model has no slot {slot!r}. {suggest(slot, self._slot_numbers)}", field)
+        return self._slot_numbers[slot]
 
     def apply(self, catalogs: Catalogs, edits: Sequence[Edit]) -> Catalogs:
         """Return the catalogs after the edits. Applying an edit twice is the same as applying it once."""
         by_slot = sorted(edits, key=lambda edit: edit.slot)
         for (key, action), run in groupby(by_slot, lambda edit: (edit.slot, edit.action)):
-            if (slot := self.slot_numbers.get(key)) is None:
+            if (slot := self._slot_numbers.get(key)) is None:
                 logging.getLogger(__name__).warning(
                     "Edits to %r wait unused: the model has no such slot.", key
                 )
@@ -61,21 +67,32 @@ class Editor:
             batches = [edit.entries for edit in run]
             if action == "replace":
                 entries = batches[-1]
-                catalogs = Catalogs(tuple(layer.without_slot(slot) for layer in catalogs.layers))
+                catalogs = catalogs.without_slot(slot)
             else:
                 entries = [entry for batch in batches for entry in batch]
                 catalogs = self._without(
-                    catalogs, slot, self.find(catalogs, slot, entries, loosely=action == "remove")
+                    catalogs, slot, self._find(catalogs, slot, entries, loosely=action == "remove")
                 )
             if action != "remove" and entries:
                 newest = {entry.id or (entry.name, *sorted(entry.links.items())): entry for entry in entries}
-                catalogs = self._merged(self.overlaid(catalogs, {slot: [*newest.values()]}))
+                catalogs = self._merged(self._overlaid(catalogs, {slot: [*newest.values()]}))
         return catalogs
 
-    def overlaid(self, catalogs: Catalogs, entries: Mapping[int, list[Entry]]) -> Catalogs:
+    def for_request(self, catalogs: Catalogs, entries: ExtraEntries) -> Catalogs:
+        """Return the catalogs with the entries that one request brings."""
+        if not isinstance(entries, Mapping):
+            raise RequestError("Give the entries by slot: {slot: [...]}.", "entries")
+        extra = {self.slot_number(slot, "entries"): as_entries(given) for slot, given in entries.items()}
+        if sum(map(len, extra.values())) > MAX_REQUEST_ENTRIES:
+            raise RequestError(
+                f"A request may carry {MAX_REQUEST_ENTRIES:,} entries. Add more to the catalog.", "entries"
+            )
+        return self._overlaid(catalogs, {slot: found for slot, found in extra.items() if found})
+
+    def _overlaid(self, catalogs: Catalogs, entries: Mapping[int, list[Entry]]) -> Catalogs:
         return Catalogs((*catalogs.layers, Layer(self._index(entries))))
 
-    def find(self, catalogs: Catalogs, slot: int, entries: list[Entry], *, loosely: bool) -> set[Place]:
+    def _find(self, catalogs: Catalogs, slot: int, entries: list[Entry], *, loosely: bool) -> set[Place]:
         """Return the places of the entries with the same id or, given none, the same name and links.
 
         `loosely`, a name needs no links and may be in another letter case, if nothing has it exactly.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import ValidationError, convert
+from msgspec.structs import replace
 
 from ...arrays import Doubles, Floats, frozen
 from ...catalog.layers import Catalogs
@@ -18,12 +19,11 @@ from ...catalog.matching import spoken_keys
 from ...data.records import Hypothesis
 from ...errors import RequestError
 from ...text.tokens import folded_words
-from ..limits import MAX_HYPOTHESES
-from ..parser import Parser, pack_checked
-from ..refusing.guards import OUT_OF_SCOPE
-from ..request import Request
-from ..resolving.resolver import MAX_ALTERNATIVES
-from ..results import Result, Slot
+from ..limits import MAX_HYPOTHESES, pack_checked
+from ..parser import Parser
+from ..refusing.reasons import OUT_OF_SCOPE
+from ..request import Request, allowed_classes
+from ..results import MAX_ALTERNATIVES, Result, Slot
 from .class_ngram import score_sentences
 from .list_classifier import list_evidence, log_scores
 from .vote import certainty, intent_vote, vote
@@ -109,7 +109,7 @@ def parse_nbest(
         for result, share in zip(results, shares, strict=True)
     ]
     if any(result.ranking[0].intent != best for result in results):
-        narrowed = request._replace(allowed=np.array([known.intent == best for known in model.classes]))
+        narrowed = replace(request, allowed=allowed_classes(model, best))
         texts = [result.text for result in results]
         results = parser.parse(texts, [context] * len(texts) if context else None, narrowed)
     revised = vote(model, results, [share / sum(shares) for share in shares], request, intents)

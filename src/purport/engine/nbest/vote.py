@@ -5,12 +5,12 @@ from math import log
 
 from msgspec.structs import replace
 
-from ..decoding.decoder import RANKED
+from ..decoding.layout import RANKED
 from ..model import Model
-from ..refusing.guards import NEAR_TIE, ambiguous_intent
+from ..refusing.guards import NEAR_TIE
+from ..refusing.reasons import ambiguous_intent
 from ..request import Request
-from ..resolving.resolver import MAX_ALTERNATIVES
-from ..results import Alternative, RankedIntent, Refusal, Result, Slot
+from ..results import MAX_ALTERNATIVES, Alternative, RankedIntent, Refusal, Result, Slot
 
 Claim = tuple[str, str | None]  # a slot and its entry or value; None for any
 _ALTERNATIVE = 0.1  # of the best entry's support
@@ -56,10 +56,8 @@ def vote(
         )
 
     chosen = results[max(range(len(results)), key=agreement)]
-    intents, domains = (
-        intents or intent_vote(results, shares),
-        {known.intent: known.domain for known in model.classes},
-    )
+    intents = intents or intent_vote(results, shares)
+    domains = {known.intent: known.domain for known in model.classes}
     order = sorted(intents, key=lambda intent: (intent != chosen.intent, -intents[intent]))[:RANKED]
     ranking = [RankedIntent(intent, domains[intent], intents[intent]) for intent in order if intents[intent]]
     chosen = replace(

@@ -5,47 +5,68 @@ from collections.abc import Sequence
 from ...catalog.layers import Catalogs
 from ...data.grammar import SLOT, Grammar
 from ...data.records import outside_spans
+from ..decoding.layout import SPAN_SLOT, SpanRow
 from ..model import Model
 from ..resolving.resolver import Resolver
 from ..results import RankedIntent, Refusal, Slot
+from .leftovers import ALWAYS, Leftovers
+from .reasons import OUT_OF_SCOPE, ambiguous_intent, unknown_value
 
 # A tie is when the runner-up has this share of the best intent's probability. Among many intents a close
 # runner-up is mostly a near synonym, so there a tie must be closer, unless the intent acts on a closed slot.
 NEAR_TIE, _TIE_AMONG_MANY, _MANY = 0.5, 0.85, 30
 
-OUT_OF_SCOPE = Refusal("out_of_scope", "This is unlike any request that the model knows.")
-
-
-def ambiguous_intent(ranking: Sequence[RankedIntent]) -> Refusal:
-    return Refusal("ambiguous", f"This could mean {ranking[0].intent} or {ranking[1].intent}.")
-
-
-def ungrammatical(grammar: Grammar, text: str, slots: Sequence[Slot]) -> Refusal | None:
-    outside = f" {SLOT} ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
-    objection = grammar.objection({slot.slot: slot.value for slot in slots}, outside)
-    return Refusal("unknown_value", objection) if objection else None
-
 
 class Guards:
-    def __init__(self, model: Model, resolver: Resolver, has_targets: Sequence[bool]) -> None:
-        self._model, self._resolver = model, resolver
+    def __init__(self, model: Model, resolver: Resolver) -> None:
+        self._model, self._resolver, self._leftovers = model, resolver, Leftovers(model)
         many = len(model.habits) > _MANY
-        self.least_confidence = 0.0 if many else NEAR_TIE
-        self.ties = [_TIE_AMONG_MANY if many and not targeted else NEAR_TIE for targeted in has_targets]
+        self._least_confidence = 0.0 if many else NEAR_TIE
+        self._ties = [
+            _TIE_AMONG_MANY if many and not targeted else NEAR_TIE for targeted in self._leftovers.has_targets
+        ]
+        self.strict = resolver.typed.slots | {n for n, slot in enumerate(model.slots) if slot.closed}
 
-    def check_values(
-        self, spans: list[tuple[int, ...]], slots: list[Slot], catalogs: Catalogs
+    def check(
+        self,
+        text: str,
+        number: int,
+        flags: int,
+        scope: float,
+        ranking: list[RankedIntent],
+        spans: list[SpanRow],
+        slots: list[Slot],
+        catalogs: Catalogs,
     ) -> Refusal | None:
+        """Judge a text that the decoder put in class `number`, with these `flags` and this `scope`."""
+        refusal = None
+        if (flags | ALWAYS) & self._leftovers.flags[number]:
+            refusal = self._leftovers.check(text, number, flags, slots)
+        if ranking and scope < self._model.scope_threshold and not (refusal and refusal.reason == "negated"):
+            return OUT_OF_SCOPE
+        if refusal:
+            return refusal
+        if len(ranking) > 1 and ranking[1].confidence > self._ties[number] * ranking[0].confidence:
+            return ambiguous_intent(ranking)
+        if ranking and ranking[0].confidence < self._least_confidence:
+            return OUT_OF_SCOPE
+        if self.strict and (refusal := self._check_values(spans, slots, catalogs)):
+            return refusal
+        grammar = self._model.classes[number].grammar
+        return _ungrammatical(grammar, text, slots) if grammar else None
+
+    def _check_values(self, spans: list[SpanRow], slots: list[Slot], catalogs: Catalogs) -> Refusal | None:
         """Refuse a closed or typed slot that has no one valid value."""
         for span, slot in zip(spans, slots, strict=True):
-            known = self._model.slots[span[0]]
+            number = span[SPAN_SLOT]
+            known = self._model.slots[number]
             choices = [str(slot.value), *(other.value for other in slot.alternatives)] if known.closed else []
-            if not self._resolver.is_valid(span[0], slot):
+            if not self._resolver.typed.is_valid(number, slot):
                 if known.type:
                     return Refusal(
                         "unknown_value", f'"{slot.text}" is not a valid {known.type} for {slot.slot}.'
                     )
-                choices = self._resolver.completions(catalogs, span[0], slot.text)
+                choices = self._resolver.names.completions(catalogs, number, slot.text)
                 if len(choices) < 2:
                     return unknown_value(slot.slot, slot.text)
             if len(choices) > 1:
@@ -54,5 +75,7 @@ class Guards:
         return None
 
 
-def unknown_value(slot: str, heard: str) -> Refusal:
-    return Refusal("unknown_value", f'There is no {slot} called "{heard}".')
+def _ungrammatical(grammar: Grammar, text: str, slots: Sequence[Slot]) -> Refusal | None:
+    outside = f" {SLOT} ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
+    objection = grammar.objection({slot.slot: slot.value for slot in slots}, outside)
+    return Refusal("unknown_value", objection) if objection else None

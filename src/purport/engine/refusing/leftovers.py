@@ -13,7 +13,6 @@ from ...text.strings import pack
 from ...text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
 from ..model import Habits, Model
 from ..results import Refusal, Slot
-from .guards import unknown_value
 from .phrasing import (
     EXCLUDING,
     LATER,
@@ -25,6 +24,7 @@ from .phrasing import (
     following_words,
     phrasings_of,
 )
+from .reasons import unknown_value
 
 ALWAYS = 1 << 30
 _FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names no target

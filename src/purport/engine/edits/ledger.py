@@ -1,0 +1,97 @@
+"""Keeps an engine's catalogs and its folder's journal in step, with other processes editing too."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import RLock
+
+from msgspec.structs import replace
+
+from ... import storage
+from ...catalog.layers import Catalogs, Layer
+from ...errors import ModelError, RequestError
+from ..model import Model
+from .editor import Editor
+from .journal import START, Edit, append_edits, read_edits
+
+_FOLD_FROM = 20_000  # edited entries; below this, replaying them on load is quick
+
+
+class Ledger:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.editor = Editor(model)
+        self.catalogs = _unedited(model)
+        self.folder: Path | None = None
+        self._lock = RLock()
+        self._unsaved: list[Edit] = []
+        self._journal_end = START
+
+    def edit(self, edit: Edit, *, save: bool) -> tuple[Catalogs, Catalogs]:
+        """Apply an edit. Return the catalogs before and after it."""
+        with self._lock:
+            if save:
+                return self._edit_durably(edit)
+            before, self.catalogs = self.catalogs, self.editor.apply(self.catalogs, [edit])
+            self._unsaved.append(edit)
+            return before, self.catalogs
+
+    def _edit_durably(self, edit: Edit) -> tuple[Catalogs, Catalogs]:
+        if self.folder is None:
+            raise RequestError("This engine has no folder to save an edit in. Call save(folder) first.")
+        if not (self.folder / storage.MANIFEST).exists():
+            raise ModelError(f"{self.folder} no longer holds a model to save an edit in. Call save(folder).")
+        with storage.locked(self.folder):
+            self.refresh()
+            before, after = self.catalogs, self.editor.apply(self.catalogs, [edit])
+            self._journal_end = append_edits(self.folder, [*self._unsaved, edit], self._journal_end)
+        self.catalogs, self._unsaved = after, []
+        return before, after
+
+    def refresh(self) -> bool:
+        """Take in the edits that others saved. Return whether there were any."""
+        with self._lock:
+            if not self.folder or not (self.folder / storage.MANIFEST).exists():
+                return False
+            rewritten = not self._journal_end.fits(self.folder)
+            since = START if rewritten else self._journal_end
+            edits, end = read_edits(self.folder, since=since, after=self.model.last_edit)
+            if edits or rewritten:
+                catalogs = _unedited(self.model) if rewritten else self.catalogs
+                self.catalogs = self.editor.apply(catalogs, [*edits, *self._unsaved])
+            self._journal_end = end
+            return bool(edits) or rewritten
+
+    def save(self, folder: Path, write: Callable[[Model], None]) -> None:
+        """Make `folder` the home of the model and its edits, which follow those that it already holds."""
+        with self._lock, storage.locked(folder):
+            theirs, end = read_edits(folder)
+            saved = read_edits(self.folder)[0] if self.folder else []
+            known = {edit.id for edit in theirs}
+            ours = [edit for edit in (*saved, *self._unsaved) if edit.id not in known]
+            model, pending = self._base_for([*theirs, *ours], saved)
+            catalogs = self.editor.apply(_unedited(model), pending)
+            if are_many(pending):
+                model = replace(model, index=self.editor.fold(catalogs), last_edit=pending[-1].id)
+                catalogs = _unedited(model)
+            write(model)
+            self._journal_end = append_edits(folder, ours, end)
+            self.model, self.catalogs, self.folder, self._unsaved = model, catalogs, folder, []
+
+    def _base_for(self, journal: list[Edit], saved: list[Edit]) -> tuple[Model, list[Edit]]:
+        """Return the model to keep beside a journal, and the journal's edits that its index lacks."""
+        if self.folder and not self._journal_end.fits(self.folder):  # only this engine has its edits now
+            return replace(self.model, index=self.editor.fold(self.catalogs), last_edit=""), journal
+        ids = [edit.id for edit in journal]
+        folded = ids.index(self.model.last_edit) + 1 if self.model.last_edit in ids else 0
+        if {edit.id for edit in saved}.issuperset(ids[:folded]):
+            return self.model, journal[folded:]
+        return replace(self.model, last_edit=""), journal  # others' edits come before those folded in
+
+
+def are_many(edits: list[Edit]) -> bool:
+    """Tell whether these edits would slow loading, and so belong in the mapped index."""
+    return sum(len(edit.entries) for edit in edits) >= _FOLD_FROM
+
+
+def _unedited(model: Model) -> Catalogs:
+    return Catalogs((Layer(model.index),))

@@ -1,0 +1,44 @@
+"""Reads the slots that have a type or a pattern."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from ... import values
+from ..decoding.patterns import compile_patterns, widen_to_numbers, widen_to_pattern
+from ..model import Model
+from ..results import Slot
+
+
+class TypedValues:
+    def __init__(self, model: Model) -> None:
+        self._slots, self._language = model.slots, model.language
+        self.patterns = compile_patterns([slot.patterns for slot in model.slots])
+        self.slots = frozenset(n for n, slot in enumerate(model.slots) if slot.type or slot.patterns)
+
+    def read(self, text: str, number: int, slot: Slot, now: datetime | None) -> Slot:
+        """Return the slot with the whole of its value, which stays text if it cannot be read."""
+        known, start, end = self._slots[number], slot.start, slot.end
+        if slot.match is None:
+            start, end = widen_to_pattern(self.patterns.get(number, []), text, start, end)
+            if known.type:  # "2" is not all of "2.5"
+                start, end = widen_to_numbers(text, start, end)
+            heard = text[start:end]
+            slot = replace(slot, start=start, end=end, text=heard, value=heard)
+        value = values.resolve(known.type, str(slot.value), self._language, now) if known.type else None
+        if isinstance(value, int | float) and slot.match is None:
+            if known.bounds and not known.bounds[0] <= value <= known.bounds[1]:
+                return slot
+            value = value if known.scale == 1 else value * known.scale
+        return slot if value is None else replace(slot, value=value)
+
+    def is_valid(self, number: int, slot: Slot) -> bool:
+        """Tell whether a resolved slot has a value of the kind that its declaration promises."""
+        known = self._slots[number]
+        if slot.match is not None:
+            return True
+        if known.type:
+            return slot.value is not slot.text  # `read` leaves the very string only when it fails
+        return not known.closed or any(
+            pattern.fullmatch(slot.text) for pattern in self.patterns.get(number, ())
+        )
