@@ -89,6 +89,7 @@ class Hub(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
+    pytest.importorskip("onnxruntime")
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.asked = {"tokenizer.json": b"{}", "onnx/model.onnx": b"x" * 50_000}, []
         Thread(target=server.serve_forever).start()

@@ -9,6 +9,8 @@ import purport
 from purport.encoder import load_encoder
 from purport.text.tokens import tokens_of
 
+pytest.importorskip("onnxruntime")
+
 NAME = "Xenova/all-MiniLM-L6-v2"
 ROWS = [
     *[(f"will it rain in [{city}=city]", "forecast") for city in ("oslo", "lima", "cairo")],

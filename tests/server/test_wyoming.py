@@ -68,7 +68,7 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
     (tmp_path / "sentences.yaml").write_text(SENTENCES)
     purport.train(tmp_path / "sentences.yaml").save(tmp_path / "model")
     replies = "--wyoming-reply=Done.", "--wyoming-reply=HassGetCurrentTime=It is {{ slots.time }}."
-    server = serve(tmp_path / "model", "--wyoming-area=assist_satellite.desk=Study", *replies)
+    server = serve(tmp_path / "model", "--wyoming-area=assist_satellite.desk=study", *replies)
     assert ask(server, Transcript("what time is it").event()).data["text"] == "It is {{ slots.time }}."
 
     def say(satellite):
@@ -76,7 +76,8 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
             server, Transcript("turn off the lights in here", context={"satellite_id": satellite}).event()
         )
 
-    expected = Intent("HassTurnOff", [Entity("domain", "light"), Entity("area", "Study")], "Done.")
+    slots = {"domain": "light", "area": "study", "preferred_area_id": "study"}
+    expected = Intent("HassTurnOff", [Entity(*slot) for slot in slots.items()], "Done.")
     assert Intent.from_event(say("assist_satellite.desk")) == expected
     assert say("assist_satellite.hall").data == {"text": "Please say which area."}
     rasa = server.guest.post("/model/parse", json={"text": "turn off the lights in here"}).json()

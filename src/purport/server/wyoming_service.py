@@ -24,6 +24,7 @@ from .service import Service
 _MAX_EVENT = 64 * 2**10  # bytes in each of an event's header, data and payload
 # Home Assistant takes a text with these for a template, and a refusal quotes what was said.
 _NO_TEMPLATE = str.maketrans("{}", "()")
+_PREFERRED_AREA = "preferred_area_id"  # by this, Home Assistant chooses among devices of one name
 
 
 class _Utterance(msgspec.Struct):
@@ -103,6 +104,7 @@ def _known_to_caller(context: dict[str, Any], areas: dict[str, str]) -> dict[str
     for key in ("satellite_id", "device_id"):
         if known.get(key) in areas:
             known.setdefault("area", areas[known[key]])
+            known.setdefault(_PREFERRED_AREA, areas[known[key]])
     return known
 
 
@@ -115,7 +117,7 @@ def _reply(result: Result, known: dict[str, str], confirmation: str | None, *, o
     if missing := [name for name in result.needs if name not in known]:
         return refuse(f"Please say which {missing[0]}.")
     values = dict.fromkeys((slot.slot, slot.value) for slot in result.slots)
-    values |= dict.fromkeys((name, known[name]) for name in result.needs)
+    values |= dict.fromkeys((name, known[name]) for name in (*result.needs, _PREFERRED_AREA) if name in known)
     repeated = [name for name, count in Counter(name for name, _ in values).items() if count > 1]
     if repeated and one_value_each:  # Home Assistant would act on the last and drop the rest
         return refuse(f"Please ask for one {repeated[0]} at a time.")
