@@ -1,14 +1,16 @@
 """`purport lm`."""
 
 import logging
+import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
-    from ..lm import Weights
+    from ..lm import LanguageModel, Weights, WordError
 
 log = logging.getLogger(__name__)
 
@@ -42,12 +44,8 @@ def lm() -> None:
 def train(corpus: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Train on CORPUS: files with a blank line between documents, or folders with a file for each."""
     from ..lm import train
-    from ..lm.model import KIND
-    from ..storage import check_target
 
-    check_target(output, KIND)
-    train(corpus, **options).save(output)
-    log.info(f"Saved {output}.")
+    _build(output, lambda: train(corpus, **options))
 
 
 @lm.command("import")
@@ -59,11 +57,16 @@ def train(corpus: tuple[Path, ...], output: Path, **options: Any) -> None:
 def import_(arpa: Path, output: Path, **options: Any) -> None:
     """Make a model from an ARPA file."""
     from ..lm import import_arpa
+
+    _build(output, lambda: import_arpa(arpa, **options))
+
+
+def _build(output: Path, make: Callable[[], "LanguageModel"]) -> None:
     from ..lm.model import KIND
     from ..storage import check_target
 
-    check_target(output, KIND)
-    import_arpa(arpa, **options).save(output)
+    check_target(output, KIND)  # before the work, which may be long
+    make().save(output)
     log.info(f"Saved {output}.")
 
 
@@ -98,8 +101,6 @@ def perplexity(model: Path, test: Path, as_json: bool) -> None:
 def _parse_weights(context: click.Context, option: click.Parameter, text: str | None) -> "Weights | None":
     if text is None:
         return None
-    import math
-
     from ..lm import Weights
 
     try:
@@ -115,6 +116,7 @@ def _parse_weights(context: click.Context, option: click.Parameter, text: str | 
 @_model
 @click.argument("nbest", type=_PATH)
 @click.option("--dev", type=_PATH, help="N-best lists with references, to tune the weights on.")
+@click.option("--look-ahead", is_flag=True, help="With --dev, let later utterances count too.")
 @click.option("--weights", callback=_parse_weights, help="Weights from an earlier run: ngram=0.3,words=1")
 @click.option("--references", type=_PATH, help="NBEST's true words: an id and its words on each line.")
 @click.option("--dev-references", type=_PATH, help="The same for --dev.")
@@ -131,6 +133,7 @@ def rescore(
     model: Path,
     nbest: Path,
     dev: Path | None,
+    look_ahead: bool,
     weights: "Weights | None",
     references: Path | None,
     dev_references: Path | None,
@@ -145,10 +148,14 @@ def rescore(
 
     if dev and weights:
         raise click.UsageError("Give --dev to tune the weights or --weights to set them, not both.")
+    if not dev and (look_ahead or dev_references):
+        raise click.UsageError("--look-ahead and --dev-references are for tuning. Give --dev too.")
     utterances = read_nbest(nbest, references=references, **kaldi)
     loaded = load(model)
     if dev:
-        weights = tune_weights(loaded, read_nbest(dev, references=dev_references, **kaldi))
+        weights = tune_weights(
+            loaded, read_nbest(dev, references=dev_references, **kaldi), look_ahead=look_ahead
+        )
         pairs = ",".join(f"{name}={value:g}" for name, value in msgspec.structs.asdict(weights).items())
         log.info(f"Tuned: --weights {pairs}")
     choices = rescore(loaded, utterances, weights)
@@ -157,13 +164,17 @@ def rescore(
     errors = None
     if any(utterance.reference is not None for utterance in utterances):
         errors = word_error(loaded, utterances, [choice.rank for choice in choices])
-        click.echo(f"Word error on {errors.words:,} words, with 95% intervals:", err=True)
-        for name in ("first", "rescored", "oracle", "gain"):
-            rate = getattr(errors, name)
-            click.echo(f"  {name:<9}{rate.percent:6.2f}%  ({rate.low:.2f} to {rate.high:.2f})", err=True)
+        _show_word_error(errors)
     if report:
         with replacing(report) as file:
             file.write(msgspec.json.encode({"weights": weights or Weights(), "word_error": errors}) + b"\n")
+
+
+def _show_word_error(errors: "WordError") -> None:
+    click.echo(f"Word error on {errors.words:,} words, with 95% intervals:", err=True)
+    for name in ("first", "rescored", "oracle", "gain"):
+        rate = getattr(errors, name)
+        click.echo(f"  {name:<9}{rate.percent:6.2f}%  ({rate.low:.2f} to {rate.high:.2f})", err=True)
 
 
 @lm.command()

@@ -100,14 +100,15 @@ class LanguageModel:
     def score_many(self, sentences: Iterable[str]) -> Doubles:
         """Return the natural-log probability of each string, on its own, from <s> through </s>."""
         texts = _listed(sentences)
-        scores = np.zeros(len(texts))
-        for start in range(0, len(texts), _BATCH):
-            ids = self.lexicon.encode(texts[start : start + _BATCH])
-            if self.semantics:
-                for number, words in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)[1:-1], start):
-                    scores[number] = self.semantics.score(self.ngrams, words).sum(dtype=np.float64)
-            else:
-                score_sentences(self.ngrams, ids, scores[start:])
+        if len(texts) > _BATCH:
+            starts = range(0, len(texts), _BATCH)
+            return np.concatenate([self.score_many(texts[start : start + _BATCH]) for start in starts])
+        ids, scores = self.lexicon.encode(texts), np.zeros(len(texts))
+        if self.semantics is None:
+            score_sentences(self.ngrams, ids, scores)
+        else:
+            for number, words in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)[1:-1]):
+                scores[number] = self.semantics.score(self.ngrams, words).sum(dtype=np.float64)
         return scores
 
     def score_hypotheses(self, texts: Iterable[str], history: History) -> Doubles:

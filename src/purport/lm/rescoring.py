@@ -12,6 +12,7 @@ from ..data.nbest import Utterance
 from ..errors import DataError
 from .error_rates import count_errors
 from .history import History
+from .hypotheses import MEASURES
 from .model import LanguageModel
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,11 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     unknown: float = -1.0  # for each word outside the vocabulary
     graph: float = 0.0  # the recognizer's own language model, where it is given apart
     first: float = 0.0  # for being listed first
+    later: float = 0.0  # the semantic score given the document's later utterances instead
+
+
+_COLUMNS = {name: column for column, name in enumerate(Weights.__struct_fields__)}
+_MEASURED = [_COLUMNS[name] for name in MEASURES]
 
 
 class Choice(Struct, frozen=True):
@@ -40,26 +46,32 @@ def rescore(
     lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights | None = None
 ) -> list[Choice]:
     """Return the best hypothesis of each utterance."""
-    vector = np.array(astuple(weights or Weights()))
+    weights = weights or Weights()
+    vector = np.array(astuple(weights))
     choices = []
     words = unknown = 0.0
-    walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()))
+    walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()), bool(weights.later))
     for utterance, (measures, rank) in zip(utterances, walk, strict=True):
         choices.append(Choice(utterance.id, utterance.nbest[rank].text, rank))
-        words, unknown = words + measures[0, 4], unknown + measures[0, 5]
+        words += measures[0, _COLUMNS["words"]]
+        unknown += measures[0, _COLUMNS["unknown"]]
     if unknown > words / 2:
         log.warning(f"The model lacks {unknown / words:.0%} of these words. Check their language and case.")
     return choices
 
 
-def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
-    """Return the weights with the fewest expected word errors on utterances that have references."""
+def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance], *, look_ahead: bool = False) -> Weights:
+    """Return the weights with the fewest expected word errors on utterances that have references.
+
+    With `look_ahead`, `later` is tuned too, so that a choice depends on what is said after it.
+    """
     from scipy.optimize import minimize
 
     if not utterances or any(utterance.reference is None for utterance in utterances):
         raise DataError('Tuning needs the true words of every utterance: a "reference", or a file of them.')
     errors = np.concatenate([count_errors(lm, utterance)[0] for utterance in utterances])
-    lists = [measures - measures.mean(axis=0) for measures, _ in _walk(lm, utterances, lambda _: 0)]
+    walk = _walk(lm, utterances, lambda _: 0, look_ahead)
+    lists = [measures - measures.mean(axis=0) for measures, _ in walk]
     sizes = np.array([*map(len, lists)])
     starts = sizes.cumsum() - sizes
     measures = np.concatenate(lists)
@@ -83,22 +95,35 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
 
 
 def _walk(
-    lm: LanguageModel, utterances: Sequence[Utterance], choose: Callable[[Doubles], int]
+    lm: LanguageModel, utterances: Sequence[Utterance], choose: Callable[[Doubles], int], look_ahead: bool
 ) -> Iterator[tuple[Doubles, int]]:
     """Yield each list's measures, in the order of `Weights`, and the rank that `choose` picks by them."""
+    later = []
+    if look_ahead and lm.semantics:  # the same walk, from the last utterance back, by first hypotheses
+        backwards = _walk(lm, utterances[::-1], lambda _: 0, look_ahead=False)
+        later = [measures[:, _COLUMNS["semantic"]].copy() for measures, _ in backwards]
     last = {utterance.document: number for number, utterance in enumerate(utterances)}
     histories: dict[str | int | None, History] = {}
     for number, utterance in enumerate(utterances):
         history = histories.pop(utterance.document, None) or lm.start()
-        scores = [hypothesis.score for hypothesis in utterance.nbest]
-        measures = np.zeros((len(scores), len(Weights.__struct_fields__)))
-        measures[:, 0] = -np.log1p(np.arange(len(scores))) if None in scores else scores
-        measures[:, 1:6] = lm.measure_hypotheses([hypothesis.text for hypothesis in utterance.nbest], history)
-        measures[:, 6] = utterance.graph_scores or 0
-        measures[0, 7] = 1
+        measures = _measure(lm, utterance, history)
+        if later:
+            measures[:, _COLUMNS["later"]] = later.pop()
         rank = choose(measures)
-        if number < last[utterance.document]:
+        if lm.semantics and number < last[utterance.document]:  # n-grams forget at a sentence's end
             histories[utterance.document] = lm.advance_text(history, utterance.nbest[rank].text)
         if number % 10_000 == 9_999:
             log.info(f"Scored {number + 1:,} of {len(utterances):,} lists.")
         yield measures, rank
+
+
+def _measure(lm: LanguageModel, utterance: Utterance, history: History) -> Doubles:
+    scores = [hypothesis.score for hypothesis in utterance.nbest]
+    measures = np.zeros((len(scores), len(_COLUMNS)))
+    measures[:, _COLUMNS["score"]] = -np.log1p(np.arange(len(scores))) if None in scores else scores
+    measures[:, _MEASURED] = lm.measure_hypotheses(
+        [hypothesis.text for hypothesis in utterance.nbest], history
+    )
+    measures[:, _COLUMNS["graph"]] = utterance.graph_scores or 0
+    measures[0, _COLUMNS["first"]] = 1
+    return measures
