@@ -1,13 +1,12 @@
-"""The language model beside KenLM and gensim: perplexity, speed, word error and scale.
+"""The language model beside KenLM and gensim: perplexity, speed and word error.
 
     python -m benchmarks.lm DATA [WORK [PART...]]
 
-Needs GNU time, kenlm and gensim, and KenLM's `lmplz` on the PATH. The part `speech` needs piper-tts and
-pocketsphinx. WORK keeps models and results between runs.
+Needs GNU time, kenlm and gensim, and KenLM's `lmplz` and `build_binary` on the PATH. The part `speech`
+needs piper-tts and pocketsphinx. WORK keeps models and results between runs.
 """
 
 import sys
-import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,16 +14,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import purport.lm
-from purport.semantic import build_space, count_words
+from purport.lm.text import read_documents
+from purport.semantic import build_space
 
-from .lm_runs import SMOOTHINGS, Runs, purport_lm, table, timed
+from .lm_runs import SMOOTHINGS, Runs, cpu_seconds, purport_lm, table, timed
 from .lm_speech import speech
-
-
-def cpu_seconds(work):
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
 
 
 def perplexity(runs, corpus="news"):
@@ -69,65 +63,38 @@ def peers(runs):
                 if line.strip()
             ]
 
-    (runs.work / "limited.txt").write_text("\n".join(limited(train)) + "\n")
+    text = runs.work / "limited.txt"
+    text.write_text("\n".join(limited(train)) + "\n")
     test, rows = limited(runs.text("news", "test")), []
     for order in (2, 3):
         arpa, folder = runs.work / "lmplz.arpa", runs.work / "timed"
-        theirs = timed(
-            [
-                "lmplz",
-                "-o",
-                order,
-                "-S",
-                "1G",
-                "-T",
-                runs.work,
-                "--text",
-                runs.work / "limited.txt",
-                "--arpa",
-                arpa,
-            ]
-        )
+        theirs = timed(["lmplz", "-o", order, "-S", "1G", "-T", runs.work, "--text", text, "--arpa", arpa])
         ours = purport_lm(
             "train", train, "-o", folder, "--order", order, "--vocab", 20_000, "--semantic", "off"
         )
         peer, lm = kenlm.Model(str(arpa)), purport.lm.load(folder)
         result = lm.perplexity(runs.text("news", "test"))
-        rows += [
-            [
-                f"Order {order}: perplexity",
-                f"{result.perplexity:.2f}",
-                f"{10 ** (-sum(map(peer.score, test)) / result.words):.2f}",
-                "",
-            ],
-            [
-                f"Order {order}: build",
-                *("{:.1f} s, {:,.0f} MB".format(*run) for run in (ours, theirs)),
-                f"{theirs[0] / ours[0]:.2f}x",
-            ],
-        ]
-    rows.append(
-        [
-            "Order 3: export as ARPA",
-            f"{purport_lm('export', folder, '-o', runs.work / 'timed.arpa')[0]:.1f} s",
-            "in the build",
-            "",
-        ]
-    )
+        expected = 10 ** (-sum(map(peer.score, test)) / result.words)
+        rows.append([f"Order {order}: perplexity", f"{result.perplexity:.2f}", f"{expected:.2f}", ""])
+        costs = ["{:.1f} s, {:,.0f} MB".format(*run) for run in (ours, theirs)]
+        rows.append([f"Order {order}: build", *costs, f"{theirs[0] / ours[0]:.2f}x"])
+    ours = purport_lm("import", arpa, "-o", runs.work / "imported")
+    theirs = timed(["build_binary", arpa, runs.work / "lmplz.bin"])
+    costs = ["{:.1f} s, {:,.0f} MB".format(*run) for run in (ours, theirs)]
+    rows.append(["Order 3: import of `lmplz`'s ARPA", *costs, f"{theirs[0] / ours[0]:.2f}x"])
 
     raw = [line for line in runs.text("news", "test").read_text().splitlines() if line]
-    turns = (lambda: lm.score_many(raw), lambda: [*map(peer.score, test)])
-    seconds = np.median([[cpu_seconds(turn)[0] for turn in turns] for _ in range(15)], axis=0)
-    rows.append(
-        [
-            "Order 3: scoring",
-            *(f"{result.words / s / 1e6:.1f} M words/s" for s in seconds),
-            f"{seconds[1] / seconds[0]:.2f}x",
-        ]
+    turns = (
+        lambda: lm.score_many(raw),
+        lambda: [lm.score_many([line]) for line in raw],
+        lambda: [*map(peer.score, test)],
     )
+    *ours, theirs = np.median([[cpu_seconds(turn)[0] for turn in turns] for _ in range(15)], axis=0)
+    for name, seconds in zip(("scoring", "scoring a sentence at a time"), ours, strict=True):
+        rates = [f"{result.words / time / 1e6:.1f} M words/s" for time in (seconds, theirs)]
+        rows.append([f"Order 3: {name}", *rates, f"{theirs / seconds:.2f}x"])
 
-    text = lm.lexicon.read([train])
-    counts = count_words(text.ids[1:], text.starts - 1, len(lm.vocabulary))
+    counts = read_documents([train], lm.lexicon).counts(len(lm.vocabulary))
     ours, space = cpu_seconds(lambda: build_space(counts, 125))
     matrix = csc_matrix(
         (diags_array(1 / counts.sum(axis=1)) @ counts @ diags_array(space.weights)).T, dtype=float
@@ -164,46 +131,15 @@ def librispeech(runs):
     table("LibriSpeech test-clean, with a model of books", ["", "Word error", "Gain (95%)", "Per list"], rows)
 
 
-def scale(runs):
-    def row(name, words, *arguments):
-        seconds, megabytes = runs.remembered(
-            name, lambda: purport_lm("train", *arguments, "-o", runs.work / "timed")
-        )
-        return [name, words, f"{seconds:.1f} s", f"{megabytes:,.0f} MB"]
-
-    news = runs.text("news", "train")
-    ten, large = runs.work / "ten.txt", runs.work / "large.txt"
-    with runs.text("news", "dev").open() as file:
-        ten.write_text("".join(file.readlines()[:10]))
-    if not large.exists():  # each copy swaps two letters, so that most of its n-grams are new
-        with large.open("wb") as file:
-            for letter in b"eaoistnrlh":
-                file.write(
-                    news.read_bytes().translate(bytes.maketrans(bytes([letter, 101]), bytes([101, letter])))
-                    + b"\n"
-                )
+def together(runs):
     corpora = [runs.text(corpus, "train") for corpus in ("news", "books", "wikitext2")]
-    rows = [
-        row("Ten sentences, auto", "300", ten),
-        row("News, books and WikiText-2, auto", "35 M", *corpora),
-        row("News, off", "24 M", news, "--semantic", "off"),
-        row("Ten altered copies of news, off", "240 M", large, "--semantic", "off"),
-    ]
-    table("Training with the default 100,000 words", ["Corpus", "Words", "CPU", "Memory"], rows)
-
-    lm = runs.model("news", "auto")
-    lines = [line for line in runs.text("news", "test").read_text().splitlines() if line]
-    history = lm.advance_text(lm.start(), " ".join(lines[:20]))
-    lm.score_hypotheses(lines[:2], history)
-    rows = []
-    for depth in (10, 100, 1000):
-        lists = (lines[start : start + depth] for start in range(0, 5000, depth))
-        seconds = sum(cpu_seconds(partial(lm.score_hypotheses, texts, history))[0] for texts in lists)
-        rows.append([depth, f"{seconds / 5 * depth:.1f} ms"])
-    table("Scoring a list of news sentences with `auto`", ["Hypotheses", "CPU"], rows)
+    cost = runs.remembered("together", lambda: purport_lm("train", *corpora, "-o", runs.work / "timed"))
+    print(
+        "\nNews, books and WikiText-2 together (35 M words) train in {:.0f} s and {:,.0f} MB.".format(*cost)
+    )
 
 
-PARTS = {part.__name__: part for part in (peers, perplexity, wikitext, librispeech, speech, scale)}
+PARTS = {part.__name__: part for part in (peers, perplexity, wikitext, librispeech, speech, together)}
 
 
 def main(data: Path, work: Path | None = None, parts=PARTS) -> None:

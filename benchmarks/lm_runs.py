@@ -2,9 +2,11 @@
 
 import gzip
 import json
+import os
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +15,17 @@ import purport.lm
 SMOOTHINGS = ("plain", "document", "word", "joint")
 
 
-def timed(command, **streams):
+def cpu_seconds(work):
+    start = time.process_time()
+    result = work()
+    return time.process_time() - start, result
+
+
+def timed(command):
     """Return a command's CPU seconds and peak megabytes. GNU time keeps this process's memory out of it."""
-    run = subprocess.run(
-        ["time", "-f", "%U %S %M", *map(str, command)], stderr=subprocess.PIPE, text=True, **streams
-    )
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    command = ["time", "-f", "%U %S %M", *map(str, command)]
+    run = subprocess.run(command, capture_output=True, text=True, env=environment)
     if run.returncode:
         raise RuntimeError(run.stderr)
     user, system, kilobytes = map(float, run.stderr.splitlines()[-1].split())

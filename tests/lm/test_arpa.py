@@ -1,8 +1,11 @@
+import gzip
 import math
 
+import numpy as np
 import pytest
 
 import purport.lm
+from purport.data.files import MAX_LINE
 from purport.errors import DataError
 
 ARPA = """A comment, as some tools write.
@@ -83,6 +86,11 @@ def test_without_unk_an_unknown_word_ranks_as_a_rare_one(write):
         ("-0.4 fox </s>", "-0.4 fox", ":17: expected a log probability, 2 word(s)"),
         ("-0.4 fox", "-0.4 hen", ":17: 'hen' is not among the 1-grams"),
         ("-0.15 red red", "-0.15 <s> red", "'<s> red fox' is listed twice"),
+        ("-0.9 fox", "-0.9 red", "'red' is listed twice"),
+        ("-0.4 fox", "-0,4 fox", ":17: a value is NaN, not a number"),
+        ("-0.4 fox", "-4e fox", ":17: a value is NaN, not a number"),
+        ("-0.4 fox </s>", "-0.4 fox </s> -1 -1", ":17: expected a log probability"),
+        ("A comment, as some tools write.", "iARPA", ":1: this is IRSTLM's own format"),
         ("</s>", "stop", "</s> is not among the 1-grams"),
     ],
 )
@@ -90,6 +98,57 @@ def test_a_bad_file_is_told_with_its_line(write, old, new, message):
     with pytest.raises(DataError) as error:
         purport.lm.import_arpa(write(ARPA.replace(old, new)))
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("number", ["-.4", "-4e-1", "-0.04E+1", "-00.400000000000000000000000001"])
+def test_numbers_are_read_as_c_prints_them(write, number):
+    lm = purport.lm.import_arpa(write(ARPA.replace("-0.4 ", f" {number}\t ").replace("-99", "-INF")))
+    assert log10_scores(lm, SCORES) == pytest.approx([*SCORES.values()], abs=1e-5)
+
+
+@pytest.mark.parametrize("word", ["a\vb", "a\xa0b", "a\x01", "\\end\\"])
+def test_only_spaces_and_tabs_part_words(write, word):
+    lm = purport.lm.import_arpa(write(ARPA.replace("fox", word)))
+    logprobs = lm.next_logprobs(lm.advance(lm.start(), ["red"]))
+    assert logprobs[lm.vocabulary.index(word)] / math.log(10) == pytest.approx(-0.05)
+
+
+def test_decomposed_accents_in_a_model_meet_composed_text(write):
+    lm = purport.lm.import_arpa(write(ARPA.replace("red", "re\u0301d")))
+    assert log10_scores(lm, ["r\xe9d fox", "re\u0301d fox"]) == pytest.approx([SCORES["red fox"]] * 2)
+
+
+def test_a_compiled_model_is_told_as_one(write):
+    with pytest.raises(DataError, match="compiled model"):
+        purport.lm.import_arpa(write(b"\0\xff" * 50, "model.lm.bin"))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_pruned_model_scores_by_the_back_off_rule(write, monkeypatch, seed):
+    monkeypatch.setattr("purport.data.corpus._BLOCK", 100)  # so that sections cross blocks
+    rng, words = np.random.default_rng(seed), ["a", "b", "c"]
+    grams = {(word,) for word in [*words, "<s>", "</s>"]}
+    grams |= {tuple(rng.choice(words, rng.integers(2, 6))) for _ in range(40)}
+    table = {gram: -rng.random(2).round(3) for gram in sorted(grams)}
+    sections = [[gram for gram in table if len(gram) == n] for n in range(1, 6)]
+    lines = ["\\data\\", *(f"ngram {n}={len(section)}" for n, section in enumerate(sections, 1))]
+    for n, section in enumerate(sections, 1):
+        lines += [f"\\{n}-grams:", *(f"{table[g][0]} {' '.join(g)} {table[g][1]}" for g in section)]
+    lm = purport.lm.import_arpa(write("\n".join([*lines, "\\end\\"])))
+
+    def score(gram):
+        return table[gram][0] if gram in table else table.get(gram[:-1], (0, 0))[1] + score(gram[1:])
+
+    for said in rng.choice(words, (50, 8)):
+        marked = ("<s>", *said, "</s>")
+        expected = sum(score(marked[max(end - 5, 0) : end]) for end in range(2, 11))
+        assert log10_scores(lm, [" ".join(said)]) == pytest.approx([expected], abs=1e-4)
+
+
+@pytest.mark.parametrize("read", [purport.lm.import_arpa, purport.lm.train, purport.lm.read_nbest])
+def test_an_endless_line_is_refused_before_it_is_unpacked(write, read):
+    with pytest.raises(DataError, match=":1: this line is longer than the limit"):
+        read(write(gzip.compress(b"a" * MAX_LINE, 1) * 200))
 
 
 def test_a_semantic_part_sits_on_an_import(trained, corpora, tmp_path):

@@ -31,6 +31,7 @@ def documents(path, verbatim=False):
         unicodedata.normalize("NFD", CLEAN),
         unicodedata.normalize("NFD", RAW),
         CLEAN.replace("\n", " \r\n").replace("at ", "at\u00a0"),
+        CLEAN.replace("\n\n", "\n\u00a0\n").replace("at ", "at\f") + "\x1a",
         "\n\n" + CLEAN.replace("\n\n", "\n \t\n\n").strip(),
         "".join(f"<s> {line} </s>\n" if line else "\n" for line in CLEAN.splitlines()),
     ],
@@ -72,6 +73,12 @@ def test_unsegmented_text_is_cut_into_characters(write):
     assert documents(write("播放雾港乐队的歌。\n")) == ["播 放 雾 港 乐 队 的 歌 </s>"]
 
 
+def test_a_full_stop_within_unsegmented_text_ends_its_sentence(write):
+    path = write("播放雾港乐队的歌。再放3.5遍！\n\n停止播放\n")
+    assert documents(path) == ["播 放 雾 港 乐 队 的 歌 </s> 再 放 3.5 遍 </s>", "停 止 播 放 </s>"]
+    assert purport.lm.train(path, semantic="off").perplexity(path).sentences == 3
+
+
 def test_verbatim_keeps_raw_text(write):
     assert documents(write("Stop, Mr. Vale.\n"), verbatim=True) == ["Stop, Mr. Vale. </s>"]
 
@@ -81,6 +88,15 @@ def test_raw_text_scores_as_its_normal_form(write):
     scores = lm.score_many(["mr vale said so", " Mr. Vale\nsaid, “so”!", "<s> mr vale said so </s>"])
     assert scores[1:] == pytest.approx(scores[0])
     assert lm.perplexity(write(RAW, "raw.txt")) == lm.perplexity(write(CLEAN))
+
+
+@pytest.mark.parametrize("corpus", [CLEAN, CLEAN.upper(), "Zoë , a-b Vale", "播放雾港乐队的歌。"])
+def test_the_kernel_finds_the_words_that_python_does(write, corpus):
+    lexicon, _ = learn_vocabulary([write(corpus)], 1000, False)
+    parts = [*corpus.split(), *"   aB7'-.,<>é播\t\r\0\n", "<s>", "</s>", "<unk>", "x" * 25]
+    texts = ["".join(row) for row in np.random.default_rng(0).choice(np.array(parts, object), (500, 6))]
+    expected = [word for text in texts for word in lexicon.ids([*lexicon.spell(text), "</s>"])]
+    assert lexicon.encode(texts).tolist() == [0, *expected]
 
 
 @pytest.mark.parametrize("content", ["", "\n \n", "<s> </s>\n"])

@@ -64,7 +64,7 @@ def test_scores_follow_the_definition(write, order, count):
         assert np.exp(lm.next_logprobs(history)).sum() == pytest.approx(1, abs=1e-5)
 
 
-@pytest.mark.parametrize("order", [2, 3, 5])
+@pytest.mark.parametrize("order", [1, 2, 3, 6])
 def test_kenlm_scores_an_export_alike(write, tmp_path, order):
     kenlm = pytest.importorskip("kenlm")
     lm = purport.lm.train(write("\n".join(random_sentences(600, 0))), order=order, vocab=60, semantic="off")

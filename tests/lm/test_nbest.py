@@ -67,6 +67,14 @@ def test_kaldi_archives_need_their_symbol_table(write):
         read_nbest(folder)
 
 
+def test_the_archives_of_kaldis_rescoring_recipe_may_hold_spoken_digits(write):
+    write("u-1 1\n", "archives.1/words")
+    write("u-1 9\n", "archives.1/lmwt.nolm")
+    write("u-1 3\n", "archives.1/lmwt.withlm")
+    folder = write("u-1 20\n", "archives.1/acwt").parent
+    assert lists(read_nbest(folder, symbols=write("7 1\n"))) == [[("7", -5)]]
+
+
 def test_espnet_folders_are_read_in_number_order(write, tmp_path):
     for job, rank, text, score in [
         (10, 1, "b-1", "b-1 0.0"),
@@ -93,9 +101,12 @@ def test_espnet_folders_are_read_in_number_order(write, tmp_path):
         (LATTICES.replace("2,100", "nan,100"), ":3: the score nan"),
         (LATTICES[:-2], ":8: 'talk-7-01-2' is cut short"),
         (LATTICES.replace("2 3 FOX", "1 3 FOX"), ":4: these are not n-best lists"),
+        (LATTICES.replace("01-2", "01-1"), ":7: 'talk-7-01-1' comes twice"),
+        (LATTICES.replace("01-2", "02"), ":7: 'talk-7-02' is not UTTERANCE-RANK"),
+        ('{"text": "\\ud83d"}', ":1: 'utf-8' codec can't encode"),
         ("utt1 some words\n", ":1: these are not n-best lists"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_bad_list_is_told_with_its_line(write, content, message):
     with pytest.raises(DataError) as error:

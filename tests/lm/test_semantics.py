@@ -79,6 +79,18 @@ def test_hypothesis_scores_differ_from_exact_ones_only_by_normalization(trained)
     assert scores[::2] == pytest.approx(unnormalized, abs=1e-3)
 
 
+@pytest.mark.parametrize("kind", ["off", "auto", "cache", "joint"])
+@pytest.mark.parametrize("said", ["", "the boat is near the tide </s>", "a boat </s> we saw a"])
+def test_hypotheses_score_together_as_they_do_alone(trained, kind, said):
+    lm, rng = trained(kind), np.random.default_rng(0)
+    history = lm.advance(lm.start(), said)
+    texts = [" ".join(rng.choice(["a", "boat", "stranger"], rng.integers(6))) for _ in range(100)]
+    alone = np.vstack([lm.measure_hypotheses([text], history) for text in texts])
+    assert lm.measure_hypotheses(texts, history) == pytest.approx(alone, abs=1e-3)
+    exact = word_by_word(trained("off"), f"{said} boat a </s>".split())[0][-3:].sum()
+    assert lm.measure_hypotheses(["boat a"], history)[0, 0] == pytest.approx(exact, abs=1e-4)
+
+
 def test_tuning_turns_down_what_does_not_help(write):
     def shuffled(seed):
         words = np.random.default_rng(seed).integers(40, size=(300, 40))
@@ -143,6 +155,8 @@ def test_exploring_finds_the_topics(trained, topics, corpora):
         )
     with pytest.raises(RequestError, match="Did you mean 'harbour'"):
         explorer.neighbours("harbor")
+    with pytest.raises(RequestError, match="at least one"):
+        purport.lm.Explorer(trained(), clusters=0)
     with pytest.raises(ModelError, match="no semantic space"):
         purport.lm.Explorer(trained("off"))
 

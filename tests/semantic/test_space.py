@@ -61,8 +61,9 @@ def test_singular_values_match_a_full_decomposition():
     assert space.s == pytest.approx(exact[:30], rel=5e-3)
 
 
-def test_added_documents_land_where_a_full_decomposition_puts_them():
-    old, new = topical_counts(200), topical_counts(50, seed=1)
+@pytest.mark.parametrize("added", [50, 600])
+def test_added_documents_land_where_a_full_decomposition_puts_them(added):
+    old, new = topical_counts(200), topical_counts(added, seed=1)
     grown = build_space(old, 8).add_documents(new)
     left, s, right = np.linalg.svd(vstack([old, new]).toarray() * grown.weights / 80, full_matrices=False)
     assert grown.s == pytest.approx(s[:8], rel=1e-2)

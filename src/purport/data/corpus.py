@@ -31,11 +31,15 @@ class Corpus(NamedTuple):
 
 
 def read_corpus(paths: Sequence[Path]) -> Corpus:
+    return corpus_of(_lines(paths), ", ".join(map(str, paths)))
+
+
+def corpus_of(lines: Iterator[str], origin: str) -> Corpus:
     index = {LINE_END: 0, BLANK_LINE: 1}
     blocks: list[Ints] = []
     counts = np.zeros(0, np.int64)
-    origin, total = ", ".join(map(str, paths)), 0
-    for text in in_blocks(_lines(paths)):
+    total = 0
+    for text in in_blocks(lines):
         tokens, distinct = split(text)
         numbers = np.array([index.setdefault(token, len(index)) for token in distinct], np.int32)
         if len(counts) < len(index):

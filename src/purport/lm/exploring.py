@@ -49,8 +49,7 @@ class Explorer:
     def neighbours(self, word: str) -> list[Neighbour]:
         """Return the words that are used in the most similar documents."""
         number = self._id(word)
-        directions = unit_rows(self._words)
-        closeness = directions @ directions[number]
+        closeness = self._directions @ self._directions[number]
         closeness[number] = 0
         words = self._lm.vocabulary
         return [Neighbour(words[other], round(float(closeness[other]), 3)) for other in self._best(closeness)]
@@ -85,6 +84,10 @@ class Explorer:
             panels.append(_map_of("Word clusters", self.word_clusters(), self._word_clusters))
             panels.append(_map_of("Topics", self.topics(), self._topics))
         draw_panels(Path(path), panels)
+
+    @cached_property
+    def _directions(self) -> Floats:
+        return unit_rows(self._words)
 
     @cached_property
     def _word_clusters(self) -> Clusters:

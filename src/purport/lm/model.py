@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 KIND = "language model"
 _BATCH = 500  # sentences: few enough that their buffers are reused, which saves page faults
-_HYPOTHESES = 128
+_LETTERS = 50_000  # in a batch of hypotheses, as each word takes some kilobytes
 _NO_WORDS = np.zeros(0, np.int32)
 
 Place = str | os.PathLike[str]
@@ -124,9 +124,12 @@ class LanguageModel:
         self._check(history)
         texts = _listed(texts)
         measures = np.empty((len(texts), len(MEASURES)))
-        alike = sorted(range(len(texts)), key=texts.__getitem__)  # so that neighbours begin alike
-        for start in range(0, len(texts), _HYPOTHESES):
-            rows = alike[start : start + _HYPOTHESES]
+        order = [*range(len(texts))]
+        if self.semantics:
+            order.sort(key=texts.__getitem__)  # so that neighbours begin alike
+        size = min(_BATCH, _LETTERS // max([1, *map(len, texts)]) + 1)
+        for start in range(0, len(texts), size):
+            rows = order[start : start + size]
             ids = self.lexicon.encode([texts[row] for row in rows])
             measures[rows] = measure(self.ngrams, self.semantics, history, ids, len(rows))
         ngram, _, unigram, _, unknown = measures.T

@@ -135,19 +135,19 @@ def score_sentences(model: Ngrams, ids: Ints, scores: Doubles) -> None:
 @kernel
 def distributions(model: Ngrams, nodes: Ints) -> Floats:
     """Return the (places, vocabulary) log probabilities of what follows the nodes that `match` found."""
-    logprobs = np.empty((nodes.shape[1], model.levels[1]), np.float32)
-    for t in range(nodes.shape[1]):
-        row = logprobs[t]
+    entries, children, size, places = model.entries, model.children, model.levels[1], nodes.shape[1]
+    cells = np.empty(places * size + 1, np.float32)  # EMPTY, as an index, is the spare last cell
+    for t in range(places):
+        row = cells[t * size :]
         for k in range(-1, len(nodes) - 1):
             skipped = np.float32(0)  # the back-off weights of the longer contexts
             for longer in range(k + 1, len(nodes) - 1):
                 if nodes[longer, t] != EMPTY:
                     skipped += model.backoffs[nodes[longer, t]]
             if k < 0:
-                for word in range(len(row)):
-                    row[word] = model.entries[word, 1] + skipped
+                for word in range(size):
+                    row[word] = entries[word, 1] + skipped
             elif nodes[k, t] != EMPTY:
-                for node in range(model.children[nodes[k, t]], model.children[nodes[k, t] + 1]):
-                    if model.entries[node, 0] != EMPTY:
-                        row[int(model.entries[node, 0])] = model.entries[node, 1] + skipped
-    return logprobs
+                for node in range(children[nodes[k, t]], children[nodes[k, t] + 1]):
+                    row[int(entries[node, 0])] = entries[node, 1] + skipped
+    return cells[:-1].reshape(places, size)

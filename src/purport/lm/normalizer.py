@@ -11,6 +11,7 @@ from msgspec import Struct
 _STOPS = '.,!?;:"()。、，！？'
 _HAN = "\u3040-\u30ff\u3400-\u9fff"  # with the kana
 _HAN_RUN = re.compile(f"[{_HAN}]+")
+_HAN_CHARACTER = re.compile(f"([{_HAN}])")
 _TAG = re.compile(r"</?\w+>|\[[^\W\d]+\]")  # <unk>, [noise]
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 _ABBREVIATION = re.compile(r"\W*(?:(?:[^\W\d]\.)+|[A-Z][b-df-hj-np-tv-xz]{1,3}\.)")  # J., U.S., Mr.
@@ -55,6 +56,13 @@ class Normalizer(Struct, frozen=True):
 def verbatim(token: str) -> list[str]:
     """Compose a token's accents, and cut it at unusual spaces and control characters."""
     return _PRINTED.findall(unicodedata.normalize("NFC", token))
+
+
+def characters_apart(token: str) -> str:
+    """Put spaces around each Chinese or Japanese character."""
+    if token.isascii() or _TAG.fullmatch(token):
+        return token
+    return " ".join(_HAN_CHARACTER.split(unicodedata.normalize("NFC", token)))
 
 
 def raw_normalizer(counts: Mapping[str, int]) -> Normalizer | None:

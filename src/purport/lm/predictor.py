@@ -36,6 +36,9 @@ class Reader(NamedTuple):
     gains: Floats  # (bands, width) for the last sums, which pass straight through
     words: Floats  # (words, width)
 
+    def read(self, states: Floats) -> Floats:
+        return self.queries(states, self.hidden(states))
+
     def hidden(self, states: Floats) -> Floats:
         return self.network.hidden(states[:, : len(self.network.inner)])
 
@@ -58,27 +61,24 @@ class Predictor(Struct, frozen=True, tag="predictor"):
     def usual_weights(self) -> Floats:
         return np.ones(2, np.float32)
 
-    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> list[Floats]:
+    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> Floats:
         """Return the fit and the recall of every word at each place."""
+        fit, recall = signals = np.empty((2, *logprobs.shape), np.float32)
         if self.reader:
-            fit = self.reader.queries(piece.states, self.reader.hidden(piece.states)) @ self.reader.words.T
+            np.matmul(self.reader.read(piece.states), self.reader.words.T, out=fit)
         else:
-            fit = np.zeros_like(logprobs)
+            fit[:] = 0
         seen = np.flatnonzero(np.bincount(piece.stream)).astype(np.int32)
+        candidates = np.tile(seen, (len(logprobs), 1))
         features, rows, _ = self.describe(
-            ngrams,
-            piece,
-            np.tile(seen, (len(logprobs), 1)),
-            logprobs.take(seen, axis=1),
-            fit.take(seen, axis=1),
+            ngrams, piece, candidates, logprobs.take(seen, 1), fit.take(seen, 1)
         )
         scores = self.recall.hidden(features) @ self.recall.outer
-        recall = np.empty_like(logprobs)
         recall[:] = scores[: len(logprobs), None]
         recall[:, seen] = scores.take(rows)
-        return [fit, recall]
+        return signals
 
-    def tilt(self, weights: Floats, signals: list[Floats], words: Ints | slice) -> Floats:
+    def tilt(self, weights: Floats, signals: Floats, words: Ints | slice) -> Floats:
         """Return what the signals add to the words' log probabilities. This is linear in the weights."""
         tilt: Floats = weights[0] * signals[0]
         tilt += weights[1] * signals[1]
@@ -90,12 +90,11 @@ class Predictor(Struct, frozen=True, tag="predictor"):
         """Return the tilt of one word at each place, nearly normalized."""
         fit = np.zeros(len(words), np.float32)
         if self.reader:
-            queries = self.reader.queries(piece.states, self.reader.hidden(piece.states))
-            fit = np.einsum("tj,tj->t", queries, self.reader.words.take(words, axis=0))
+            fit = np.einsum("tj,tj->t", self.reader.read(piece.states), self.reader.words.take(words, axis=0))
         features, rows, _ = self.describe(ngrams, piece, words[:, None], logprobs[:, None], fit[:, None])
         features = features.take(rows[:, 0], axis=0)
         recall = self.recall.hidden(features) @ self.recall.outer
-        return self.tilt(weights, [fit, recall], words) - np.float32(self.level)
+        return self.tilt(weights, np.stack([fit, recall]), words) - np.float32(self.level)
 
     def describe(
         self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats, fit: Floats

@@ -16,6 +16,7 @@ from .text import Text
 Part = Predictor | Slides
 
 _PIECE = 64  # places scored at once, each over the whole vocabulary
+_CELLS = 3_000_000  # places times words: larger arrays would be paged in afresh for each piece
 _TUNING_WORDS = 12_000
 _DRAWS = 96
 
@@ -27,16 +28,19 @@ class Semantics(Struct, frozen=True):
     def distributions(self, ngrams: Ngrams, piece: Piece) -> Floats:
         """Return the log probability of every word at each place."""
         logprobs = distributions(ngrams, piece.nodes)
-        logprobs += self.part.tilt(self.weights, self.part.signals(ngrams, piece, logprobs), slice(None))
-        logprobs -= logprobs.max(axis=1, keepdims=True)
-        logprobs -= np.log(np.exp(logprobs).sum(axis=1, keepdims=True))
+        signals = self.part.signals(ngrams, piece, logprobs)
+        for place, row in enumerate(logprobs):  # one row stays in the processor's cache
+            row += self.part.tilt(self.weights, signals[:, place], slice(None))
+            row -= row.max()
+            row -= np.log(np.exp(row).sum())
         return logprobs
 
     def score(self, ngrams: Ngrams, document: Ints) -> Floats:
         """Return the log probability of each word of a document."""
+        length = min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
         scores = [
             self.distributions(ngrams, piece)[np.arange(len(targets)), targets]
-            for piece, targets in cut_up(self.part.fading, ngrams, document, _PIECE)
+            for piece, targets in cut_up(self.part.fading, ngrams, document, length)
         ]
         return np.concatenate(scores)
 
@@ -87,6 +91,6 @@ def _draw_terms(
     drawn = np.array([np.searchsorted(row, at * row[-1]) for row, at in zip(sums, steps, strict=True)])
     places, words = np.arange(len(targets))[:, None], np.column_stack([targets, drawn])
     chances = np.exp(logprobs[places, drawn]) / proposal[places, drawn]
-    signals = [signal[places, words] for signal in signals]
+    signals = signals[:, places, words]
     terms = [part.tilt(unit, signals, words) for unit in np.eye(len(usual), dtype=np.float32)]
     return np.stack(terms, axis=-1, dtype=np.float64), chances / chances.sum(axis=1, keepdims=True)

@@ -36,10 +36,10 @@ class Slides(Struct, frozen=True, tag="slides"):
     def usual_weights(self) -> Floats:
         return np.array([4, 4, 0, 0, 0] if self.centres is None else [0.7, -0.3, 0, 0, 0], np.float32)
 
-    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> list[Floats]:
-        return [self._signal(piece.states)]
+    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> Floats:
+        return self._signal(piece.states)[None]
 
-    def tilt(self, weights: Floats, signals: list[Floats], words: Ints | slice) -> Floats:
+    def tilt(self, weights: Floats, signals: Floats, words: Ints | slice) -> Floats:
         """Return log P(d | w), up to a constant. This is linear in the weights."""
         weight = self.global_weights[words]
         tilt: Floats = (weights[2] + weights[3] * weight) * signals[0]
@@ -52,7 +52,7 @@ class Slides(Struct, frozen=True, tag="slides"):
         self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats
     ) -> Floats:
         """Return the tilt of one word at each place, with the history held still at the first."""
-        tilt = self.tilt(weights, [self._signal(piece.states[:1])], slice(None))[0]
+        tilt = self.tilt(weights, self._signal(piece.states[:1]), slice(None))
         # Normalizing over unigrams keeps the tilt from favouring long or short sentences.
         level = np.log(np.exp(ngrams.unigrams + tilt).sum())
         along: Floats = tilt[words] - level

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints, Longs, frozen, offsets_of
-from ..data.corpus import Corpus, read_corpus
+from ..data.corpus import Corpus, corpus_of, read_corpus
 from ..errors import DataError
 from ..kernels import kernel
 from ..semantic import Sparse, count_words
-from .normalizer import normalizer_of, raw_normalizer, verbatim
+from .normalizer import characters_apart, normalizer_of, raw_normalizer, verbatim
 from .vocabulary import END, MARKERS, SPECIAL, Vocabulary, expand, flatten
 
 log = logging.getLogger(__name__)
@@ -56,12 +56,12 @@ class Text(NamedTuple):
 def learn_vocabulary(paths: Sequence[Path], size: int, keep_tokens: bool) -> tuple[Vocabulary, Text]:
     """Read a corpus, and return its `size` commonest words and its text in them."""
     corpus = read_corpus(paths)
-    tokens = dict(zip(corpus.distinct[2:], corpus.counts[2:].tolist(), strict=True))
-    normalizer = None if keep_tokens else raw_normalizer(tokens)
+    normalizer = None if keep_tokens else raw_normalizer(_token_counts(corpus))
     if normalizer:
         log.info("This is written text, so it is lower-cased and loses its punctuation.")
+        corpus = _in_characters(corpus) if normalizer.characters else corpus
     counts: dict[str, int] = {}
-    for token, times in tokens.items():
+    for token, times in _token_counts(corpus).items():
         for word in normalizer.words(token) if normalizer else verbatim(token):
             counts[word] = counts.get(word, 0) + times
     words = sorted(sorted(counts.keys() - MARKERS.keys()), key=counts.__getitem__, reverse=True)[:size]
@@ -71,7 +71,25 @@ def learn_vocabulary(paths: Sequence[Path], size: int, keep_tokens: bool) -> tup
 
 def read_documents(paths: Sequence[Path], lexicon: Vocabulary) -> Text:
     """Read a corpus in a model's words."""
-    return _text_of(read_corpus(paths), lexicon, raw=True)
+    corpus = read_corpus(paths)
+    return _text_of(_in_characters(corpus) if lexicon.normalizer.characters else corpus, lexicon, raw=True)
+
+
+def _token_counts(corpus: Corpus) -> dict[str, int]:
+    return dict(zip(corpus.distinct[2:], corpus.counts[2:].tolist(), strict=True))
+
+
+def _in_characters(corpus: Corpus) -> Corpus:
+    """Cut tokens of unspaced text, which may be whole paragraphs, into characters and what lies between."""
+    pieces = corpus_of(map(characters_apart, corpus.distinct[2:]), corpus.origin)  # a line for each token
+    lines = np.concatenate([np.zeros(0, np.int32), *pieces.blocks])
+    lengths = np.concatenate([[1, 1], np.diff(np.flatnonzero(lines == 0), prepend=-1) - 1])
+    starts, ids = offsets_of(lengths), np.concatenate([np.arange(2, dtype=np.int32), lines[lines > 0]])
+    counts = np.zeros(len(pieces.distinct), np.int64)
+    blocks = [expand(block, 0, starts, ids) for block in corpus.blocks]
+    for block in blocks:
+        counts += np.bincount(block, minlength=len(counts))
+    return Corpus(corpus.origin, pieces.distinct, counts, blocks)
 
 
 def _text_of(corpus: Corpus, lexicon: Vocabulary, raw: bool) -> Text:

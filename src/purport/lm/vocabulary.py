@@ -16,7 +16,7 @@ from .normalizer import Normalizer
 END, UNKNOWN = 0, 1
 SPECIAL = ("</s>", "<unk>")
 MARKERS = {"<s>": None, "<S>": None, "</s>": END, "</S>": END, "<unk>": UNKNOWN, "<UNK>": UNKNOWN}
-_REMEMBERED_TOKENS = 1 << 15
+_REMEMBERED, _SHORT = 1 << 15, 20  # tokens whose ids are kept, and how long one may be
 
 
 class Vocabulary:
@@ -29,7 +29,7 @@ class Vocabulary:
             self.index = {normalize("NFC", word): self.index[word] for word in ordinary} | self.index
         self._slots, self._keys = table_of(ordinary)
         self._plain = np.array([normalizer.leaves(chr(byte)) for byte in range(256)])
-        self._ids_of = lru_cache(_REMEMBERED_TOKENS)(lambda token: self.ids(self.spell(token)))
+        self._remembered_ids = lru_cache(_REMEMBERED)(self._ids_of)
 
     def ids(self, words: Iterable[str]) -> list[int]:
         """Look words up as they are."""
@@ -52,8 +52,15 @@ class Vocabulary:
         if ends > len(sentences) + 1:
             return self.encode([sentence.replace("\n", " ") for sentence in sentences])
         if len(others):
-            ids = expand(ids, len(self.words), *flatten([*map(self._ids_of, spellings(others))]))
+            runs = [
+                self._remembered_ids(token) if len(token) <= _SHORT else self._ids_of(token)
+                for token in spellings(others)
+            ]
+            ids = expand(ids, len(self.words), *flatten(runs))
         return frozen(ids)
+
+    def _ids_of(self, token: str) -> list[int]:
+        return self.ids(self.spell(token))
 
 
 def flatten(runs: list[list[int]]) -> tuple[Longs, Ints]:
