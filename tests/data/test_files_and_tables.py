@@ -33,7 +33,7 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, ending, pack)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("shift", range(4))
 def test_streaming_survives_a_character_across_the_sample_s_end(tmp_path, monkeypatch, encoding, shift):
-    monkeypatch.setattr(files, "_HEAD", 1024)
+    monkeypatch.setattr(files, "_BLOCK", 1024)
     lines = ["x" * shift, *["播放雾港乐队的歌"] * 200]
     assert list(read_lines(saved(tmp_path, "a.txt", "\n".join(lines).encode(encoding)))) == lines
 

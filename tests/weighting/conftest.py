@@ -6,15 +6,15 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from purport.data.evidence import services
+from purport.data.evidence import cache, services
 
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
     """Keep indexes and answers apart from the user's, and from each other's."""
     folder = tmp_path_factory.mktemp("cache")
-    for module in ("weighting.graph", "data.evidence.services", "data.evidence.click_totals"):
-        monkeypatch.setattr(f"purport.{module}.user_cache_path", lambda *_, **__: folder)
+    monkeypatch.setattr(cache, "user_cache_path", lambda *_, **__: folder)
+    return folder
 
 
 @pytest.fixture

@@ -7,12 +7,14 @@ import duckdb
 import numpy as np
 import pytest
 
-from purport.data.evidence.graphs import Entity, read_graph
+from purport.data.evidence.entities import Entity
+from purport.data.evidence.graphs import read_graph
 from purport.errors import DataError
 from purport.text.tokens import tokens_of
-from purport.weighting import graph as graphs
+from purport.weighting import graph_cache
 from purport.weighting.bags import label_keys
-from purport.weighting.graph import build_graph, load_graph, summed
+from purport.weighting.graph import build_graph, summed
+from purport.weighting.graph_cache import load_graph
 
 
 def type_scores(graph, name, types, embed=None):
@@ -180,7 +182,7 @@ def test_a_malformed_row_is_reported_and_costs_only_itself(tmp_path, name, text,
     [
         ("g.nt", TABLE, "g.nt:1: most rows are malformed"),
         ("g.tsv", "Rain\nStop\n", "'label' and 'types'"),
-        ("g.json.bz2", "", "gzipped or not"),
+        ("g.rdf", "", "Convert or rename"),
         ("g.nt", '<x:1> <x:label> "Regen"@de .', "no entity has a label in 'en'"),
         ("g.ttl", "", "no entity has a label"),
     ],
@@ -205,19 +207,19 @@ def test_rdf_files_share_entities_and_tables_do_not(tmp_path):
     assert type_scores(graph, "stop", ["song", "room"]) == [1, 0]
 
 
-def test_old_indexes_are_removed(tmp_path, monkeypatch):
-    monkeypatch.setattr(graphs, "_INDEXES_KEPT", 2)
+def test_old_indexes_are_removed(tmp_path, monkeypatch, own_cache):
+    monkeypatch.setattr(graph_cache, "_INDEXES_KEPT", 2)
     for name in "abc":
         (tmp_path / f"{name}.tsv").write_text(TABLE, "utf-8")
         load_graph([tmp_path / f"{name}.tsv"], "en")
-    assert len([*(graphs.user_cache_path() / "graphs").iterdir()]) == 2
+    assert len([*(own_cache / "graphs").iterdir()]) == 2
 
 
 def test_the_index_is_reused_until_the_file_changes(tmp_path, monkeypatch, caplog):
     (path := tmp_path / "g.tsv").write_text(TABLE + "cut\n", "utf-8")
     load_graph([path], "en")
     with monkeypatch.context() as patch:
-        patch.delattr(graphs, "read_graph")
+        patch.delattr(graph_cache, "read_graph")
         assert type_scores(load_graph([path], "en"), "zoe", ["Q1"]) == [0.5]
     assert caplog.text.count("skipped 1 malformed row") == 2
     path.write_text(TABLE.replace("|Q2", ""), "utf-8")

@@ -6,7 +6,9 @@ from pathlib import Path
 from ..errors import DataError
 from .files import read_tidy_lines, suffix_of
 from .records import Catalog, Entry, SlotSpec
-from .tables import ITEM_BREAK, TABLES, find_header, read_table
+from .tables import TABLES, read_table
+from .tables.cells import ITEM_BREAK
+from .tables.headers import find_header
 
 _NAMES = ("entry", "title", "label", "value", "display name", "friendly name", "names", "entity", "text")
 _HEADINGS = {

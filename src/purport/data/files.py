@@ -1,47 +1,47 @@
-"""Turns a user's file, gzipped or not, into text."""
+"""Turns a user's file, compressed or not, into text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, Any
 from unicodedata import normalize
 
 from ..errors import DataError
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
 MAX_LINE = 1 << 24  # characters in a streamed line
-MAX_TEXT = 1 << 30  # bytes in a file that is read whole
-MAX_INFLATION = 100  # how many times its own size such a file may unpack to, past MAX_LINE bytes
-_HEAD = 1 << 22  # bytes from which a streamed file's encoding is told
+MAX_TEXT = 1 << 30  # characters in a file that is read whole
+MAX_INFLATION = 100  # how many times its own size such a file may unpack to, past MAX_LINE characters
+_BLOCK = 1 << 20
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, **{b"BZh%d1AY" % n: bz2.open for n in range(10)}}
+_FENCE = re.compile(r"\s*```[\w-]* *\n")
 
 
 def suffix_of(path: Path) -> str:
     """Return the lower-cased extension that names the format: ".csv" for "Songs.CSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(path.name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
 
 
 def read_text(path: Path) -> str:
     """Return the file's text, with every line ending as a newline."""
-    data = bytearray()
-    with _opened(path) as file:
-        size = path.stat().st_size
-        packed: Any = file.fileobj if isinstance(file, gzip.GzipFile) and size else None  # a pipe has no size
-        while block := file.read(_HEAD):
-            data += block
-            if max(size, len(data)) > MAX_TEXT:
+    parts, length = [], 0
+    with opened(path) as (stored, file):
+        size = path.stat().st_size  # a pipe has none
+        for part in _decode(file, path, "strict"):
+            parts.append(part)
+            length += len(part)
+            if max(size, length) > MAX_TEXT:
                 raise DataError(f"{path}: this is over the limit of {MAX_TEXT >> 30} GB. Split it.")
-            if packed and len(data) > MAX_LINE + MAX_INFLATION * packed.tell():
+            if size and length > MAX_LINE + MAX_INFLATION * stored.tell():
                 raise DataError(
                     f"{path}: this unpacks to over the limit of {MAX_INFLATION} times its size. Unpack it."
                 )
-    return str(_decode(bytes(data), path)).replace("\r\n", "\n").replace("\r", "\n")
+    return _unfenced("".join(parts))
 
 
 def tidy(text: str) -> str:
@@ -50,54 +50,95 @@ def tidy(text: str) -> str:
 
 
 def read_tidy_lines(path: Path) -> list[str]:
-    """Return all the lines, as `tidy` leaves them. Line by line, the many in plain ASCII cost nothing."""
-    lines = read_text(path).replace("\0", " ").split("\n")
-    return [line if line.isascii() else tidy(line) for line in lines]
+    """Return all the lines, as `tidy` leaves them. Line by line, those already composed cost little."""
+    lines = read_text(path).replace("\xa0", " ").replace("\0", " ").split("\n")
+    return [normalize("NFC", line) for line in lines]
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """Yield the lines of a file of any size, without their endings."""
-    with _opened(path) as file:
-        head = file.read(_HEAD)
-        end = len(head)
-        while len(head) == _HEAD and end > 2 and head[end - 1] > 127:  # never cut a character in two
-            end -= 2
-        encoding = _decode(head[:end], path).encoding
-        decoder = codecs.getincrementaldecoder("utf_8_sig" if encoding == "utf_8" else encoding)()
-        decode = io.IncrementalNewlineDecoder(decoder, translate=True).decode
-        count, unfinished = 0, ""
-        try:
-            for block in chain([head], iter(lambda: file.read(1 << 20), b""), [b""]):
-                lines = (unfinished + decode(block, final=not block)).split("\n")
-                if len(lines[0]) > MAX_LINE:
-                    raise DataError(
-                        f"{path}:{count + 1}: this line is longer than the limit of {MAX_LINE:,} characters. "
-                        "Break it into lines."
-                    )
-                unfinished = lines.pop()
-                count += len(lines)
-                yield from lines
-        except UnicodeError as error:
-            raise DataError(
-                f"{path}: past line {count}, the text is not {encoding} as before. Save it as UTF-8."
-            ) from error
-        if unfinished:
-            yield unfinished
+def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Iterator[str]:
+    """Yield the lines of a file of any size, without their endings.
+
+    With `reject`, a line that has a damaged character is no error: it is reported by number, and left empty.
+    """
+    count, unfinished = 0, ""
+    with opened(path) as (_, file):
+        for part in _decode(file, path, "replace" if reject else "strict"):
+            text = unfinished + part
+            lines = text.split("\n")
+            if len(lines[0]) > MAX_LINE:
+                raise DataError(
+                    f"{path}:{count + 1}: this line is longer than the limit of {MAX_LINE:,} characters. "
+                    "Break it into lines."
+                )
+            unfinished = lines.pop() if part or not text else ""
+            if reject and "\ufffd" in text:
+                for at in [at for at, line in enumerate(lines) if "\ufffd" in line]:
+                    reject(count + at + 1)
+                    lines[at] = ""
+            count += len(lines)
+            yield from lines
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Yield the file as it is stored, and unpacked. Its first bytes tell how, as names are often wrong."""
     try:
-        with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        with path.open("rb") as stored:
+            unpackers = [unpack for mark, unpack in _UNPACKERS.items() if stored.peek().startswith(mark)]
+            yield stored, unpackers[0](stored) if unpackers else stored
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"{path}: {getattr(error, 'strerror', None) or error}. Check the file.") from error
 
 
-def _decode(data: bytes, path: Path) -> "CharsetMatch":
+def _decode(file: IO[bytes], path: Path, errors: str) -> Iterator[str]:
+    """Yield the text block by block, and "" at its end."""
+    newlines, encoding, line = io.IncrementalNewlineDecoder(None, translate=True), "", 1
+    for block in _blocks(file):
+        if encoding != "utf_16":  # which only the first block declares
+            encoding = _encoding_of(block)
+            decoder = codecs.getincrementaldecoder(encoding)(errors)
+        try:
+            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+            if 4 * text.count("\0") > len(text):
+                raise UnicodeDecodeError(encoding, block, 0, 1, "binary data, or UTF-16 with no mark")
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise DataError(
+                f"{path}:{line}: this is not UTF-8, UTF-16 or Windows-1252 text, or it mixes them. "
+                "Save it as UTF-8."
+            ) from error
+        line += text.count("\n")
+        if text:
+            yield text
+    yield ""
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    while block := bytearray(file.read(_BLOCK)):
+        while block[-1] > 127 and len(block) < MAX_LINE and (more := file.read(2)):  # never cut a character
+            block += more
+        yield bytes(block)
+    yield b""
+
+
+def _encoding_of(block: bytes) -> str:
+    """Anything but UTF-16 and sound Windows-1252 is held to be UTF-8, so that its faults are found."""
+    if block.isascii():
+        return "ascii"
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
-        raise DataError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-    return decoded
+    readings = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # The library's own favourite reads "™" in UTF-8 as three letters of Windows-1252.
+    best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
+    if best is None or best.encoding == "utf_8":
+        return "utf_8_sig"
+    from ftfy.badness import is_bad
+
+    return "utf_8_sig" if best.encoding == "cp1252" and is_bad(str(best)) else best.encoding
+
+
+def _unfenced(text: str) -> str:
+    """Blank the Markdown fence around text that was copied from a page or a chat."""
+    if (fence := _FENCE.match(text)) and (body := text.rstrip()).endswith("\n```"):
+        return "\n" * fence[0].count("\n") + body[fence.end() : -3]
+    return text

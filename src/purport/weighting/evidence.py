@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Longs
-from ..data.evidence.click_totals import Rows, site_of
+from ..data.evidence.click_query import Rows
+from ..data.evidence.click_totals import site_of
 from ..data.evidence.searxng import search
 from ..data.evidence.sparql import look_up
 from ..data.records import Evidence
 from ..text.hashing import Table, find_all, make_table, number_keys
 from ..text.tokens import WORD, Tokens, tokens_of
 from .bags import Bags, collect, joined, label_keys
-from .graph import Embed, Graph, build_graph, load_graph, summed
+from .graph import Embed, Graph, build_graph, summed
+from .graph_cache import load_graph
 from .names import keys_of, name_keys
 from .near_names import Hits
 from .phrases import Names, distinct

@@ -1,24 +1,15 @@
 """A knowledge graph indexed by name: its search, and the type scores of Liu and Sarikaya's equation 1."""
 
 import logging
-import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from importlib.metadata import version
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
-from platformdirs import user_cache_path
-from xxhash import xxh3_64_hexdigest
 
-from .. import storage
 from ..arrays import Floats, Ints, Longs, frozen, offsets_of
-from ..data.evidence.graphs import Entity, read_graph
-from ..errors import DataError, ModelError
+from ..data.evidence.entities import Entity
 from ..kernels import kernel
 from ..text.characters import character_table
 from ..text.hashing import number_keys
@@ -32,8 +23,6 @@ log = logging.getLogger(__name__)
 
 RESULTS = 10  # entities per search
 _DESCRIPTION = 200  # characters of a description that are kept
-_INDEXES_KEPT = 8
-_KIND = "graph index"
 
 Embed = Callable[[list[str]], Floats]  # texts -> unit vectors
 
@@ -41,10 +30,8 @@ Embed = Callable[[list[str]], Floats]  # texts -> unit vectors
 class Graph(NamedTuple):
     spellings: NameIndex
     names: Strings
-    bearer_starts: (
-        Longs  # name n is borne by bearers[bearer_starts[n]:bearer_starts[n + 1]], the most popular first
-    )
-    bearers: Ints
+    bearer_starts: Longs  # name n is borne by bearers[bearer_starts[n]:bearer_starts[n + 1]]
+    bearers: Ints  # the most popular first
     types: Bags  # by entity, adding up to 1
     descriptions: Bags  # likewise, of words
     popularity: Floats
@@ -93,10 +80,8 @@ def _entities_of(names: Hits, starts: Longs, bearers: Ints) -> Hits:
                 for earlier in range(count):
                     new &= found[query, earlier] != bearers[at]
                 if new:
-                    found[query, count], similarities[query, count] = (
-                        bearers[at],
-                        names.similarities[query, place],
-                    )
+                    found[query, count] = bearers[at]
+                    similarities[query, count] = names.similarities[query, place]
                     count += 1
     return Hits(found, similarities)
 
@@ -157,46 +142,3 @@ def _columns(batch: list[Entity]) -> dict[str, Any]:
 def _firsts(keys: Longs) -> Any:
     """Mark each key's first appearance."""
     return np.diff(np.maximum.accumulate(number_keys(keys)[0]), prepend=-1) > 0
-
-
-class _Saved(Struct):
-    stamp: str
-    warnings: list[str]
-    graph: Graph
-
-
-def load_graph(paths: Sequence[Path], language: str) -> Graph:
-    """Return the index of the files. It is kept in the user's cache folder until one of them changes."""
-    for path in paths:
-        if not path.is_file():
-            raise DataError(f"{path}: there is no such file. Check the graph's path.")
-    files = {path.resolve(): path for path in paths}
-    folder = user_cache_path("purport") / "graphs" / xxh3_64_hexdigest(repr((list(files), language)).encode())
-    states = [(state.st_size, state.st_mtime_ns, state.st_ctime_ns) for state in map(Path.stat, files)]
-    stamp, saved = repr((version("purport"), states)), None
-    with suppress(ModelError):
-        saved = storage.load(folder, _KIND, _Saved)
-    if saved is None or saved.stamp != stamp:
-        warnings: list[str] = []
-        saved = _Saved(stamp, warnings, build_graph(_read_all(files.values(), language, warnings)))
-        if not len(saved.graph.bearers):
-            raise DataError(
-                f"{paths[0]}: no entity has a label in {language!r}. Check the graph, or --language."
-            )
-        try:
-            storage.save(folder, _KIND, saved)
-            for old in sorted(folder.parent.iterdir(), key=lambda index: -index.stat().st_mtime)[
-                _INDEXES_KEPT:
-            ]:
-                shutil.rmtree(old, ignore_errors=True)
-        except (ModelError, OSError) as error:
-            log.warning("The graph's index is not kept for next time. %s", error)
-    for warning in saved.warnings:
-        log.warning(warning)
-    return saved.graph
-
-
-def _read_all(paths: Iterable[Path], language: str, warnings: list[str]) -> Iterator[Entity]:
-    for path in paths:
-        log.info("Indexing %s", path)
-        yield from read_graph(path, language, warnings)

@@ -20,7 +20,7 @@ class Tally:
 
     def reject(self, line: int) -> None:
         self.malformed += 1
-        self.first_line = self.first_line or line
+        self.first_line = min(self.first_line or line, line)
         if self.malformed == _ENOUGH_TO_JUDGE:
             self.warning()
 

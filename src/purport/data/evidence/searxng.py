@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from ...errors import DataError
+from .cache import open_answers
 from .services import Service, ServiceError, open_service
 
 log = logging.getLogger(__name__)
@@ -39,17 +40,17 @@ def search(url: str, names: Sequence[str], language: str) -> Iterator[Results]:
     parts = urlsplit(url)
     address = parts._replace(path=parts.path.rstrip("/").removesuffix("/search") + "/search").geturl()
     failed = in_a_row = 0
-    with open_service(address, interval) as service:
+    with open_service(address, interval) as service, open_answers(address, language) as answers:
         for number, name in enumerate(names):
-            results = service.recall(f"{language} {name}", Results)
+            results = answers.recall(name, Results)
             if results is None:
                 if number % 50 == 0:
                     minutes = (len(names) - number) * interval / 60
-                    log.info(
-                        "Searching for name %d of %d; about %.0f min left", number + 1, len(names), minutes
-                    )
+                    log.info("Searching for name %d of %d; %.0f min left", number + 1, len(names), minutes)
                 results = _ask(service, name, language)
                 in_a_row = in_a_row + 1 if results is None else 0
+                if results is not None:
+                    answers.remember({name: results}, _DAYS_KEPT)
             if in_a_row == _FAILURES_IN_A_ROW:
                 raise service.failure("gets no answer from its engines")
             failed += results is None
@@ -66,6 +67,7 @@ def _interval() -> float:
 
 
 def _ask(service: Service, name: str, language: str) -> Results | None:
+    """Return the results, or None if there are none because engines did not respond."""
     words = " ".join(_OPERATORS.sub("", name).split())[:400]
     if not words:
         return []
@@ -79,7 +81,4 @@ def _ask(service: Service, name: str, language: str) -> Results | None:
     if page is None or reply.status != 200:
         raise service.refusal(reply, "search results")
     results = [(hit.url, f"{hit.title or ''} {hit.content or ''}") for hit in page.results if hit.url]
-    if not results and page.unresponsive_engines:
-        return None
-    service.remember({f"{language} {name}": results}, _DAYS_KEPT)
-    return results
+    return None if not results and page.unresponsive_engines else results

@@ -1,10 +1,9 @@
 """Finds click logs and works out how each is laid out, so that an SQL engine can read it in place."""
 
 import codecs
-import csv
+import gzip
 import re
-import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -12,8 +11,10 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from ...errors import DataError
-from ..files import read_lines, suffix_of
-from ..tables import HEADER_LINES, JSON_LINES, SEPARATORS, TABLES, Header, find_header
+from ..files import opened, read_lines, suffix_of
+from ..tables import JSON_LINES, TABLES
+from ..tables.headers import HEADER_LINES, SEPARATORS, Header, cells_of, find_header, name_columns
+from ..tables.parquet import column_types, unpacked
 
 _HEADINGS = {
     "query": ("search query", "search term", "queries", "top queries", "q", "keyword", "search"),
@@ -21,6 +22,7 @@ _HEADINGS = {
     "count": ("clicks", "click count", "counts", "url clicks", "n", "frequency"),
 }
 _REQUIRED = ("query", "url")
+_CHECKED = 1 << 28  # bytes of a log that are looked over before an engine reads it in place
 _URL = re.compile(r"(?:\w+://)?[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2,}(?:[:/?#]\S*)?")
 
 
@@ -30,6 +32,7 @@ class Log(NamedTuple):
     kind: Literal["separated", "json", "parquet"]
     columns: dict[str, str]  # "query", "url" and perhaps "count" -> the file's name for it
     header: Header = Header(0, "", [])
+    quote: str = ""
     gzipped: bool = False
     counts_are_text: bool = True
 
@@ -37,7 +40,7 @@ class Log(NamedTuple):
         """Return the line of a row, both counted from 1. The engines skip empty lines."""
         if self.kind == "parquet":
             return row
-        lines = islice(enumerate(read_lines(self.readable), 1), min(self.header.line, 1), None)
+        lines = islice(enumerate(_lines(self.readable), 1), min(self.header.line, 1), None)
         return next(islice((number for number, line in lines if line), row - 1, None), row) + self.title_lines
 
     @property
@@ -55,7 +58,7 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
             files = [
                 file
                 for file in sorted(path.rglob("*"))
-                if suffix_of(file) in (*TABLES, ".json", ".txt", ".log") and file.is_file()
+                if suffix_of(file) in (*TABLES, ".txt", ".log") and file.is_file()
                 if not any(part.startswith((".", "_")) for part in file.relative_to(path).parts)
             ]
             if not files:
@@ -65,16 +68,15 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
 
 
 def describe_log(path: Path, copy: Path, database: Any) -> Log | None:
-    """Return the log's layout, or None if it is empty. One with a title or not in UTF-8 is copied first."""
+    """Return the log's layout, or None if it is empty. One that the engines cannot read is copied first."""
     if suffix_of(path) == ".parquet":
-        schema = database.execute("DESCRIBE FROM read_parquet(?)", [literal_path(path)]).fetchall()
-        types = {name: kind for name, kind, *_ in schema}
+        readable = unpacked(path, copy)
+        types = column_types(readable, database)
         columns = _name_keys(path, list(types))
-        return Log(
-            path, path, "parquet", columns, counts_are_text=types.get(columns.get("count")) == "VARCHAR"
-        )
+        are_text = types.get(columns.get("count")) == "VARCHAR"
+        return Log(path, readable, "parquet", columns, counts_are_text=are_text)
 
-    head = list(islice(read_lines(path), HEADER_LINES))
+    head = list(islice(_lines(path), HEADER_LINES))
     if not any(map(str.strip, head)):
         return None
     if suffix_of(path) in (".json", *JSON_LINES):
@@ -84,42 +86,50 @@ def describe_log(path: Path, copy: Path, database: Any) -> Log | None:
         if header is None:
             raise _no_columns(path)
         columns = {name: f"c{header.names.index(name)}" for name in _HEADINGS if name in header.names}
-        log = Log(path, path, "separated", columns, header)
-    gzipped, start = _peek(path)
-    if _is_plain(start, log.kind) and not log.title_lines and gzipped == (path.suffix == ".gz"):
-        return log._replace(gzipped=gzipped)
-    with copy.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(line + "\n" for line in islice(read_lines(path), log.title_lines, None))
+        log = Log(path, path, "separated", columns, header, header.quote(head))
+    if not log.title_lines and _is_plain(path, log.kind):
+        return log._replace(gzipped=path.suffix == ".gz")
+    try:
+        with copy.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(line + "\n" for line in islice(_lines(path), log.title_lines, None))
+    except OSError as error:
+        raise DataError(f"{copy}: {error.strerror}. Free some space, or save {path} as UTF-8.") from error
     return log._replace(readable=copy)
 
 
-def literal_path(path: Path) -> str:
-    """DuckDB takes a path as a pattern."""
-    return re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute()))
+def _lines(path: Path) -> Iterator[str]:
+    """A damaged line becomes one that every engine counts as malformed."""
+    damaged: set[int] = set()
+    return (
+        "?" if number in damaged else line for number, line in enumerate(read_lines(path, damaged.add), 1)
+    )
 
 
-def _peek(path: Path) -> tuple[bool, bytes]:
-    with path.open("rb") as file:
-        start = file.read(1 << 22)
-    if gzipped := start.startswith(b"\x1f\x8b"):
-        start = zlib.decompressobj(wbits=31).decompress(start, 1 << 22)
-    return gzipped, start
-
-
-def _is_plain(start: bytes, kind: str) -> bool:
-    """Say whether the text is UTF-8 with one kind of line ending, and no mark that would spoil JSON."""
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeError:
-        return False
-    start = start.rstrip(b"\r")
-    alike = b"\r" not in start or start.count(b"\r") == start.count(b"\r\n") == start.count(b"\n")
-    return alike and b"\0" not in start and not (kind == "json" and start.startswith(codecs.BOM_UTF8))
+def _is_plain(path: Path, kind: str) -> bool:
+    """Say whether the log is UTF-8 with one kind of line ending, and gzipped just if its name says so."""
+    with opened(path) as (stored, file):
+        if not (isinstance(file, gzip.GzipFile) if path.suffix == ".gz" else file is stored):
+            return False
+        crlf = None
+        while file.tell() < _CHECKED and (block := file.read(1 << 20) + file.readline(1 << 20)):
+            crlf = b"\r" in block if crlf is None else crlf
+            alike = (
+                block.count(b"\r") == block.count(b"\r\n") == block.count(b"\n")
+                if crlf
+                else b"\r" not in block
+            )
+            if not alike or b"\0" in block or (kind == "json" and block.startswith(codecs.BOM_UTF8)):
+                return False
+            try:
+                block.decode()
+            except UnicodeError:
+                return False
+    return True
 
 
 def _json_keys(path: Path) -> list[str]:
     keys: dict[str, object] = {}
-    for line in islice(read_lines(path), 1000):
+    for line in islice(_lines(path), 1000):
         try:
             keys |= msgspec.json.decode(line, type=dict[str, object])
         except (msgspec.DecodeError, RecursionError):
@@ -128,16 +138,16 @@ def _json_keys(path: Path) -> list[str]:
 
 
 def _name_keys(path: Path, keys: list[str]) -> dict[str, str]:
-    header = find_header(["\t".join(re.sub(r'[\s"]', " ", key) for key in keys)], _HEADINGS, _REQUIRED)
-    if header is None or header.separator != "\t":
+    named = dict(zip(name_columns(keys, _HEADINGS), keys, strict=True))
+    if not named.keys() >= set(_REQUIRED):
         raise _no_columns(path)
-    return {name: keys[header.names.index(name)] for name in _HEADINGS if name in header.names}
+    return {name: named[name] for name in _HEADINGS if name in named}
 
 
 def _imagine_header(lines: list[str]) -> Header | None:
     """With no header, rows are a query, a URL and perhaps a count; or as in ORCAS, each behind its id."""
     for separator in SEPARATORS:
-        rows = [next(csv.reader([line[:20_000]], delimiter=separator)) for line in lines if line.strip()]
+        rows = [cells_of(line, separator) for line in lines if line.strip()]
         for names in (["query", "url"], ["query", "url", "count"], ["", "query", "", "url"]):
             fit = [row for row in rows if len(row) == len(names) and _URL.fullmatch(row[names.index("url")])]
             if 2 * len(fit) > len(rows):
