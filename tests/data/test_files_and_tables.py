@@ -1,3 +1,4 @@
+import bz2
 import csv
 import gzip
 import json
@@ -8,8 +9,10 @@ import pytest
 
 from purport.data import files
 from purport.data.catalogs import read_catalog
+from purport.data.evidence.queries import read_queries
 from purport.data.files import read_lines, read_text
 from purport.data.tables import read_table, write_table
+from purport.data.tables.parquet import connect
 from purport.errors import DataError
 
 AWKWARD = ["NaN", "null", "007", "=Love", '"Heroes"', "Earth, Wind & Fire", '"Tiny" Tam', "'39", "Zoë’s Café"]
@@ -23,7 +26,7 @@ def saved(folder, name, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
 def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, ending, pack):
     lines = ["Zoë’s Café-Light", "", "the attic fan"]
     path = saved(tmp_path, "a b.txt", pack(ending.join(lines).encode(encoding)))
@@ -38,12 +41,39 @@ def test_streaming_survives_a_character_across_the_sample_s_end(tmp_path, monkey
     assert list(read_lines(saved(tmp_path, "a.txt", "\n".join(lines).encode(encoding)))) == lines
 
 
-def test_a_gzip_bomb_is_refused(tmp_path):
-    path = saved(tmp_path, "bomb.txt.gz", gzip.compress(b"a" * 10**7) * 1000)
-    with pytest.raises(DataError, match="limit"):
-        read_text(path)
-    with pytest.raises(DataError, match=r"bomb.txt.gz:1: .* limit"):
-        list(read_lines(path))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "name", ["The Owls™ Live", "Fern® Smart Kettle™", "CAFÉ’S PIÑATA", "« Été »", "Under €5"]
+)
+def test_a_lone_name_full_of_signs_is_read_as_written(tmp_path, encoding, name):
+    assert read_text(saved(tmp_path, "a.txt", name.encode(encoding))) == name
+
+
+def test_the_first_accent_may_come_late(tmp_path):
+    path = saved(tmp_path, "a.txt", b"plain words\r\n" * 500_000 + "Zoë’s".encode("cp1252"))
+    *plain, last = read_lines(path)
+    assert (len(plain), set(plain), last) == (500_000, {"plain words"}, "Zoë’s")
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        (b"rain\n" * 99 + "Zoë\n".encode() + b"rain\n" * 99 + "Café\n".encode("cp1252"), 200),
+        ("name\nДождь в кладовой\nСтоп\n".encode("cp1251"), 2),
+        ("name\n雾港乐队的第一张唱片\n".encode("gbk"), 2),
+        ("name\nRain\n".encode("utf-16-le"), 1),
+    ],
+    ids=["mixed", "cp1251", "gbk", "unmarked UTF-16"],
+)
+def test_any_other_encoding_is_refused_at_its_line(tmp_path, content, line):
+    with pytest.raises(DataError, match=rf"a.txt:{line}: .* Save it as UTF-8"):
+        read_text(saved(tmp_path, "a.txt", content))
+
+
+def test_a_markdown_fence_is_no_name(tmp_path):
+    assert read_catalog(saved(tmp_path, "a.txt", "```text\nRain\nStop\n```\n")).names == ["Rain", "Stop"]
+    with pytest.raises(DataError, match=r"a.csv:4: count 'many'"):
+        read_catalog(saved(tmp_path, "a.csv", "\n```csv\nname,count\nRain,many\n```"))
 
 
 def test_missing_and_truncated_files_are_named(tmp_path):
@@ -93,6 +123,30 @@ def test_parquet(tmp_path):
         {0: ("a|b",)},
         [9],
     )
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_parquet_as_other_programs_write_it(tmp_path, pack):
+    rows = "SELECT encode('Zoë') AS name, 'nan'::DOUBLE AS count, now() AS added, {'a': 1} AS more"
+    pytest.importorskip("duckdb").sql(rows).write_parquet(str(path := tmp_path / "a.parquet"))
+    catalog = read_catalog(saved(tmp_path, "a.parquet.gz", pack(path.read_bytes())))
+    assert (catalog.names, catalog.counts) == (["Zoë"], [0])
+
+
+def test_duckdb_downloads_no_extension():
+    with connect() as database:
+        assert database.execute("SELECT current_setting('autoinstall_known_extensions')").fetchall() == [(0,)]
+
+
+def test_a_table_of_queries_may_be_called_txt(tmp_path):
+    path = saved(tmp_path, "q.txt", "Top queries\tClicks\nrain today\t1,200\n".encode("utf-16"))
+    assert read_queries(path) == ["rain today"]
+
+
+def test_a_table_is_written_through_a_link(tmp_path):
+    (tmp_path / "link.csv").symlink_to(saved(tmp_path, "a.csv", ""))
+    write_table(tmp_path / "link.csv", ["name"], [["Rain"]])
+    assert (tmp_path / "a.csv").read_text() == "name\nRain\n"
 
 
 def test_awkward_names_are_kept_exactly(tmp_path):

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import json
 import os
@@ -50,6 +51,8 @@ SAVED = {
     "raw.tsv": table(header=("query", "url"), rows=[r[:2] for r in ROWS for _ in range(int(r[2]))]).encode(),
     "unclicked.tsv": (table() + "no click\t\t\n" * 9).encode(),
     "zipped.tsv.gz": gzip.compress(table().encode()),
+    "packed.tsv.bz2": bz2.compress(table().encode()),
+    "all quoted.tsv": re.sub(r"[^\t\n]+", r'"\g<0>"', table()).encode(),
     "zipped.tsv": gzip.compress(table().encode()),
     "objects.jsonl": JSON.encode(),
     "marked.jsonl.gz": gzip.compress(JSON.encode("utf-8-sig")),
@@ -61,6 +64,7 @@ BROKEN = {
         "counts.csv:8: skipped 3 malformed rows",
     ),
     "cut.jsonl": (JSON + '\n{"Query": "ra\n', "cut.jsonl:6: skipped 1 malformed row"),
+    "stray byte.tsv": (table() + "ra\udcffin\ta.example\t1\n", "stray byte.tsv:6: skipped 1 malformed row"),
 }
 
 
@@ -78,6 +82,20 @@ def test_a_log_gives_the_same_totals_however_it_was_saved(tmp_path, name, caplog
     assert "malformed" not in caplog.text
 
 
+def test_the_first_accent_of_a_log_may_come_late(tmp_path):
+    rows = [("padding", "a.example/" + "x" * 5000, "1")] * 1000 + ROWS
+    (tmp_path / "log.tsv").write_text(table(rows=rows), "cp1252")
+    assert totals(tmp_path / "log.tsv") == TOTALS | {("padding", "a.example"): 1000}
+
+
+def test_what_a_killed_run_left_is_cleared_away(tmp_path, own_cache):
+    for name in ("scratch-old", "scratch-running"):
+        (own_cache / name).mkdir()
+    os.utime(own_cache / "scratch-old", (0, 0))
+    totals(write_parquet(tmp_path))
+    assert [path.name for path in own_cache.iterdir()] == ["scratch-running"]
+
+
 def test_a_folder_of_mixed_logs_is_summed_with_each_file_once(tmp_path):
     for name in ("plain.tsv", "objects.jsonl"):
         (tmp_path / name).write_bytes(SAVED[name])
@@ -87,7 +105,7 @@ def test_a_folder_of_mixed_logs_is_summed_with_each_file_once(tmp_path):
 
 @pytest.mark.parametrize("name", BROKEN)
 def test_malformed_rows_are_counted_from_their_first_line(tmp_path, name, caplog):
-    (tmp_path / name).write_text(BROKEN[name][0], "utf-8")
+    (tmp_path / name).write_text(BROKEN[name][0], "utf-8", "surrogateescape")
     assert totals(tmp_path / name) == TOTALS
     assert BROKEN[name][1] in caplog.text
 
@@ -122,13 +140,14 @@ def test_spark_agrees_with_duckdb(tmp_path, monkeypatch, caplog):
     for name, data in SAVED.items():
         (tmp_path / name).write_bytes(data)
     for name, (text, _) in BROKEN.items():
-        (tmp_path / name).write_text(text, "utf-8")
+        (tmp_path / name).write_text(text, "utf-8", "surrogateescape")
     write_parquet(tmp_path)
     on_spark = totals(tmp_path, spark="local[1]")
     assert [message.partition(": ")[2] for message in sorted(caplog.messages) if "malformed" in message] == [
         "skipped 3 malformed rows.",
         "skipped 1 malformed row.",
         "skipped 2 malformed rows.",
+        "skipped 1 malformed row.",
     ]
     assert on_spark == totals(tmp_path) == {p: (len(SAVED) + len(BROKEN) + 1) * n for p, n in TOTALS.items()}
 

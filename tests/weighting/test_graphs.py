@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import re
 from collections import Counter
 from math import sqrt
 
@@ -128,6 +130,8 @@ SAVED = {
     "triples.nt": TRIPLES.encode("utf-8-sig"),
     "quads.nq": TRIPLES.replace(" .\n", " <x:graph> .\n").encode(),
     "turtle.ttl": ("@prefix x: <x:> .\n" + TRIPLES.replace("<x:1>", "x:1")).encode(),
+    "dump.json.bz2": bz2.compress(DUMP.encode()),
+    "all quoted.tsv": re.sub(r"[^\t\n]+", r'"\g<0>"', TABLE).encode(),
     "dump.json.gz": gzip.compress(DUMP.encode()),
 }
 
@@ -169,11 +173,14 @@ def test_a_parquet_table_is_a_graph(tmp_path):
         ("g.ttl", "\nnot turtle .\n" + TRIPLES, 2),
         ("g.json", DUMP + '{"id": "Q7", "lab', 5),
         ("g.jsonl", "[" * 9999 + "\n" + json.dumps(FLAT), 1),
+        ("g.tsv", TABLE + "2\tRa\udcffin\t\tsong\n", 3),
+        ("g.nt", '<x:2> <x:name> "Caf\udce9" .\n' + TRIPLES, 1),
+        ("g.json", DUMP + '{"id": "Q7\udc81"}', 5),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_malformed_row_is_reported_and_costs_only_itself(tmp_path, name, text, line):
-    (tmp_path / name).write_text(text, "utf-8")
+    (tmp_path / name).write_text(text, "utf-8", "surrogateescape")
     assert facts(tmp_path / name) == (*FACTS, [f":{line}: skipped 1 malformed row, the first on this line."])
 
 

@@ -137,3 +137,23 @@ def test_a_batch_that_times_out_is_halved(serve, cut_short):
     url, requests = serve(in_turn(cut_short, *[(200, {}, NO_ROWS)] * 2))
     assert list(look_up(url, ["rain", "stop"], "en")) == []
     assert [('"rain"' in r["query"], '"stop"' in r["query"]) for r in requests] == [(1, 1), (1, 0), (0, 1)]
+
+
+def test_blank_nodes_of_different_replies_stay_apart(serve, monkeypatch):
+    def reply(name):
+        terms = {"name": name, "entity": "b0", "property": "x:type", "value": "x:song"}
+        row = {
+            key: {"type": "bnode" if key == "entity" else "literal", "value": v} for key, v in terms.items()
+        }
+        return {"results": {"bindings": [row]}}
+
+    monkeypatch.setattr(sparql, "_BATCH", 1)
+    url, _ = serve(in_turn(reply("rain"), reply("stop")))
+    assert len({entity.id for entity in look_up(url, ["rain", "stop"], "en")}) == 2
+
+
+def test_json_that_is_no_sparql_result_is_refused_at_once(serve):
+    url, requests = serve(lambda _: {"error": "no such dataset"})
+    with pytest.raises(ServiceError, match="no SPARQL results"):
+        list(look_up(url, ["rain", "stop"], "en"))
+    assert len(requests) == 1

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from math import log
@@ -16,14 +17,14 @@ from purport.data.tables import read_table
 from purport.errors import DataError
 from purport.text.language import load_language
 from purport.weighting import weigh_catalogs
-from purport.weighting.bags import bags_of, fit_log_ratios, label_keys
+from purport.weighting.bags import bags_of, fit_log_ratios, label_keys, make_lookup
 from purport.weighting.buckets import bucket_of, fit_edges
 from purport.weighting.classifier import REASONS
 from purport.weighting.names import keys_of
 from purport.weighting.phrases import Names, Phrases, distinct
 from purport.weighting.samples import Sampler
 from purport.weighting.scorer import Scorer
-from purport.weighting.table import weigh_file
+from purport.weighting.table import _read_seeds, weigh_file
 
 _random = np.random.default_rng(0)
 # Made-up names, alike in every way but what the evidence says of them.
@@ -57,7 +58,7 @@ def test_the_click_score_is_equations_2_to_4():
     ratios, held_out = fit_log_ratios(bags(clicks), np.array([True, True, False]))
     # The seeds have 10 of the 40 clicks, so smoothing gives each site 0.5 more of theirs and 1.5 of the rest.
     for_films, for_news = log((9.5 / 11) / (2.5 / 33)), log((1.5 / 11) / (30.5 / 33))
-    scores = ratios.means(bags([{films: 3, news: 1}, {films: 1, new: 1}, {}]))
+    scores = make_lookup(ratios).means(bags([{films: 3, news: 1}, {films: 1, new: 1}, {}]))[:, 0]
     assert scores == pytest.approx([0.75 * for_films + 0.25 * for_news, for_films / 2, 0])
     assert held_out[1] == pytest.approx(log((6.5 / 11) / (2.5 / 33)))
 
@@ -230,6 +231,27 @@ def test_the_command_writes_every_entry_and_shows_the_junk(files, given):
     assert set(JUNK) <= {entry["name"] for entry in summary["likeliest_junk"]} <= {*JUNK, *AWKWARD}
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("seeds.json", '["Paper Kite"]'),
+        ("seeds.csv", "text\nplay [Paper Kite](film)"),
+        ("seeds.conll", "play O\nPaper B-film\nKite I-film"),
+        ("tagged.txt", "play\tO\nPaper\tB-film\nKite\tI-film"),
+    ],
+)
+def test_seeds_are_told_from_labelled_examples(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    _, [example] = _read_seeds(tmp_path / name, None)
+    assert [example.text[span.start : span.end] for span in example.slots] == ["Paper Kite"]
+
+
+def test_a_pipe_is_not_replaced_by_the_table(files):
+    os.mkfifo(files / "pipe")
+    assert "cannot write a file here" in run(files, "seeds.txt", "pipe").stderr
+    assert (files / "pipe").is_fifo()
+
+
 def test_a_terminal_shows_names_as_they_are(files, capsys):
     summary = weigh_file(files / "films.txt", files / "seeds.txt", files / "out.tsv", evidence=Evidence())
     summary.likeliest_junk[0].name = "[bold]:star:\x1b"
@@ -244,6 +266,8 @@ def test_a_terminal_shows_names_as_they_are(files, capsys):
     [
         (("seeds.txt", "films.txt"), "would be lost"),
         (("seeds.txt", "no/out.tsv"), "a folder that exists"),
+        (("seeds.txt", "out.xlsx"), ".tsv or .csv"),
+        (("seeds.txt", "out.tsv", "--language", "english"), "no language code"),
         (("labelled.jsonl", "out.tsv"), "--slot"),
         (("labelled.jsonl", "out.tsv", "--slot", "films"), "Did you mean 'film'"),
         (("seeds.txt", "out.tsv", "--graph", "missing.nt"), "missing.nt"),

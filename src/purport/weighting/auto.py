@@ -5,15 +5,15 @@ like the seeds the name is, and how like the rest of the catalog, which is mostl
 regression starts from coefficients that hold in general, and moves as far as the seeds warrant.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from ..arrays import Bools, Doubles, Floats, frozen
 from ..text.hashing import Table
-from .bags import Bags, Lookup, fit_log_ratios
+from .bags import Bags, Lookup, fit_log_ratios, make_lookup
 from .classifier import Batch, Classifier, HeldOut, Labelled
-from .scorer import Profile, lexical_bags, logistic
+from .scorer import PLAIN, Profile, lexical_bags, likenesses, logistic
 
 # The topic and usual coefficient of each of `Profile.signals`.
 _USUAL = [
@@ -24,17 +24,22 @@ _USUAL_EVIDENCE, _USUAL_BIAS = 0.5, 0.7
 _FIRMNESS = 4.0  # of the usual coefficients, in seeds
 
 
-class _Likeness(NamedTuple):
-    """Log ratios of one list of names to another, for each of several kinds of bag."""
+class _Likeness:
+    """Log ratios for each kind of bag: of the seeds to their negatives, and of the entries to other names."""
 
-    ratios: tuple[Lookup, ...]
-    held_out: HeldOut
+    def __init__(self, lists: list[Labelled], bags_in: Callable[[Batch], list[Bags]]) -> None:
+        columns, self._held_out = [], []
+        for batch, is_positive in lists:
+            ratios, scores = zip(*(fit_log_ratios(bags, is_positive) for bags in bags_in(batch)), strict=True)
+            columns.append(ratios)
+            self._held_out.append(HeldOut.of(batch, np.column_stack(scores)))
+        self.ratios = tuple(map(make_lookup, *columns))
 
-    @staticmethod
-    def learn(names: Labelled, kinds: list[Bags]) -> "_Likeness":
-        fits = [fit_log_ratios(bags, names.is_positive) for bags in kinds]
-        scores = np.column_stack([held_out for _, held_out in fits])
-        return _Likeness(tuple(ratios for ratios, _ in fits), HeldOut.of(names.batch, scores))
+    def amend(self, batch: Batch, scores: Floats) -> Floats:
+        """Give the names that were learned from their held-out `likenesses`, in place."""
+        for held_out, half in zip(self._held_out, np.hsplit(scores, 2), strict=True):
+            held_out.amend(batch, half)
+        return scores
 
 
 class NameSignals:
@@ -42,43 +47,40 @@ class NameSignals:
 
     def __init__(self, lists: list[Labelled], usage: Lookup, counts: Doubles, frequencies: Table) -> None:
         """`lists` are the seeds with their negatives, and the catalog's entries with other names."""
-        self._likeness = [_Likeness.learn(one, lexical_bags(one.batch.tokens, frequencies)) for one in lists]
+        self._likeness = _Likeness(lists, lambda batch: lexical_bags(batch.tokens, frequencies))
         logs = np.log1p(counts[counts > 0]) if counts.any() else np.zeros(1)
-        ratios = tuple(likeness.ratios for likeness in self._likeness)
-        self.profile = Profile(usage, ratios, float(logs.mean()), float(logs.std()) + 0.1)
+        self.profile = Profile(usage, self._likeness.ratios, float(logs.mean()), float(logs.std()) + 0.1)
         self._frequencies = frequencies
 
     def __call__(self, batch: Batch) -> Floats:
-        plain, *likenesses = self.profile.signals(batch.tokens, batch.counts, self._frequencies)
-        pairs = zip(self._likeness, likenesses, strict=True)
-        return np.hstack([plain, *(likeness.held_out.amend(batch, scores) for likeness, scores in pairs)])
+        signals = self.profile.signals(batch.tokens, batch.keys, batch.counts, self._frequencies)
+        self._likeness.amend(batch, signals[:, PLAIN:])
+        return signals
 
 
 def fit_auto(lists: list[Labelled], name_signals: NameSignals) -> Classifier:
     seeds = lists[0]
     kinds = list(seeds.batch.evidence)
-    learned = [_Likeness.learn(one, list(one.batch.evidence.values())) for one in lists if kinds]
+    learned = _Likeness(lists, lambda batch: list(batch.evidence.values())) if kinds else None
 
     def signals(batch: Batch) -> Floats:
         columns = [name_signals(batch)]
-        for ratios, held_out in learned:
-            scores = [lookup.means(batch.evidence[kind]) for kind, lookup in zip(kinds, ratios, strict=True)]
-            columns.append(held_out.amend(batch, np.column_stack(scores)))
-        if "types" in kinds:
+        if learned:
+            columns.append(learned.amend(batch, likenesses(learned.ratios, batch.evidence.values())))
+        if "types" in kinds:  # whether the graph has the very name
             columns.append(np.sign(np.diff(batch.evidence["exact types"].starts), dtype=np.float32)[:, None])
         return np.hstack(columns)
 
     coefficients = regress(signals(seeds.batch), seeds.is_positive)
-    topics = [topic for topic, _ in _USUAL] + [kind.removeprefix("exact ") for _ in lists for kind in kinds]
+    topics = [topic for topic, _ in _USUAL] + [kind.removeprefix("exact ") for kind in 2 * kinds]
     topics += ["types"] * ("types" in kinds)
     return Classifier(topics, lambda batch: signals(batch) * coefficients[:-1], float(coefficients[-1]))
 
 
 def regress(signals: Floats, is_seed: Bools) -> Floats:
     """Return a coefficient per signal and then the bias, with seeds and negatives counting equally in all."""
-    usual = (
-        [value for _, value in _USUAL] + [_USUAL_EVIDENCE] * (signals.shape[1] - len(_USUAL)) + [_USUAL_BIAS]
-    )
+    of_evidence = [_USUAL_EVIDENCE] * (signals.shape[1] - len(_USUAL))
+    usual = [*(value for _, value in _USUAL), *of_evidence, _USUAL_BIAS]
     rows, coefficients = np.column_stack([signals, np.ones(len(signals))]), np.array(usual)
     seeds = int(is_seed.sum())
     each = min(seeds, len(is_seed) - seeds)

@@ -11,7 +11,7 @@ from xxhash import xxh3_64_digest
 
 from ..arrays import Bools, Doubles, Floats, Ints, Longs, frozen, offsets_of
 from ..kernels import kernel
-from ..text.hashing import Table, find, make_table, number_keys
+from ..text.hashing import Table, find_all, make_table, number_keys
 
 SMOOTHING = 2.0  # counts added to each feature, shared between the two lists in proportion to their totals
 
@@ -71,40 +71,53 @@ def pair_keys(keys: Longs, owners: Ints | Longs) -> Longs:
     return keys + owners.astype(np.int64) * 0x2545F4914F6CDD1D
 
 
+class Column(NamedTuple):
+    """A number for each of some keys."""
+
+    keys: Longs
+    values: Floats | Doubles
+
+
 class Lookup(NamedTuple):
-    """A number for each known key; 0 for any other."""
+    """Columns side by side, so that one search serves them all. A key that one lacks has 0 there."""
 
     table: Table
-    values: Floats
+    values: Floats  # a row of zeros, then a row per key
+
+    def of(self, keys: Longs) -> Floats:
+        return self.values[find_all(self.table, keys) + 1]
 
     def sums(self, bags: Bags) -> Floats:
-        """Return each bag's sum of value times amount."""
-        return _weigh_bags(bags, self.table, self.values, False)
+        """Return each bag's sums of value times amount."""
+        return _weigh_bags(bags, find_all(self.table, bags.keys), self.values, False)
 
     def means(self, bags: Bags) -> Floats:
-        """Return each bag's mean value, by amount. An empty bag gets 0: no evidence either way."""
-        return _weigh_bags(bags, self.table, self.values, True)
+        """Return each bag's mean values, by amount. An empty bag gets 0: no evidence either way."""
+        return _weigh_bags(bags, find_all(self.table, bags.keys), self.values, True)
 
 
-def make_lookup(keys: Longs, values: Floats | Doubles) -> Lookup:
-    return frozen(Lookup(make_table(keys), values.astype(np.float32)))
+def make_lookup(*columns: Column) -> Lookup:
+    numbers, keys = number_keys(np.concatenate([column.keys for column in columns]))
+    places = np.repeat(np.arange(len(columns)), [len(column.keys) for column in columns])
+    values = np.zeros((len(keys) + 1, len(columns)), np.float32)
+    values[numbers + 1, places] = np.concatenate([column.values for column in columns])
+    return frozen(Lookup(make_table(keys), values))
 
 
 @kernel
-def _weigh_bags(bags: Bags, table: Table, values: Floats, average: bool) -> Floats:
-    scores = np.zeros(len(bags.starts) - 1, np.float32)
+def _weigh_bags(bags: Bags, found: Ints, values: Floats, average: bool) -> Floats:
+    scores = np.empty((len(bags.starts) - 1, values.shape[1]), np.float32)
     for bag in range(len(scores)):
-        score = total = 0.0
-        for at in range(bags.starts[bag], bags.starts[bag + 1]):
-            known = find(table, bags.keys[at])
-            total += bags.amounts[at]
-            if known >= 0:
-                score += bags.amounts[at] * values[known]
-        scores[bag] = score / total if average and total > 0 else score
+        for column in range(values.shape[1]):
+            score = total = 0.0
+            for at in range(np.uint64(bags.starts[bag]), np.uint64(bags.starts[bag + 1])):
+                total += bags.amounts[at]
+                score += bags.amounts[at] * values[np.uint64(found[at] + 1), column]
+            scores[bag, column] = score / total if average and total > 0 else score
     return scores
 
 
-def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
+def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Column, Floats]:
     """Return log P(key | seeds) / P(key | the rest), in nats; and each bag's mean of it, were it left out."""
     numbers, keys = number_keys(bags.keys)
     owners = bags.owners()
@@ -112,7 +125,7 @@ def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
     in_seeds: Any = np.bincount(numbers, bags.amounts * from_seed, len(keys))
     in_rest: Any = np.bincount(numbers, bags.amounts * ~from_seed, len(keys))
     if not in_seeds.any() or not in_rest.any():
-        return make_lookup(keys[:0], in_seeds[:0]), np.zeros(len(is_seed), np.float32)
+        return Column(keys[:0], in_seeds[:0]), np.zeros(len(is_seed), np.float32)
     share = in_seeds.sum() / (in_seeds.sum() + in_rest.sum())
 
     def log_ratio(seeds: Doubles, rest: Doubles) -> Doubles:
@@ -122,4 +135,4 @@ def fit_log_ratios(bags: Bags, is_seed: Bools) -> tuple[Lookup, Floats]:
     own: Any = np.bincount(pairs, bags.amounts)[pairs]
     left_out = log_ratio(in_seeds[numbers] - own * from_seed, in_rest[numbers] - own * ~from_seed)
     held_out = np.bincount(owners, left_out * bags.amounts, len(is_seed)) / np.maximum(bags.totals(), 1e-9)
-    return make_lookup(keys, log_ratio(in_seeds, in_rest)), held_out.astype(np.float32)
+    return Column(keys, log_ratio(in_seeds, in_rest)), held_out.astype(np.float32)

@@ -11,7 +11,8 @@ def fit_edges(weights: Floats, count: int, lowest: float, highest: float) -> Flo
     The centres start evenly spread, and one with no entries stays put, so a few like entries share a bucket.
     """
     ordered = np.sort(weights).astype(np.float64)
-    running = np.concatenate([[0], np.cumsum(ordered)])
+    running = np.zeros(len(ordered) + 1)
+    np.cumsum(ordered, out=running[1:])
     centres = lowest + (highest - lowest) * (np.arange(count) + 0.5) / count
     for _ in range(300):
         edges = (centres[1:] + centres[:-1]) / 2

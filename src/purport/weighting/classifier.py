@@ -65,9 +65,10 @@ class Classifier(NamedTuple):
     terms: Callable[[Batch], Floats]  # a row per name and a column per item of `topics`
     bias: float
 
-    def main_reasons(self, terms: Floats) -> Bytes:
-        """Return, as places in REASONS, the topic that did most to push each score to its side of 0."""
+    def judge(self, batch: Batch) -> tuple[Floats, Bytes]:
+        """Return each name's score, and the place in REASONS of what most pushed it to its side of 0."""
+        terms = self.terms(batch)
+        scores = terms.sum(axis=1) + self.bias
         by_topic = terms @ np.equal.outer(self.topics, list(_VERDICTS)).astype(np.float32)
-        favoured = terms.sum(axis=1) + self.bias >= 0
-        topics = np.where(favoured[:, None], by_topic, -by_topic).argmax(axis=1)
-        return np.asarray(2 * topics + favoured, np.uint8)
+        by_topic *= np.where(scores >= 0, np.float32(1), np.float32(-1))[:, None]
+        return scores, np.asarray(2 * by_topic.argmax(axis=1) + (scores >= 0), np.uint8)

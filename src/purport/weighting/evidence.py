@@ -16,7 +16,7 @@ from ..text.tokens import WORD, Tokens, tokens_of
 from .bags import Bags, collect, joined, label_keys
 from .graph import Embed, Graph, build_graph, summed
 from .graph_cache import load_graph
-from .names import keys_of, name_keys
+from .names import keys_of
 from .near_names import Hits
 from .phrases import Names, distinct
 
@@ -83,9 +83,8 @@ class Sources:
     def __bool__(self) -> bool:
         return bool(self._graphs or self._clicks)
 
-    def find(self, names: Sequence[str], tokens: Tokens) -> dict[str, Bags]:
+    def find(self, names: Sequence[str], tokens: Tokens, keys: Longs) -> dict[str, Bags]:
         """Return what each kind of evidence says of the names."""
-        keys = name_keys(tokens)
         parts: dict[str, list[Bags]] = {}
         for graph in self._graphs:
             hits = graph.search(names, tokens, self._embed)

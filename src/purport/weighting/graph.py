@@ -1,14 +1,13 @@
 """A knowledge graph indexed by name: its search, and the type scores of Liu and Sarikaya's equation 1."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..arrays import Bytes, Floats, Ints, Longs, frozen, offsets_of
 from ..data.evidence.entities import Entity
 from ..kernels import kernel
 from ..text.characters import character_table
@@ -87,40 +86,51 @@ def _entities_of(names: Hits, starts: Longs, bearers: Ints) -> Hits:
 
 
 def build_graph(entities: Iterable[Entity]) -> Graph:
-    parts: defaultdict[str, list[Any]] = defaultdict(list)
-    stream, count = iter(entities), 0
-    while (batch := list(islice(stream, BATCH))) or not parts:
-        for name, column in _columns(batch).items():
-            parts[name].append(column)
-        count += len(batch)
-        if count and count % (50 * BATCH) == 0:
-            log.info("Indexed %s rows of the graph", f"{count:,}")
-
-    def whole(name: str) -> Any:
-        return np.concatenate(parts.pop(name))
-
-    owners, ids = number_keys(whole("ids"))
+    take = _gather(entities)
+    owners, ids = number_keys(take("ids"))
     popularity = np.zeros(len(ids), np.float32)
-    np.maximum.at(popularity, owners, whole("popularity"))
+    np.maximum.at(popularity, owners, take("popularity"))
 
-    def shares(name: str) -> Bags:
-        holders, keys = np.repeat(owners, whole(f"{name} each")), whole(name)
-        once = _firsts(pair_keys(keys, holders))
-        bags = collect(len(ids), holders[once], keys[once])
-        return bags.scaled(1 / np.maximum(np.diff(bags.starts), 1))
+    def holders(column: str) -> Ints:
+        return np.repeat(owners, take(f"{column} each"))
 
-    types, descriptions = shares("types"), shares("words")
-    bearers, keys, text = np.repeat(owners, whole("names each")), whole("names"), whole("text")
+    types, descriptions = (_shares(len(ids), holders(column), take(column)) for column in ("types", "words"))
+    names, keys, starts, bearers = _by_name(take("text"), take("names"), holders("names"), popularity)
+    return frozen(Graph(index_names(names, keys), names, starts, bearers, types, descriptions, popularity))
+
+
+def _gather(entities: Iterable[Entity]) -> Callable[[str], Any]:
+    """Read all the `_columns`, and return a function that hands each over once, so that it can be freed."""
+    empty = _columns([])
+    buffers = {name: bytearray() for name in empty}  # many small arrays would leave the heap in pieces
+    stream, count = iter(entities), 0
+    while batch := list(islice(stream, BATCH)):
+        for name, column in _columns(batch).items():
+            buffers[name] += column.data
+        count += len(batch)
+        if count % (50 * BATCH) == 0:
+            log.info("Indexed %s rows of the graph", f"{count:,}")
+    return lambda name: np.frombuffer(buffers.pop(name), empty[name].dtype)
+
+
+def _shares(count: int, holders: Ints, keys: Longs) -> Bags:
+    """Return each entity's different keys, in equal amounts that add up to 1."""
+    once = _firsts(pair_keys(keys, holders))
+    bags = collect(count, holders[once], keys[once])
+    return bags.scaled(1 / np.maximum(np.diff(bags.starts), 1))
+
+
+def _by_name(
+    text: Bytes, keys: Longs, bearers: Ints, popularity: Floats
+) -> tuple[Strings, Longs, Longs, Ints]:
+    """Return the different names and their keys, with `Graph.bearer_starts` and `Graph.bearers`."""
     numbers, distinct = number_keys(keys)
     lengths, first = np.diff(np.flatnonzero(text == END), prepend=-1), _firsts(keys)
     names = frozen(Strings(text[np.repeat(first, lengths)], offsets_of(lengths[first])))
     once = _firsts(pair_keys(keys, bearers)) & (keys != 0)
     numbers, bearers = numbers[once], bearers[once]
-    bearers = bearers[np.lexsort((-popularity[bearers], numbers))]
     starts = offsets_of(np.bincount(numbers, minlength=len(distinct)))
-    return frozen(
-        Graph(index_names(names, distinct), names, starts, bearers, types, descriptions, popularity)
-    )
+    return names, distinct, starts, bearers[np.lexsort((-popularity[bearers], numbers))]
 
 
 def _columns(batch: list[Entity]) -> dict[str, Any]:

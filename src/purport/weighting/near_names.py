@@ -43,17 +43,17 @@ class Hits(NamedTuple):
 
 def index_names(names: Strings, keys: Longs) -> NameIndex:
     """Index names that have different keys."""
-    lengths, trigrams = [], []
+    lengths, trigrams = [], bytearray()
     members = np.empty((_BANDS, len(keys)), np.int32)
     for batch in batches(len(keys)):
         packed = names.data[names.starts[batch.start] : names.starts[min(batch.stop, len(keys))]]
         starts, own = _trigram_sets(letter_trigrams(tokenize(packed, character_table())))
         lengths.append(np.diff(starts))
-        trigrams.append(own.copy())
+        trigrams += own.data
         members[:, batch] = _band_hashes(starts, own, _MULTIPLIERS)
     cells = _fill_cells(members, _number_bits(len(keys)))
     starts = offsets_of(np.concatenate(lengths))
-    return frozen(NameIndex(make_table(keys), starts, np.concatenate(trigrams), cells, members))
+    return frozen(NameIndex(make_table(keys), starts, np.frombuffer(trigrams, np.int32), cells, members))
 
 
 def find_near(index: NameIndex, tokens: Tokens, wanted: int) -> Hits:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..text.hashing import number_keys
-from .bags import Bags, bags_of, fit_log_ratios, make_lookup
+from .bags import Bags, Column, bags_of, fit_log_ratios, make_lookup
 from .classifier import Batch, Classifier, HeldOut, Labelled
 from .names import word_ngrams
 
@@ -15,10 +15,10 @@ _FOLDS = 5
 
 def fit_click_score(samples: Labelled) -> Classifier:
     ratios, scores = fit_log_ratios(samples.batch.evidence["sites"], samples.is_positive)
-    held_out = HeldOut.of(samples.batch, scores[:, None])
+    lookup, held_out = make_lookup(ratios), HeldOut.of(samples.batch, scores[:, None])
 
     def terms(batch: Batch) -> Floats:
-        return held_out.amend(batch, ratios.means(batch.evidence["sites"])[:, None])
+        return held_out.amend(batch, lookup.means(batch.evidence["sites"]))
 
     return Classifier(["sites"], terms, 0)
 
@@ -32,14 +32,13 @@ def fit_svm(samples: Labelled) -> Classifier:
 
     clicks = fit_click_score(samples) if "sites" in samples.batch.evidence else None
     blocks, is_seed = _features(samples.batch, clicks), samples.is_positive
-    numbered = [number_keys(bags.keys) for bags in blocks.values()]
-    matrices = [
-        csr_array(
-            (bags.amounts.astype(float), numbers, bags.starts.astype(np.int32)), (len(is_seed), len(keys))
-        )
-        for bags, (numbers, keys) in zip(blocks.values(), numbered, strict=True)
-    ]
-    matrix, ends = hstack(matrices, format="csr"), np.cumsum([len(keys) for _, keys in numbered])[:-1]
+    vocabularies, matrices = [], []
+    for bags in blocks.values():
+        numbers, keys = number_keys(bags.keys)
+        cells = bags.amounts.astype(float), numbers, bags.starts.astype(np.int32)
+        vocabularies.append(keys)
+        matrices.append(csr_array(cells, (len(is_seed), len(keys))))
+    matrix, ends = hstack(matrices, format="csr"), np.cumsum([*map(len, vocabularies)])[:-1]
     matrix.sum_duplicates()
 
     def fit(rows: slice | np.ndarray) -> tuple[list[Floats], float]:
@@ -48,7 +47,7 @@ def fit_svm(samples: Labelled) -> Classifier:
         return np.split(svm.coef_[0], ends), float(svm.intercept_[0])
 
     coefficients, bias = fit(slice(None))
-    lookups = [make_lookup(keys, values) for (_, keys), values in zip(numbered, coefficients, strict=True)]
+    lookups = [make_lookup(column) for column in map(Column, vocabularies, coefficients)]
     scores = np.empty((len(is_seed), len(blocks)), np.float32)
     for learned, left in StratifiedKFold(min(_FOLDS, int(is_seed.sum()))).split(is_seed, is_seed):
         scores[left] = np.column_stack([m[left] @ c for m, c in zip(matrices, fit(learned)[0], strict=True)])

@@ -9,7 +9,7 @@ from ..arrays import Bools, Longs
 from ..data.records import Example, is_literal
 from ..text.hashing import number_keys
 from ..text.tokens import START, STOP, tokens_of
-from .bags import Lookup, make_lookup
+from .bags import Column, Lookup, make_lookup
 from .names import keys_of, span_keys
 
 _LONGEST_PHRASE = 4  # in tokens
@@ -70,12 +70,9 @@ class Phrases:
 
     def take(self, phrases: Longs) -> Names:
         uses = self._one_use[phrases]
-        places = np.column_stack(
-            [self._tokens[self._starts[uses], :2], self._tokens[self._ends[uses] - 1, 2]]
-        )
-        return Names(
-            [self._texts[text][start:end] for text, start, end in places.tolist()], self.keys[phrases]
-        )
+        texts, starts, _ = self._tokens[self._starts[uses]].T.tolist()
+        places = zip(texts, starts, self._tokens[self._ends[uses] - 1, 2].tolist(), strict=True)
+        return Names([self._texts[text][start:end] for text, start, end in places], self.keys[phrases])
 
     def usage(self, slot: str) -> Lookup:
         """Return how much each phrase is said outside the slot, against how much as its value.
@@ -85,7 +82,7 @@ class Phrases:
         outside = self.uses_outside(slot) - 1
         keys, values = self.keys[outside > 0], np.sort(keys_of(self._values.get(slot, [])))
         inside = np.searchsorted(values, keys, side="right") - np.searchsorted(values, keys)
-        return make_lookup(keys, np.log1p(outside[outside > 0] / np.maximum(inside, 1)))
+        return make_lookup(Column(keys, np.log1p(outside[outside > 0] / np.maximum(inside, 1))))
 
     def _keep(self, uses: Bools) -> None:
         self._starts, self._ends = self._starts[uses], self._ends[uses]

@@ -26,12 +26,8 @@ class Sampler:
     def __init__(
         self, catalogs: Mapping[str, Names], phrases: Phrases, background: Names, language: str, seed: int
     ) -> None:
-        self._catalogs, self._phrases, self._background, self._language = (
-            catalogs,
-            phrases,
-            background,
-            language,
-        )
+        self._phrases, self._background, self._language = phrases, background, language
+        self.rows = {slot: make_table(names.keys) for slot, names in catalogs.items()}  # each entry's, by key
         self._random = np.random.default_rng(seed)
         self._some = {
             slot: self._draw(names, names.keys != 0, _ENTRIES.stop) for slot, names in catalogs.items()
@@ -44,11 +40,7 @@ class Sampler:
         The paper's negatives are background queries that are not in the catalog. `mixed` ones are also
         phrases from the examples, above all the entries that were said outside the slot.
         """
-        values, catalog, phrases = (
-            self._phrases.values(slot),
-            make_table(self._catalogs[slot].keys),
-            self._phrases,
-        )
+        values, catalog, phrases = self._phrases.values(slot), self.rows[slot], self._phrases
         seeds, is_value = self._draw(values, values.keys != 0, _MOST_SEEDS), make_table(values.keys)
         said = phrases.uses_outside(slot) > 0
 
@@ -71,8 +63,7 @@ class Sampler:
         own = self._some[slot]
         if len(own.keys) < _ENTRIES.start:
             return _label([distinct([])], [])
-        catalog = make_table(self._catalogs[slot].keys)
-        pools = (self._pooled, 1), (self._background, 2), (self._everyday, 2)
+        catalog, pools = self.rows[slot], [(self._pooled, 1), (self._background, 2), (self._everyday, 2)]
         others = [
             self._draw(pool, find_all(catalog, pool.keys) < 0, len(own.keys) // part) for pool, part in pools
         ]
@@ -86,12 +77,9 @@ class Sampler:
     def _everyday(self) -> Names:
         """Frequent words strung together, for want of anything that people said."""
         words = common_words(self._language)[0]
-        ranks = (len(words) ** self._random.random((_ENTRIES.stop if words else 0, 3))).astype(
-            int
-        ) - 1  # Zipf's law
-        return distinct(
-            [" ".join(words[rank] for rank in row[: 1 + at % 3]) for at, row in enumerate(ranks.tolist())]
-        )
+        draws = self._random.random((_ENTRIES.stop if words else 0, 3))
+        ranks = ((len(words) ** draws).astype(int) - 1).tolist()  # Zipf's law
+        return distinct([" ".join(words[rank] for rank in row[: 1 + at % 3]) for at, row in enumerate(ranks)])
 
 
 def _label(positives: Sequence[Names], negatives: Sequence[Names]) -> Samples:

@@ -1,41 +1,47 @@
 """Weights a name with no graph, log or examples at hand. A model keeps one per slot, for new entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, structs
 
-from ..arrays import Bytes, Doubles, Floats, frozen
+from ..arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import Table
 from ..text.language import Language
 from ..text.strings import pack
 from ..text.tokens import Tokens, tokenize
 from . import names as traits
-from .bags import Bags, Lookup, bags_of, make_lookup
+from .bags import Bags, Column, Lookup, make_lookup
 from .buckets import bucket_of
+
+PLAIN = 4  # signals
 
 
 class Profile(NamedTuple):
     """What was learned of a slot's names."""
 
     usage: Lookup  # by name: how much it is said outside the slot
-    likeness: tuple[tuple[Lookup, ...], ...]  # to the seeds and to the catalog, for each of `lexical_bags`
+    likeness: tuple[Lookup, ...]  # for each of `lexical_bags`: to the seeds, and to the catalog
     count_centre: float  # of log counts in the catalog
     count_spread: float
 
-    def signals(self, tokens: Tokens, counts: Doubles, frequencies: Table) -> list[Floats]:
-        """Return columns of rarity, count and usage; then those of each likeness. A count of 0 is none."""
-        keys = traits.name_keys(tokens)
-        bags = lexical_bags(tokens, frequencies)
+    def signals(self, tokens: Tokens, keys: Longs, counts: Doubles, frequencies: Table) -> Floats:
+        """Return the PLAIN columns of rarity, count and usage, then the likenesses. A count of 0 is none."""
+        signals = np.empty((len(keys), PLAIN + 2 * len(self.likeness)), np.float32)
         popularity = np.clip((np.log1p(counts) - self.count_centre) / self.count_spread, -3, 3)
-        columns = [
-            *traits.rarities(tokens.first, tokens.rows, frequencies).T,
-            np.where(counts > 0, popularity, 0),
-            self.usage.sums(bags_of(np.arange(len(keys) + 1), keys)),
-        ]
-        likenesses = [[*map(Lookup.means, ratios, bags)] for ratios in self.likeness]
-        return [np.stack(block, axis=1, dtype=np.float32) for block in (columns, *likenesses)]
+        signals[:, :2] = traits.rarities(tokens.first, tokens.rows, frequencies)
+        signals[:, 2] = np.where(counts > 0, popularity, 0)
+        signals[:, 3:PLAIN] = self.usage.of(keys)
+        if self.likeness:
+            signals[:, PLAIN:] = likenesses(self.likeness, lexical_bags(tokens, frequencies))
+        return signals
+
+
+def likenesses(ratios: Sequence[Lookup], kinds: Iterable[Bags]) -> Floats:
+    """Return a column per kind of bag for likeness to the seeds, then as many for likeness to the catalog."""
+    means = [lookup.means(bags) for lookup, bags in zip(ratios, kinds, strict=True)]
+    return np.column_stack([one[:, side] for side in (0, 1) for one in means])
 
 
 def lexical_bags(tokens: Tokens, frequencies: Table) -> list[Bags]:
@@ -66,7 +72,9 @@ class Scorer(Struct, frozen=True):
         weights = np.empty(len(names), np.float32)
         for batch in traits.batches(len(names)):
             tokens = tokenize(pack(names[batch]), language.characters)
-            signals = np.hstack(self.profile.signals(tokens, known[batch], language.frequencies))
+            signals = self.profile.signals(
+                tokens, traits.name_keys(tokens), known[batch], language.frequencies
+            )
             plain = logistic(signals @ self.coefficients[:-1] + self.coefficients[-1])
             weights[batch] = np.interp(plain, self.plain, self.informed)
         return weights, bucket_of(weights, self.edges)
@@ -76,14 +84,13 @@ class Scorer(Struct, frozen=True):
     ) -> "Scorer":
         """Return a scorer that spreads these names' weights as `weights` are spread."""
         steps = np.linspace(0, 1, 101)
-        plain, informed = (
-            np.quantile(w, steps).astype(np.float32)
-            for w in (self.score(names, counts, language)[0], weights)
-        )
+        own, _ = self.score(names, counts, language)
+        plain, informed = (np.quantile(spread, steps).astype(np.float32) for spread in (own, weights))
         return structs.replace(self, plain=frozen(plain), informed=frozen(informed))
 
 
 def uniform_scorer(buckets: int) -> Scorer:
     """Return a scorer that gives every name weight 1, in the top bucket."""
-    profile, ones = Profile(make_lookup(np.zeros(0, np.int64), np.zeros(0)), (), 0, 1), np.ones(5, np.float32)
+    profile = Profile(make_lookup(Column(np.zeros(0, np.int64), np.zeros(0))), (), 0, 1)
+    ones = np.ones(PLAIN + 1, np.float32)
     return Scorer(profile, ones, ones[:1], ones[:1], np.zeros(buckets - 1, np.float32))

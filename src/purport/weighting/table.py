@@ -5,11 +5,15 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
+from ..arrays import Bytes, Doubles
 from ..data.catalogs import read_catalog
-from ..data.files import suffix_of
+from ..data.examples.bio import looks_tagged
+from ..data.files import read_text, suffix_of
+from ..data.projects.folders import TAGGED
+from ..data.projects.languages import checked_code
 from ..data.projects.sources import read_examples
 from ..data.records import Evidence, Example, Span
-from ..data.tables import write_table
+from ..data.tables import JSON_LINES, write_table
 from ..encoder import Encoder
 from ..errors import DataError, suggest
 from .classifier import REASONS
@@ -56,6 +60,7 @@ def weigh_file(
     `seeds` lists names known to be right or, with `slot`, holds examples in which that slot is labelled.
     """
     _check_output(output, [catalog, seeds, *evidence.graphs, *evidence.clicks, evidence.background])
+    language = checked_code(language, "--language")
     entries = read_catalog(catalog, slot or "")
     slot, examples = _read_seeds(seeds, slot)
     weights, bucket, reason, _ = weigh_catalogs(
@@ -70,33 +75,36 @@ def weigh_file(
     shown = weights.astype(float).round(4)
     columns = entries.names, shown.tolist(), bucket.tolist(), [REASONS[code] for code in reason.tolist()]
     write_table(output, Weighed.__struct_fields__, zip(*columns, strict=True))
+    return _summarize(entries.names, shown, bucket, reason, buckets)
 
-    groups = [shown[bucket == number] for number in range(buckets)]
+
+def _summarize(names: list[str], weights: Doubles, bucket: Bytes, reason: Bytes, buckets: int) -> Summary:
+    groups = [weights[bucket == number] for number in range(buckets)]
     ranges = [(float(group.min()), float(group.max())) if len(group) else (None, None) for group in groups]
-    lowest = np.argsort(weights, kind="stable")[: 50 * _JUNK_SHOWN]
-    lowest = lowest[weights[lowest] < 0.5]
-    firsts = np.unique(keys_of([entries.names[row] for row in lowest]), return_index=True)[1]
+    doubtful = np.flatnonzero(weights < 0.5)
+    lowest = doubtful[np.argsort(weights[doubtful], kind="stable")[: 50 * _JUNK_SHOWN]]
+    firsts = np.unique(keys_of([names[row] for row in lowest]), return_index=True)[1]
     junk = lowest[np.sort(firsts)[:_JUNK_SHOWN]].tolist()
     return Summary(
         len(weights),
         [Bucket(number, len(group), *ranges[number]) for number, group in enumerate(groups)],
-        [Weighed(*(column[row] for column in columns)) for row in junk],
+        [Weighed(names[row], weights.item(row), bucket.item(row), REASONS[reason[row]]) for row in junk],
     )
 
 
 def _check_output(output: Path, inputs: list[Path | None]) -> None:
     """Fail before the work, not after it."""
-    if output.is_dir() or not output.absolute().parent.is_dir():
+    if not (output.is_file() if output.exists() else output.absolute().parent.is_dir()):
         raise DataError(f"{output}: cannot write a file here. Name one in a folder that exists.")
+    if suffix_of(output) in (".json", *JSON_LINES, ".parquet", ".xls", ".xlsx", ".ods"):
+        raise DataError(f"{output}: weights are written as a table of text. Name a .tsv or .csv file.")
     if output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs):
         raise DataError(f"{output} is one of the inputs, and would be lost. Write to another file.")
 
 
 def _read_seeds(path: Path, slot: str | None) -> tuple[str, list[Example]]:
-    if slot is None and not path.is_dir() and suffix_of(path) not in (".yml", ".yaml", ".json"):
-        listed = read_catalog(path)
-        if not {"slots", "intent"} & set(listed.links):
-            return path.name, [Example(name, slots=(Span(path.name, 0, len(name)),)) for name in listed.names]
+    if slot is None and (names := _listed_names(path)):
+        return path.name, [Example(name, slots=(Span(path.name, 0, len(name)),)) for name in names]
     examples = read_examples(path)
     slots = {span.slot for example in examples for span in example.slots}
     if slot is None and len(slots) == 1:
@@ -106,3 +114,20 @@ def _read_seeds(path: Path, slot: str | None) -> tuple[str, list[Example]]:
             f"{path} holds labelled examples: name one of its slots with --slot. {suggest(slot or '', slots)}"
         )
     return slot, examples
+
+
+def _listed_names(path: Path) -> list[str]:
+    """Return the names in a list of seeds; none if the path holds labelled examples."""
+    suffix = suffix_of(path)
+    if path.is_dir() or suffix in (".yml", ".yaml", ".in", *TAGGED):
+        return []
+    if suffix == ".json" and not read_text(path).lstrip().startswith("["):
+        return []
+    listed = read_catalog(path)
+    sample = "\n".join(listed.names[:1000])
+    labelled = (
+        {"slots", "intent"} & set(listed.links)
+        or looks_tagged(sample)
+        or 10 * sample.count("](") > sample.count("\n")
+    )
+    return [] if labelled else listed.names

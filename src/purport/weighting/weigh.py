@@ -13,11 +13,10 @@ from ..data.evidence.queries import read_queries
 from ..data.records import Catalog, Evidence, Example
 from ..encoder import Encoder
 from ..errors import DataError, suggest
-from ..text.hashing import find_all, make_table
+from ..text.hashing import find_all
 from ..text.language import Language, base_code, load_language
 from ..text.tokens import tokens_of
 from .auto import NameSignals, fit_auto, regress
-from .bags import Lookup
 from .buckets import bucket_of, fit_edges
 from .classifier import Batch, Labelled
 from .evidence import BagsByName, Sources, keep_clicks
@@ -66,25 +65,8 @@ def weigh_catalogs(
     asked = chain(*(names.texts for names in entries.values()), *(one.names.texts for one in seeds.values()))
     used = Evidence(search=evidence.search) if method == "clicks" else evidence
     sources = Sources(used, asked, clicks, code, encoder.sentence_vectors if encoder else None)
-    weigher = _Weigher(method, sources, load_language(language), buckets)
-    weights = {}
-    for slot, catalog in catalogs.items():
-        count = int(seeds[slot].is_positive.sum())
-        if method != "auto" and min(count, len(seeds[slot].is_positive) - count) < 2:
-            log.warning(
-                "The slot %r has too few seeds or negatives for %r weighting, and gets none.", slot, method
-            )
-            weights[slot] = _uniform(len(catalog.names), buckets)
-            continue
-        if len(catalog.names) > BATCH:
-            log.info(
-                "Weighting %s entries of %s, from %s seeds.", f"{len(catalog.names):,}", slot, f"{count:,}"
-            )
-        counts = clean_counts(catalog.counts, len(catalog.names))
-        weights[slot] = weigher.weigh(
-            slot, entries[slot], counts, [seeds[slot], sampler.entries(slot)], phrases.usage(slot)
-        )
-    return weights
+    weigher = _Weigher(method, sources, sampler, phrases, load_language(language), buckets)
+    return {slot: weigher.weigh(slot, catalog, seeds[slot]) for slot, catalog in catalogs.items()}
 
 
 def _check(method: str, evidence: Evidence, buckets: int) -> None:
@@ -121,35 +103,31 @@ def _uniform(size: int, buckets: int) -> Weights:
 class _Weigher(NamedTuple):
     method: Method
     sources: Sources
+    sampler: Sampler
+    phrases: Phrases
     language: Language
     buckets: int
 
-    def weigh(
-        self, slot: str, entries: Names, counts: Doubles, samples: list[Samples], usage: Lookup
-    ) -> Weights:
-        rows, size = make_table(entries.keys), len(counts)
-        lists = [
-            Labelled(
-                self._describe(names.texts, np.append(counts, 0)[find_all(rows, names.keys)]), is_positive
-            )
-            for names, is_positive in samples
-        ]
-        signals, seeds = NameSignals(lists, usage, counts, self.language.frequencies), lists[0]
-        for kind, source in (("types", "graph has no type"), ("sites", "logs and searches have no clicks")):
-            bags = seeds.batch.evidence.get(kind)
-            if bags and seeds.is_positive.any() and not bags.totals()[seeds.is_positive].any():
-                log.warning("The %s for any seed of %r, and will help it little.", source, slot)
+    def weigh(self, slot: str, catalog: Catalog, drawn: Samples) -> Weights:
+        names, size, count = catalog.names, len(catalog.names), int(drawn.is_positive.sum())
+        if self.method != "auto" and min(count, len(drawn.is_positive) - count) < 2:
+            log.warning("%r has too few seeds or negatives for %r, and gets no weights.", slot, self.method)
+            return _uniform(size, self.buckets)
+        if size > BATCH:
+            log.info("Weighting %s entries of %s, from %s seeds.", f"{size:,}", slot, f"{count:,}")
+        counts = clean_counts(catalog.counts, size)
+        seeds, _ = lists = [self._label(slot, one, counts) for one in (drawn, self.sampler.entries(slot))]
+        _warn_of_idle_evidence(slot, seeds)
+        signals = NameSignals(lists, self.phrases.usage(slot), counts, self.language.frequencies)
         if self.method == "auto":
             classifier = fit_auto(lists, signals)
         else:
             classifier = fit_svm(seeds) if self.method == "paper" else fit_click_score(seeds)
+
         weight, reason = np.empty(size, np.float32), np.empty(size, np.uint8)
         for batch in batches(size):
-            terms = classifier.terms(self._describe(entries.texts[batch], counts[batch]))
-            weight[batch], reason[batch] = (
-                logistic(terms.sum(axis=1) + classifier.bias),
-                classifier.main_reasons(terms),
-            )
+            scores, reason[batch] = classifier.judge(self._describe(names[batch], counts[batch]))
+            weight[batch] = logistic(scores)
 
         # Only `auto` gives weights that mean the same in every catalog.
         span = (0, 1) if self.method == "auto" or not size else (weight.min(), weight.max())
@@ -157,9 +135,24 @@ class _Weigher(NamedTuple):
         scorer = Scorer(signals.profile, regress(signals(seeds.batch), seeds.is_positive), ends, ends, edges)
         if size and (self.sources or self.method != "auto"):
             some = slice(None, None, size // BATCH + 1)
-            scorer = scorer.matched_to(weight[some], entries.texts[some], counts[some], self.language)
+            scorer = scorer.matched_to(weight[some], names[some], counts[some], self.language)
         return frozen(Weights(weight, bucket_of(weight, edges), reason, scorer))
+
+    def _label(self, slot: str, samples: Samples, counts: Doubles) -> Labelled:
+        """Describe the samples, each with its count if it is an entry."""
+        rows = find_all(self.sampler.rows[slot], samples.names.keys)
+        known = np.zeros(len(rows))
+        known[rows >= 0] = counts[rows[rows >= 0]]
+        return Labelled(self._describe(samples.names.texts, known), samples.is_positive)
 
     def _describe(self, names: Sequence[str], counts: Doubles) -> Batch:
         tokens = tokens_of(names)
-        return Batch(tokens, name_keys(tokens), counts, self.sources.find(names, tokens))
+        keys = name_keys(tokens)
+        return Batch(tokens, keys, counts, self.sources.find(names, tokens, keys))
+
+
+def _warn_of_idle_evidence(slot: str, seeds: Labelled) -> None:
+    for kind, source in (("types", "graph has no type"), ("sites", "logs and searches have no clicks")):
+        bags = seeds.batch.evidence.get(kind)
+        if bags and seeds.is_positive.any() and not bags.totals()[seeds.is_positive].any():
+            log.warning("The %s for any seed of %r, and will help it little.", source, slot)

@@ -1,17 +1,21 @@
 """Where evidence is kept between runs, and the answers of web services that are kept there."""
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
 from platformdirs import user_cache_path
 
 from ...errors import PurportError
+
+_DAY = 86_400
 
 
 def cache_folder() -> Path:
@@ -21,6 +25,15 @@ def cache_folder() -> Path:
         raise PurportError(
             f"{error.filename}: {error.strerror}. Set XDG_CACHE_HOME to a folder that you can write to."
         ) from error
+
+
+def scratch_folder() -> TemporaryDirectory[str]:
+    """Return a folder for large working files. The system's own is often held in memory."""
+    for folder in cache_folder().glob("scratch-*"):
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - 7 * _DAY:  # its run was killed
+                shutil.rmtree(folder)
+    return TemporaryDirectory(prefix="scratch-", dir=cache_folder())
 
 
 class Answers:
@@ -36,7 +49,7 @@ class Answers:
         return msgspec.json.decode(row[0], type=shape) if row else None
 
     def remember(self, answers: dict[str, Any], days: float) -> None:
-        expiry = time.time() + days * 86_400
+        expiry = time.time() + days * _DAY
         rows = [(self._scope, name, msgspec.json.encode(answer), expiry) for name, answer in answers.items()]
         with self._store:
             self._store.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)

@@ -73,7 +73,7 @@ def describe_log(path: Path, copy: Path, database: Any) -> Log | None:
         readable = unpacked(path, copy)
         types = column_types(readable, database)
         columns = _name_keys(path, list(types))
-        are_text = types.get(columns.get("count")) == "VARCHAR"
+        are_text = types.get(columns.get("count", "")) == "VARCHAR"
         return Log(path, readable, "parquet", columns, counts_are_text=are_text)
 
     head = list(islice(_lines(path), HEADER_LINES))

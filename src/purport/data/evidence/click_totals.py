@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...errors import DataError, require
 from ..tables.parquet import connect, literal_path
-from .cache import cache_folder
+from .cache import scratch_folder
 from .click_logs import Log, describe_log, find_logs
 from .click_query import BATCH, SOUND, Rows, checked_rows, report, set_aside_faults, totals
 from .click_spark import on_spark
@@ -30,7 +29,7 @@ def sum_clicks(paths: Sequence[Path], spark: str | None = None) -> Iterator[Rows
     """Yield the totals in batches. Text is left as written, as each engine folds it in its own way."""
     duckdb = require("duckdb", "evidence")
     with (
-        TemporaryDirectory(prefix="clicks-", dir=cache_folder()) as scratch,  # /tmp is often held in memory
+        scratch_folder() as scratch,
         connect(memory_limit=_MEMORY, temp_directory=scratch, preserve_insertion_order=False) as database,
     ):
         reading = ""

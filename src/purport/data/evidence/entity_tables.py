@@ -106,7 +106,7 @@ _count = lru_cache(1 << 12)(count_of)
 
 @lru_cache(1 << 12)
 def _items(cell: str) -> tuple[str, ...]:
-    return items_of(cell.replace('"', ""), item_mark(cell))  # a spreadsheet quotes some cells between tabs
+    return items_of(cell.replace('"', " "), item_mark(cell))  # a spreadsheet quotes some cells between tabs
 
 
 @lru_cache(1 << 8)

@@ -1,1 +1,1 @@
-"""Reads projects, ours and other tools'. `sources` tells their formats apart and merges them."""
+"""Reads projects, ours and other tools'. `sources` is the way in."""

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ..catalogs import catalog_of
 from ..records import Blank, Catalog, Entry, SlotSpec, Value
-from .wordings import Compiler, Reference, spell_out, ways_of
+from .wordings import Compiler, Reference, size_of, spell_out, ways_of
 from .yaml_nodes import Node
 
 MAX_VALUE_WORDINGS = 10_000  # for one value of a list
+MAX_SPELLED = 20_000_000  # characters in the wordings of all values that are templates
 
 HOME_LISTS = ("name", "area", "floor")  # Home Assistant supplies these itself
 _STEPS = {"halves": 0.5, "tenths": 0.1}
@@ -38,46 +39,67 @@ class ValueList:
     given: bool = False  # by the user, as catalogs
 
 
-def read_list(name: str, node: Node, rules: Mapping[str, Node], unused: list[str]) -> ValueList:
-    if "range" in node.fields():
-        span = node.get("range")
-        low, high = (int(span.need(key).number()) for key in ("from", "to"))
-        step, scale = (span.get(key).number() if span.optional(key) else 1 for key in ("step", "multiplier"))
-        if low > high or step <= 0:
-            raise span.error("this range is empty. Make `from` at most `to`, and `step` positive.")
-        numbers = (low, high, _STEPS.get(span.optional("fractions") or "", step))
-        return ValueList(name, numeric=True, numbers=numbers, scale=scale)
-    if node.flag("wildcard"):
-        return ValueList(name)
+class ListReader:
+    """Reads a project's lists, within one limit on how far their values expand."""
 
-    def refuse(reference: Reference) -> None:
-        raise reference.node.error("a list's value cannot refer to another list. Write its words out.")
+    def __init__(self, unused: list[str]) -> None:
+        self._unused, self._spelled = unused, 0.0
 
-    found, compiler = ValueList(name), Compiler(rules, refuse)
-    for item in node.need("values").items():
-        spelled = item if isinstance(item.content, dict) else Node({"in": item}, item.path, item.line)
-        context = {key: value.text() for key, value in spelled.get("context").fields().items()}
-        template, texts = spelled.need("in"), [spelled.need("in").name()]
-        if re.search(r"[(\[<{|\\]", template.name()):
-            wording = compiler.compile(template) or ""
-            if ways_of(wording) > MAX_VALUE_WORDINGS:
-                raise template.error(f"this value has over {MAX_VALUE_WORDINGS:,} wordings. Simplify it.")
-            texts = list(dict.fromkeys(" ".join(text.split()) for text in spell_out(wording)))
-        out = spelled.get("out")
-        if isinstance(out.content, list) and out.content:
-            out, *further = out.content
-            unused += [f"{other.origin}: a further `out` value, as a slot has one." for other in further]
-        found.phrases += [(text, text if out.is_null else out.value(), context) for text in texts if text]
-        found.context_keys |= context.keys()
-    aliases: dict[str, dict[str, None]] = {}
-    for words, value, _ in found.phrases:
-        aliases.setdefault(str(value).lower() if isinstance(value, bool) else str(value), {})[words] = None
-    entries = [
-        Entry(value, aliases=tuple(w for w in others if w != value)) for value, others in aliases.items()
-    ]
-    found.catalogs = [catalog_of(entries, node.origin)]
-    found.numeric = all(type(value) in (int, float) for _, value, _ in found.phrases)
-    return found
+    def read(self, name: str, node: Node, rules: Mapping[str, Node]) -> ValueList:
+        if "range" in node.fields():
+            return _range_list(name, node.get("range"))
+        if node.flag("wildcard"):
+            return ValueList(name)
+        found, compiler = ValueList(name), Compiler(rules, _refuse)
+        for item in node.need("values").items():
+            fields = item if isinstance(item.content, dict) else Node({"in": item}, item.path, item.line)
+            context = {key: value.text() for key, value in fields.get("context").fields().items()}
+            out = fields.get("out")
+            if isinstance(out.content, list) and out.content:
+                out, *further = out.content
+                self._unused += [
+                    f"{one.origin}: a further `out` value, as a slot has one." for one in further
+                ]
+            texts = self._wordings(fields.need("in"), compiler)
+            found.phrases += [(text, text if out.is_null else out.value(), context) for text in texts if text]
+            found.context_keys |= context.keys()
+        aliases: dict[str, dict[str, None]] = {}
+        for words, value, _ in found.phrases:
+            aliases.setdefault(str(value).lower() if isinstance(value, bool) else str(value), {})[words] = (
+                None
+            )
+        entries = [
+            Entry(value, aliases=tuple(w for w in said if w != value)) for value, said in aliases.items()
+        ]
+        found.catalogs = [catalog_of(entries, node.origin)]
+        found.numeric = all(type(value) in (int, float) for _, value, _ in found.phrases)
+        return found
+
+    def _wordings(self, template: Node, compiler: Compiler) -> list[str]:
+        if not re.search(r"[(\[<{|\\]", template.name()):
+            return [template.name()]
+        wording = compiler.compile(template) or ""
+        self._spelled += ways_of(wording) * size_of(wording)
+        if ways_of(wording) > MAX_VALUE_WORDINGS:
+            raise template.error(f"this value has over {MAX_VALUE_WORDINGS:,} wordings. Simplify it.")
+        if self._spelled > MAX_SPELLED:
+            raise template.error(
+                f"the lists' values expand to over {MAX_SPELLED:,} characters. Simplify them."
+            )
+        return list(dict.fromkeys(" ".join(text.split()) for text in spell_out(wording)))
+
+
+def _range_list(name: str, span: Node) -> ValueList:
+    low, high = (int(span.need(key).number()) for key in ("from", "to"))
+    step, scale = (span.get(key).number() if span.optional(key) else 1 for key in ("step", "multiplier"))
+    if low > high or step <= 0:
+        raise span.error("this range is empty. Make `from` at most `to`, and `step` positive.")
+    numbers = (low, high, _STEPS.get(span.optional("fractions") or "", step))
+    return ValueList(name, numeric=True, numbers=numbers, scale=scale)
+
+
+def _refuse(reference: Reference) -> None:
+    raise reference.node.error("a list's value cannot refer to another list. Write its words out.")
 
 
 def given_list(name: str, catalogs: list[Catalog]) -> ValueList:

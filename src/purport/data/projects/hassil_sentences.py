@@ -1,11 +1,11 @@
 """Reads hassil sentence files, in both layouts of Home Assistant's intents repository."""
 
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Mapping
 
 from ...errors import suggest
 from ..records import FROM_CALLER, Blank, Catalog, Project, Template, Value
-from .hassil_lists import HOME_LISTS, Condition, Slots, ValueList, given_list, read_list
+from .hassil_lists import HOME_LISTS, Condition, ListReader, Slots, ValueList, given_list
 from .wordings import Compiler, Reference
 from .yaml_nodes import Node
 
@@ -13,7 +13,7 @@ _SHARED = ("lists", "expansion_rules")
 _ROOT_KEYS = ("language", "intents", "data", "skip_words", "settings", *_SHARED)
 _BLOCK_KEYS = (
     *("sentences", "slots", "requires_context", "excludes_context", "name_domains", "inferred_domain"),
-    *("example", "required_keywords", "settings", *_SHARED),  # these three change nothing that is matched
+    *("example", "required_keywords", "settings", *_SHARED),  # the first three change nothing that is matched
 )
 
 
@@ -39,16 +39,14 @@ def read_hassil(documents: list[Node], catalogs: dict[str, list[Catalog]], index
 class _Reader:
     def __init__(self, documents: list[Node], catalogs: Mapping[str, list[Catalog]]) -> None:
         self._project = Project()
-        self._slots = Slots()
+        self._slots, self._list_reader = Slots(), ListReader(self._project.unused)
         self._given = {name: given_list(name, found) for name, found in catalogs.items()}
         self._lists: dict[object, ValueList] = {}
         self.used: set[str] = set()
         self._left_out: dict[str, list[str]] = {}  # what, and everywhere it was
         self._skip_words = tuple(word.name() for root in documents for word in root.get("skip_words").items())
         # The two layouts keep their rules and lists apart, and may give one name two meanings.
-        self._shared: dict[tuple[str, bool], dict[str, Node]] = {
-            (k, n): {} for k in _SHARED for n in (True, False)
-        }
+        self._shared: dict[tuple[str, bool], dict[str, Node]] = defaultdict(dict)
         for root in documents:
             self._project.language = root.optional("language") or self._project.language
             newer = not {"lists", "rules"}.isdisjoint(root.path.parts[-3:-1])
@@ -126,7 +124,7 @@ class _Reader:
             if reference.numbers:
                 self._lists[key] = ValueList(name, numeric=True, numbers=reference.numbers)
             elif name in lists:
-                self._lists[key] = read_list(name, lists[name], rules, self._project.unused)
+                self._lists[key] = self._list_reader.read(name, lists[name], rules)
             elif name in HOME_LISTS:
                 advice = f"Any words fill it, until you pass --catalog {name}=FILE."
                 self._leave_out(f"the list {name!r} has no values. {advice}", reference.node)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from ...errors import DataError, suggest
@@ -47,50 +48,11 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
     if not declared:  # with no declarations to check against, labels define the slots
         known |= {span.slot for example in examples for span in example.slots}
 
-    def check(slot: str, origin: str) -> None:
-        if slot not in known:
-            advice = suggest(slot, known) + " " if known else ""
-            raise DataError(f"{origin}: unknown slot {slot!r}. {advice}A new slot is declared under `slots`.")
-
-    def fill(reference: Reference) -> Blank:
-        name, slot, numbers, node = reference
-        if slot is None or (name != slot and not numbers):
-            check(name, node.origin)
-        if slot and numbers:
-            spec = project.slots.setdefault(slot, SlotSpec())
-            spec.type = spec.type or "number"
-            if slot not in declared:  # then its ranges are all that the project says of it
-                ends = (*numbers[:2], *(spec.bounds or ()))
-                spec.bounds = min(ends), max(ends)
-        elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
-            project.slots.setdefault(
-                slot, replace(project.slots.get(name) or SlotSpec(), entity=name, role=slot)
-            )
-        elif slot:
-            check(slot, node.origin)
-        known.update([slot] if slot else [])
-        return Blank(slot, numbers=numbers, target=not numbers)
-
-    compiler = Compiler(root.get("rules").fields(), fill)
+    slots = _Slots(project.slots, declared.keys(), known)
+    compiler = Compiler(root.get("rules").fields(), slots.fill)
     for name, intent in intents.items():
-        for node in _entries(intent.get("templates")):
-            text, context, fixed = _unpack(node, intent)
-            wording = compiler.compile(text) or ""
-            domain = intent.optional("domain")
-            project.templates.append(Template(wording, name, domain, fixed, context, origin=text.origin))
-
-    synonyms: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    for example in examples:
-        for span in example.slots:
-            check(span.slot, example.origin)
-            if span.value is not None:
-                synonyms[span.slot].setdefault(str(span.value), []).append(
-                    example.text[span.start : span.end]
-                )
-    for slot, wordings in synonyms.items():
-        spec = project.slots.setdefault(slot, SlotSpec())
-        if spec.type in (None, "number"):  # "tomorrow" must not be tied to one date
-            add_synonyms(spec, wordings, str(root.path))
+        project.templates += [_template(n, name, intent, compiler) for n in _entries(intent.get("templates"))]
+    slots.take_labels(examples, str(root.path))
     for name, node in declared.items():
         if project.slots[name].closed and not project.slots[name].catalogs and name not in given:
             raise node.error(
@@ -100,15 +62,46 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
     return project
 
 
-def check_pattern(node: Node) -> str:
-    """Return a regular expression that compiles."""
-    try:
-        re.compile(node.name())
-    except (re.error, RecursionError, OverflowError) as error:
-        raise node.error(
-            f"the regular expression {node.text()[:80]!r} is wrong: {error}. Correct it."
-        ) from error
-    return node.name()
+class _Slots(NamedTuple):
+    """Checks the slots that templates and examples use, and adds what they say of them to `specs`."""
+
+    specs: dict[str, SlotSpec]
+    declared: Collection[str]
+    known: set[str]
+
+    def fill(self, reference: Reference) -> Blank:
+        name, slot, numbers, node = reference
+        if slot is None or not numbers:
+            self._check(name, node.origin)
+        if slot and numbers:
+            spec = self.specs.setdefault(slot, SlotSpec())
+            spec.type = spec.type or "number"
+            if slot not in self.declared:  # then its ranges are all that the project says of it
+                ends = (*numbers[:2], *(spec.bounds or ()))
+                spec.bounds = min(ends), max(ends)
+        elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
+            self.specs.setdefault(slot, replace(self.specs.get(name) or SlotSpec(), entity=name, role=slot))
+        if slot:
+            self.known.add(slot)
+        return Blank(slot, numbers=numbers, target=not numbers)
+
+    def take_labels(self, examples: list[Example], origin: str) -> None:
+        """Words that are labelled with a value become its aliases."""
+        synonyms: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for example in examples:
+            for span in example.slots:
+                self._check(span.slot, example.origin)
+                if span.value is not None:
+                    synonyms[span.slot][str(span.value)].append(example.text[span.start : span.end])
+        for slot, wordings in synonyms.items():
+            spec = self.specs.setdefault(slot, SlotSpec())
+            if spec.type in (None, "number"):  # "tomorrow" must not be tied to one date
+                add_synonyms(spec, wordings, origin)
+
+    def _check(self, slot: str, origin: str) -> None:
+        if slot not in self.known:
+            advice = suggest(slot, self.known) + " " if self.known else ""
+            raise DataError(f"{origin}: unknown slot {slot!r}. {advice}A new slot is declared under `slots`.")
 
 
 def _as_intent(name: str, node: Node) -> Node:
@@ -152,6 +145,12 @@ def _example(node: Node, name: str | None, intent: Node) -> Example:
     return labelled(text, spans, node.origin, intent=name, domain=domain, fixed=fixed, context=context)
 
 
+def _template(node: Node, name: str, intent: Node, compiler: Compiler) -> Template:
+    node, context, fixed = _unpack(node, intent)
+    wording = compiler.compile(node) or ""
+    return Template(wording, name, intent.optional("domain"), fixed, context, origin=node.origin)
+
+
 def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
     node.fields(_SLOT_KEYS)
     spec = SlotSpec(closed=node.flag("closed"), type=node.optional("type"))
@@ -161,7 +160,7 @@ def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
         raise node.error(
             f"the slot {name!r} has a type and is closed. Keep one, or write a range in a template."
         )
-    spec.patterns = [check_pattern(item) for key in ("pattern", "patterns") for item in node.get(key).items()]
+    spec.patterns = [item.pattern() for key in ("pattern", "patterns") for item in node.get(key).items()]
     if values := node.get("values").items():
         spec.catalogs.append(catalog_of(map(_entry, values), node.origin))
     for path in (_path(item) for key in ("catalog", "catalogs") for item in node.get(key).items()):

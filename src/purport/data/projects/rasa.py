@@ -9,8 +9,7 @@ from ...errors import suggest
 from ..catalogs import add_synonyms, catalog_of
 from ..examples.labelled import labelled
 from ..examples.markup import Label, parse_markup
-from ..records import Entry, Example, Project, SlotSpec
-from .project_file import check_pattern
+from ..records import Entry, Example, Project, SlotSpec, Span
 from .yaml_nodes import Node
 
 _KINDS = ("intent", "synonym", "regex", "lookup")
@@ -50,7 +49,7 @@ def read_rasa(documents: list[Node]) -> Project:
         ]
     meanings = _meanings(project, entity_of, items["synonym"], items["lookup"])
     for entity, spec in entities.items():
-        spec.patterns = list(dict.fromkeys(map(check_pattern, items["regex"][entity])))
+        spec.patterns = list(dict.fromkeys(map(Node.pattern, items["regex"][entity])))
         _fill_catalogs(spec, items["lookup"][entity], meanings[entity], str(documents[0].path))
     for slot, label in labels.items():
         role, group = (None if part is None else str(part) for part in (label.role, label.group))
@@ -125,16 +124,11 @@ def _fill_catalogs(spec: SlotSpec, lookup: list[Node], meanings: dict[str, str],
 
 
 def _with_values(example: Example, entity_of: dict[str, str], meanings: dict[str, dict[str, str]]) -> Example:
-    def value(span_slot: str, words: str) -> str | None:
-        return meanings[entity_of[span_slot]].get(words.lower())
+    def valued(span: Span) -> Span:
+        value = meanings[entity_of[span.slot]].get(example.text[span.start : span.end].lower())
+        return span if span.value is not None else structs.replace(span, value=value)
 
-    spans = tuple(
-        span
-        if span.value is not None
-        else structs.replace(span, value=value(span.slot, example.text[span.start : span.end]))
-        for span in example.slots
-    )
-    return structs.replace(example, slots=spans)
+    return structs.replace(example, slots=tuple(map(valued, example.slots)))
 
 
 def _list_unlabelled(documents: list[Node], entities: dict[str, SlotSpec], unused: list[str]) -> None:

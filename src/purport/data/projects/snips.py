@@ -12,7 +12,7 @@ from ..catalogs import catalog_of
 from ..examples.labelled import check_length, labelled
 from ..files import tidy
 from ..json_lines import decode_json
-from ..records import SLOT_TYPES, Blank, Entry, Project, SlotSpec, Span, Template, Wording
+from ..records import SLOT_TYPES, Blank, Entry, Example, Project, SlotSpec, Span, Template, Wording
 from .wordings import join
 from .yaml_nodes import Node
 
@@ -123,26 +123,30 @@ def read_snips(datasets: list[Dataset]) -> Project:
         return f"{name}:{chunk.entity}"
 
     for intent, chunks, origin in utterances:
-        if any(
-            chunk.slot_name and not chunk.text.strip() for chunk in chunks
-        ):  # to be filled from the entity
-            parts: list[Wording] = [
-                Blank(key_of(chunk), ((words, words),) if (words := chunk.text.strip()) else ())
-                if chunk.slot_name
-                else chunk.text
-                for chunk in chunks
-            ]
-            project.templates.append(Template(join("all", parts), intent, origin=origin))
-            continue
-        text, spans = "", []
-        for chunk in chunks:
-            if chunk.slot_name:
-                spans.append(Span(key_of(chunk), len(text), len(text) + len(chunk.text)))
-            elif chunk.entity:
-                raise DataError(f"{origin}: {chunk.text!r} has an entity but no slot_name. Add one.")
-            text += chunk.text
-        project.examples.append(labelled(text, spans, origin, intent=intent))
+        keys = [key_of(chunk) if chunk.slot_name else None for chunk in chunks]
+        if all(chunk.text.strip() for chunk in chunks if chunk.slot_name):
+            project.examples.append(_example(chunks, keys, intent, origin))
+        else:  # a slot with no words is filled from its entity
+            project.templates.append(
+                Template(join("all", [*map(_part, chunks, keys)]), intent, origin=origin)
+            )
     return project
+
+
+def _example(chunks: list[_Chunk], keys: list[str | None], intent: str, origin: str) -> Example:
+    text, spans = "", []
+    for chunk, key in zip(chunks, keys, strict=True):
+        if key is not None:
+            spans.append(Span(key, len(text), len(text) + len(chunk.text)))
+        elif chunk.entity:
+            raise DataError(f"{origin}: {chunk.text!r} has an entity but no slot_name. Add one.")
+        text += chunk.text
+    return labelled(text, spans, origin, intent=intent)
+
+
+def _part(chunk: _Chunk, key: str | None) -> Wording:
+    words = chunk.text.strip()
+    return chunk.text if key is None else Blank(key, ((words, words),) if words else ())
 
 
 def _chunks(node: Node) -> list[_Chunk]:

@@ -95,10 +95,7 @@ class Compiler:
 def join(kind: Literal["all", "any", "shuffled"], parts: list[Wording]) -> Wording:
     if len(parts) < 2:
         return parts[0] if parts else ""
-    sizes = [
-        part.size if isinstance(part, Group) else len(part) if isinstance(part, str) else 1 for part in parts
-    ]
-    counts = list(map(ways_of, parts))
+    sizes, counts = list(map(size_of, parts)), list(map(ways_of, parts))
     orders = factorial(min(len(parts), 20)) if kind == "shuffled" else 1
     ways, size = (sum(counts), max(sizes)) if kind == "any" else (prod(counts) * orders, sum(sizes))
     return Group(kind, tuple(parts), min(ways, 1e30), size + 1)
@@ -106,6 +103,10 @@ def join(kind: Literal["all", "any", "shuffled"], parts: list[Wording]) -> Wordi
 
 def ways_of(wording: Wording) -> float:
     return wording.ways if isinstance(wording, Group) else 1.0
+
+
+def size_of(wording: Wording) -> int:
+    return wording.size if isinstance(wording, Group) else len(wording) if isinstance(wording, str) else 1
 
 
 def leaves(wording: Wording) -> Iterator[str | Blank]:

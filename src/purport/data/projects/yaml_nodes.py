@@ -56,6 +56,15 @@ class Node:
             raise self.error(f"{self.text()!r} is not a number. Write it in plain digits.")
         return float(self.text())
 
+    def pattern(self) -> str:
+        """Return a regular expression that compiles."""
+        try:
+            return re.compile(self.name()).pattern
+        except (re.error, RecursionError, OverflowError) as error:
+            raise self.error(
+                f"the regular expression {self.text()[:80]!r} is wrong: {error}. Correct it."
+            ) from error
+
     def items(self) -> list["Node"]:
         """Return a list's items. Anything else stands for a list of one."""
         return self.content if isinstance(self.content, list) else [] if self.is_null else [self]

@@ -4,6 +4,7 @@ import gzip
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _NOT_TEXT = re.compile(
     rf"\s*[=+\-@']|(?:true|false)$|(?=(?:[\W\d]|[ap]m?\b|(?<=\d)[et](?=[-+\d])|{_MONTH})++$).*\d",
     re.IGNORECASE,
 )
-_ROWS = 50_000  # at a time
+_ROWS = 250  # at a time; many more would keep the garbage collector busy
 
 Row = Sequence[str | float]
 
@@ -33,7 +34,7 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Row]) -> None:
     if path.suffix.lower() == ".gz":
         parts = [gzip.compress(b"".join(parts), 6, mtime=0)]
     try:
-        with replacing(path) as file:
+        with replacing(path.resolve()) as file:  # through a link, not over it
             file.writelines(parts)
     except OSError as error:
         raise DataError(f"{path}: {error.strerror}. Choose another place to write to.") from error
@@ -47,6 +48,7 @@ def unguarded(cell: str, source: str) -> str:
 def _encoded(rows: Iterator[Row], separator: str) -> Iterator[bytes]:
     needs_quotes = re.compile(f'["\n\r{separator}]').search
 
+    @lru_cache(1 << 15, typed=True)  # in most columns, values repeat
     def cell(value: str | float) -> str:
         if not isinstance(value, str):
             return str(value)
@@ -54,13 +56,8 @@ def _encoded(rows: Iterator[Row], separator: str) -> Iterator[bytes]:
             return _quote("'" + value)
         return _quote(value) if needs_quotes(value) else value
 
-    def cells(column: Row) -> Iterator[str]:
-        if 2 * len(set(column[:1000])) > len(column[:1000]):
-            return map(cell, column)
-        return map({value: cell(value) for value in set(column)}.__getitem__, column)  # values repeat
-
     while block := list(islice(rows, _ROWS)):
-        columns = map(cells, zip(*block, strict=True))
+        columns = (map(cell, column) for column in zip(*block, strict=True))
         yield "\n".join([*map(separator.join, zip(*columns, strict=True)), ""]).encode()
 
 
