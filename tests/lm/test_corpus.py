@@ -24,6 +24,7 @@ def documents(path, verbatim=False):
     [
         CLEAN,
         RAW,
+        RAW.replace(" ", "\u00a0"),
         RAW.encode("cp1252"),
         RAW.encode("utf-16"),
         CLEAN.encode("utf-8-sig"),

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_TOKENS = 1_000_000_000
 _BLOCK = 1 << 22  # characters
+_TYPED_SPACES = "\xa0\u2009\u202f\u3000"  # as word processors put between words and sentences
 _LINES = 32  # joined at once: few enough to fit in memory at the longest that a line may be
 
 
@@ -40,6 +41,8 @@ def corpus_of(lines: Iterator[str], origin: str) -> Corpus:
     counts = np.zeros(0, np.int64)
     total = 0
     for text in in_blocks(lines):
+        for space in _TYPED_SPACES:
+            text = text.replace(space, " ")
         tokens, distinct = split(text)
         numbers = np.array([index.setdefault(token, len(index)) for token in distinct], np.int32)
         if len(counts) < len(index):
