@@ -5,6 +5,7 @@
 It reads nothing from DATA. It needs what `benchmarks.lm` does, and KenLM's `build_binary` on the PATH.
 A cell has Purport's CPU time and, in brackets, the baseline's. The largest corpus is built, exported and
 imported by command only, and there `lmplz` is not run but taken at ten times its usual cost.
+Kernels compile at their first use, so run the tests or a small input first.
 """
 
 import json
@@ -51,10 +52,11 @@ class Writer:
 
     def documents(self, words):
         shape = max(min(words, 500) // self.length, 1), self.length // 3
-        for _ in range(max(words // (shape[0] * self.length), 1)):
+        while words > 0:
             shift = (self.rng.random(shape) < 0.25) * self.rng.integers(TOPICS) * (PHRASES // TOPICS)
-            rows = self.phrases[(self.zipf(PHRASES, shape) + shift) % PHRASES].tolist()
-            yield [self.space.join(row) + self.stop for row in rows]
+            numbers = (self.zipf(PHRASES, shape) + shift) % PHRASES
+            words -= (1 + numbers % 5).sum()
+            yield [self.space.join(row) + self.stop for row in self.phrases[numbers].tolist()]
 
     def write(self, path, words):
         with path.open("w", encoding="utf-8") as file:
