@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 import purport
 from purport.cli import main
+from purport.server import live_model
 
 
 def eventually(condition):
@@ -122,6 +123,23 @@ def test_health_returns_once_a_damaged_journal_is_mended(serve, model, retrained
     (model / "edits.jsonl").write_text("")
     eventually(lambda: health()["status"] == "ok")
     assert (health()["model_id"] != first) == retrained
+
+
+def test_a_new_model_takes_over_with_the_edit_made_while_it_loaded(model, monkeypatch):
+    sizes = []
+    live = live_model.LiveModel(
+        model, shared=False, on_reload=lambda _: sizes.append(live.engine.slots["room"].entries)
+    )
+
+    def load_and_be_overtaken(folder):
+        engine = purport.load(folder)
+        live.edit(purport.Engine.add_entries, "room", ["Gazebo"])
+        return engine
+
+    monkeypatch.setattr(live_model, "load_ready", load_and_be_overtaken)
+    (model / "model.json").touch()
+    live.catch_up()
+    assert sizes == [5]
 
 
 def test_workers_share_edits_and_metrics_and_end_with_their_parent(serve, model):

@@ -36,7 +36,7 @@ class LiveModel:
     def __init__(self, folder: Path, *, shared: bool, on_reload: Callable[[str], None]) -> None:
         self._folder, self._journal = folder, folder / JOURNAL
         self._shared, self._on_reload = shared, on_reload
-        self.id = self._model_stamp()
+        self.id = _stamp(self._folder, MANIFEST)
         self._engine = load_ready(folder)
         self._changing = Lock()  # an edit and a new model take turns
         self._refreshed = self._engine, 0  # at this size of the journal
@@ -66,10 +66,10 @@ class LiveModel:
             return changed, self._engine.slots[slot].entries
 
     def catch_up(self) -> None:
-        if (stamp := self._model_stamp()) == self.id:
+        if (stamp := _stamp(self._folder, MANIFEST)) == self.id:
             self._problems.pop("model", None)
             self._failed_stamp = None
-        elif (files := _stamp(self._folder.rglob("[!.]*"))) != self._failed_stamp:
+        elif (files := _stamp(self._folder, "[!.]*")) != self._failed_stamp:
             try:
                 self._take_over(load_ready(self._folder), stamp)
             except Exception as error:  # whatever is wrong with the new model, the old one serves on
@@ -99,13 +99,11 @@ class LiveModel:
             self._problems[part] = str(error)
             _log.warning("Still serving the model as it was: %s", error)
 
-    def _model_stamp(self) -> str:
-        return _stamp(self._folder.rglob(MANIFEST))  # a language model has its own
 
-
-def _stamp(paths: Iterable[Path]) -> str:
-    """Return what changes when any of these files does."""
+def _stamp(folder: Path, pattern: str) -> str:
+    """Return what changes when any such file does, in the folder or in its language model's."""
     try:
+        paths = [*folder.glob(pattern), *folder.glob(f"[!.]*/{pattern}")]
         files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, paths))
     except OSError:
         return ""
