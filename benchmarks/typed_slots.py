@@ -6,6 +6,7 @@ The phrases come from Purport's own sampler, so the peer's share that got a valu
 import json
 import re
 import time
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -22,6 +23,7 @@ from .speed import run
 from .understanding import heading, line
 
 PHRASES, LINES = 300, 20_000
+NOW = datetime(2025, 3, 26, 12)
 # The word that asks for each of TYPES.
 ASKING = {
     "en": ["count", "pick", "dim", "heat", "wait", "book", "wake", "remind"],
@@ -58,9 +60,11 @@ def measure(folder, language, idle_each):
             phrases = [sample_phrase(kind, language, rng) for _ in range(PHRASES)]
             texts, peer = [f"{word} {phrase}" for phrase in phrases], peer_of(kind, language)
             theirs = sum(peer(phrase) is not None for phrase in phrases) / PHRASES
+            values = [[resolve(kind, phrase, language, NOW)] for phrase in phrases]
+            results = engine.parse_many(texts, now=NOW)
             ours = sum(
-                not result.refusal and [slot.text for slot in result.slots] == [phrase]
-                for result, phrase in zip(engine.parse_many(texts), phrases, strict=True)
+                not result.refusal and [slot.value for slot in result.slots] == value
+                for result, value in zip(results, values, strict=True)
             )
             reading = api_each(partial(resolve, kind, language=language), phrases)
             parsing = api_each(engine.parse, texts)
