@@ -1,15 +1,34 @@
-"""Weighting at scale: a million entries against a graph of two million, and 100 M generated click rows."""
+"""Weighting at scale: each feature on generated names, through the API and the command line; then the two
+targets, a million real entries against a graph of two million, and 100 M generated click rows.
+"""
 
+import json
+import os
+import socket
 import subprocess
 import sys
+import sysconfig
+from contextlib import contextmanager
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
+from uuid import uuid4
 
 import duckdb
+import httpx
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.linear_model import LogisticRegression
 
+from purport.data.records import Catalog, Evidence, Example, Span
+from purport.encoder import load_encoder
+from purport.weighting import weigh_catalogs
+
+from .reading import names, seconds, shown, write_lines
 from .speed import MEASURE, Cost, run
-from .understanding import heading, line
+from .understanding import ENCODER, heading, line
 from .weighting_data import catalogs_of, graph_files
 
 CLICK_ROWS = 100_000_000
@@ -36,10 +55,125 @@ def weigh(scratch, *options):
     return run("weigh", *files, *options)
 
 
+# Each feature's usual number of entries, and its settings.
+FEATURES = {
+    "`none`": (1_000_000, {"weighting": "none"}),
+    "`auto`, no evidence": (1_000_000, {}),
+    "The same in Chinese": (1_000_000, {"language": "zh"}),
+    "`paper`, background queries": (100_000, {"weighting": "paper", "background": "queries.txt"}),
+    "`auto`, a graph of twice as many entities": (100_000, {"graph": "graph.csv"}),
+    "The same, re-ranked by the encoder": (1_000, {"graph": "graph.csv", "encoder": ENCODER}),
+    "`clicks`, five rows an entry": (100_000, {"weighting": "clicks", "clicks": "clicks.csv"}),
+    "`auto`, SPARQL on a local Oxigraph": (1_000, {"sparql": "/query"}),
+    "`auto`, search on a local stand-in": (100, {"search": "/search"}),
+}
+
+
+class OneResult(BaseHTTPRequestHandler):
+    def do_POST(self):
+        asked = self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"results": [{"url": f"https://site{len(asked)}.example"}]}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def services():
+    """Yield the addresses of a SPARQL server and a search stand-in, both on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    command = [Path(sysconfig.get_path("scripts"), "oxigraph"), "serve", "--bind", address]
+    with (
+        subprocess.Popen(command, stderr=subprocess.PIPE) as oxigraph,
+        HTTPServer(("127.0.0.1", 0), OneResult) as search,
+    ):
+        try:
+            oxigraph.stderr.readline()
+            Thread(target=search.serve_forever, daemon=True).start()
+            yield {"sparql": f"http://{address}", "search": f"http://127.0.0.1:{search.server_port}"}
+        finally:
+            oxigraph.terminate()
+            search.shutdown()
+
+
+def write_evidence(scratch, entries, settings, servers):
+    others = list(names(len(entries), seed=1)) if {"background", "clicks"} & set(settings) else []
+    if "background" in settings:
+        write_lines(scratch / "queries.txt", others)
+    if "graph" in settings:  # half of the entities are near spellings of entries
+        labels = chain(entries, (name + "s" for name in entries))
+        write_lines(scratch / "graph.csv", chain(["label,types"], (f"{n},t{len(n)}" for n in labels)))
+    if "clicks" in settings:
+        log = (f"{query},site{len(query)}.example" for query in chain(entries * 3, others * 2))
+        write_lines(scratch / "clicks.csv", chain(["query,url"], log))
+    if "sparql" in settings:
+        label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+        turtle = "".join(f'<x:{n}> {label} "{name}" ; a <x:t{n % 9}> .' for n, name in enumerate(entries))
+        httpx.put(
+            servers["sparql"] + "/store?default", content=turtle, headers={"Content-Type": "text/turtle"}
+        )
+
+
+def uncached(scratch, settings, servers):
+    """Return the settings with their files and addresses, changed so that no cache knows them."""
+    files = {key: scratch / settings[key] for key in ("background", "graph", "clicks") if key in settings}
+    for path in files.values():
+        path.touch()
+    urls = {key: f"{url}{settings[key]}?run={uuid4()}" for key, url in servers.items() if key in settings}
+    return settings | files | urls
+
+
+def weigh_in_process(entries, seeds, afresh):
+    settings = afresh()
+    examples = [Example(name, slots=(Span("s", 0, len(name)),)) for name in seeds]
+    graphs, clicks = ([settings[key]] if key in settings else [] for key in ("graph", "clicks"))
+    weigh_catalogs(
+        {"s": Catalog(entries)},
+        examples,
+        evidence=Evidence(graphs, clicks, *map(settings.get, ("background", "sparql", "search"))),
+        method=settings.get("weighting", "auto"),
+        language=settings.get("language", "en"),
+        encoder=load_encoder(ENCODER) if "encoder" in settings else None,
+    )
+
+
+def classify_by_peer(entries, seeds):
+    """Score the entries by logistic regression on word n-grams alone."""
+    vectors = HashingVectorizer(ngram_range=(1, 2), n_features=1 << 16).transform
+    negatives = list(names(10 * len(seeds), seed=1))
+    model = LogisticRegression().fit(vectors(seeds + negatives), [1] * len(seeds) + [0] * len(negatives))
+    model.predict_proba(vectors(entries))
+
+
+def features(scratch):
+    heading("API / command line, peak MB", "Usual entries", "10 entries", "Usual", "Ten times")
+    os.environ["PURPORT_SEARCH_RATE"] = "100000"
+    with services() as servers:
+        for title, (usual, settings) in FEATURES.items():
+            cells = []
+            for count in (10, usual, 10 * usual):
+                entries = list(names(count, settings.get("language", "en")))
+                seeds = entries[: min(count // 10 + 2, 1000)]
+                write_lines(scratch / "catalog.txt", entries)
+                write_lines(scratch / "seeds.txt", seeds)
+                write_evidence(scratch, entries, settings, servers)
+                afresh = partial(uncached, scratch, settings, servers)
+                api = seconds(count, weigh_in_process, entries, seeds, afresh)
+                cost = weigh(scratch, *(f"--{k}={v}" for k, v in afresh().items()))
+                cells.append(f"{shown(api)} / {cost.cpu:.1f} s, {cost.megabytes:,.0f}")
+            line(title, f"{usual:,}", *cells)
+    sizes = (list(names(count)) for count in (10, 100_000, 1_000_000))
+    peers = (shown(seconds(len(entries), classify_by_peer, entries, entries[:1000])) for entries in sizes)
+    line("Peer: scikit-learn on word n-grams alone", "100,000", *peers)
+
+
 def graph(data, scratch):
     catalogs = catalogs_of(data, "snips")
-    names = dict.fromkeys(chain(*(catalog.names for catalog in catalogs.values())))
-    (scratch / "catalog.txt").write_text("\n".join(islice(names, 1_000_000)), "utf-8")
+    entries = dict.fromkeys(chain(*(catalog.names for catalog in catalogs.values())))
+    (scratch / "catalog.txt").write_text("\n".join(islice(entries, 1_000_000)), "utf-8")
     (scratch / "seeds.txt").write_text("\n".join(catalogs["artist"].names[::200]), "utf-8")
     options = ["--background", data / "queries" / "queries.txt.gz"]
     for path in graph_files(data, "mit_movie_eng"):  # 2.09 M entities; copies have no index yet
@@ -80,6 +214,7 @@ def clicks(scratch):
 
 def main(data: Path) -> None:
     with TemporaryDirectory() as scratch:
+        features(Path(scratch))
         graph(data, Path(scratch))
         clicks(Path(scratch))
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from time import monotonic
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -29,6 +30,8 @@ from .scorer import Scorer, clean_counts, logistic, uniform_scorer
 log = logging.getLogger(__name__)
 
 Method = Literal["auto", "none", "clicks", "paper"]
+
+_PROGRESS = 10  # seconds between reports
 
 
 class Weights(NamedTuple):
@@ -125,7 +128,11 @@ class _Weigher(NamedTuple):
             classifier = fit_svm(seeds) if self.method == "paper" else fit_click_score(seeds)
 
         weight, reason = np.empty(size, np.float32), np.empty(size, np.uint8)
+        told = monotonic()
         for batch in batches(size):
+            if monotonic() > told + _PROGRESS:
+                log.info("Weighted %d%% of %s.", 100 * batch.start // size, slot)
+                told = monotonic()
             scores, reason[batch] = classifier.judge(self._describe(names[batch], counts[batch]))
             weight[batch] = logistic(scores)
 

@@ -10,7 +10,7 @@ from typing import Any
 from ...errors import DataError, require
 from ..files import opened
 
-_BATCH = 20_000
+_BATCH = 500  # many more would keep the garbage collector busy
 _SCAN = "read_parquet(?, hive_partitioning = false, binary_as_string = true)"
 
 
