@@ -36,6 +36,7 @@ def frame(result):
         ("turn on hall light two", "turn_on", {"device": "Hall Light 2"}),
         ("could you clean my toaster", "clean_toaster", {}),
         ("turn on the toaster", "turn_on", {"device": "Toaster"}),
+        ("i need you to turn on the toaster", "turn_on", {"device": "Toaster"}),
         ("Turn off the lights, please!", "turn_off", {}),
         ("set a timer for an hour and a half", "set_timer", {"length": 5400}),
         ("where is order km-5521", "track_order", {"order": "km-5521"}),
@@ -62,6 +63,11 @@ def test_requests_mean_what_they_say(home, text, intent, slots):
         ("turn the toaster", "ambiguous", []),
         ("turn off the basement fan", "unknown_value", ["fan"]),
         ("turn on hall light two and three", "unknown_value", ["three"]),
+        ("turn off the other lights", "unknown_value", ["other"]),
+        ("i turned off the toaster", "out_of_scope", []),
+        ("we've just switched on the loft heater", "out_of_scope", []),
+        ("i waited for ten minutes", "out_of_scope", []),
+        ("toaster", "out_of_scope", []),
         ("is the toaster on", "out_of_scope", []),
         ("who turned on the toaster", "out_of_scope", []),
         ("turn on the toaster tomorrow", "out_of_scope", ["time"]),
@@ -152,6 +158,28 @@ def test_any_text_gives_a_sound_result_alone_or_in_a_batch(home):
             slot.text == result.text[slot.start : slot.end] and 0 <= slot.confidence <= 1
             for slot in result.slots
         )
+
+
+@pytest.mark.parametrize("words", [("on", "off"), ("off", "on")])
+def test_opposite_commands_that_the_recognizer_cannot_tell_apart_are_refused(home, words):
+    first, second = (f"turn {word} the toaster" for word in words)
+    assert home.parse_nbest([(first, -1.0), (second, -1.1)]).refusal.reason == "ambiguous"
+    assert home.parse_nbest([(first, -1.0), (second, -6.0)]).intent == f"turn_{words[0]}"
+
+
+def test_a_date_is_read_as_the_projects_region_writes_it(tmp_path):
+    project = (
+        "slots: {day: {type: date}}\nintents: {book: {templates: ['book it for {day}'], examples: [%s]}}"
+    )
+    (tmp_path / "purport.yml").write_text(project % "'book it for [5/6](day)', 'book it for [12/1](day)'")
+    days = [
+        purport.train(tmp_path, language=code)
+        .parse("book it for 3/4", now=datetime(2030, 1, 1))
+        .slots[0]
+        .value
+        for code in ("en-US", "en-GB")
+    ]
+    assert days == ["2030-03-04", "2030-04-03"]
 
 
 def test_allowed_intents_narrow_the_choice_but_do_not_force_a_wrong_one(home):

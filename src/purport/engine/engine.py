@@ -20,7 +20,8 @@ from .edits.ledger import Ledger, are_many
 from .encoded import EncodedParser
 from .explaining import explain, search
 from .model import KIND, Model
-from .nbest.choosing import HypothesisLike, as_hypotheses, parse_nbest
+from .nbest.choosing import parse_nbest
+from .nbest.hypotheses import HypothesisLike, as_hypotheses
 from .parser import Parser
 from .request import Request, allowed_classes
 from .results import Candidate, Explanation, Result

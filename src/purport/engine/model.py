@@ -45,11 +45,13 @@ class IntentClass(Struct, frozen=True):
 class Habits(Struct, frozen=True):
     """How an intent's examples are worded, outside their slots."""
 
+    has_targets: bool  # closed slots
     familiar: int  # bits of the phrasings that they use freely
     negated: list[str]  # the words that follow their negations
     poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
     words: list[str]  # kept only where it has a closed slot or is starved of examples
     sentences: list[list[str]]  # kept only where it is starved
+    heads: list[str]  # the first word of each of those that is no function word: "descale"
     essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 
 

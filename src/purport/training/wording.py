@@ -9,8 +9,9 @@ from ..arrays import Longs
 from ..data.grammar import SLOT
 from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
-from ..engine.refusing.phrasing import NEGATION, POLE, following_words, phrasings_of, poles_of
+from ..engine.refusing.phrasing import FUNCTION_WORD, NEGATION, POLE, following_words, phrasings_of, poles_of
 from ..text.hashing import Table, make_table
+from ..text.language import common_words
 from ..text.tokens import WORD, folded_tokens, tokens_of
 from .rows import Rows
 from .variations import courtesy_words
@@ -26,6 +27,8 @@ class Wording:
     def __init__(self, rows: Rows, intents: list[str | None], code: str) -> None:
         """`intents` has each class's. The classes of one intent share their habits."""
         self._rows, self._phrasings, self._courtesies = rows, phrasings_of(code), courtesy_words(code)
+        common, zipfs = common_words(code)
+        self._function_words = {SLOT, *self._courtesies, *compress(common, zipfs >= FUNCTION_WORD / 10)}
         tokens, self._opposed = rows.heard.tokens, poles_of(code)
         self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
         pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
@@ -66,13 +69,19 @@ class Wording:
             else ()
         )
         return Habits(
+            has_targets,
             familiar,
             sorted(set(negated)),
             self._poles(intent),
             sorted(known),
             sentences if starved else [],
+            self._heads(sentences) if starved else [],
             self._essential(intent) if has_targets else [],
         )
+
+    def _heads(self, sentences: list[list[str]]) -> list[str]:
+        telling = ([word for word in words if word not in self._function_words] for words in sentences)
+        return sorted({words[0] for words in telling if words})
 
     def _poles(self, intent: str | None) -> dict[str, list[str]]:
         sentences = self._sentences[intent]

@@ -4,34 +4,30 @@ Each is parsed and given a probability. They then vote on the intent and on each
 result is the one that agrees best with the vote.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
-from math import isfinite
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
-from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from ...arrays import Doubles, Floats, frozen
 from ...catalog.layers import Catalogs
 from ...catalog.matching import spoken_keys
 from ...data.records import Hypothesis
-from ...errors import RequestError
 from ...text.tokens import folded_words
-from ..limits import MAX_HYPOTHESES, pack_checked
+from ..limits import pack_checked
+from ..model import Model
 from ..parser import Parser
 from ..refusing.reasons import OUT_OF_SCOPE
 from ..request import Request, allowed_classes
 from ..results import MAX_ALTERNATIVES, Result, Slot
 from .class_ngram import score_sentences
-from .list_classifier import list_evidence, log_scores
-from .vote import certainty, intent_vote, vote
+from .list_classifier import ListClassifier, list_evidence, log_scores
+from .vote import certainty, intent_vote, unless_confusable, vote
 
 if TYPE_CHECKING:
     from ...lm import History, LanguageModel
-
-HypothesisLike = Hypothesis | str | Mapping[str, Any] | tuple[str, float | None]
 
 # A hypothesis's log probability is the sum of these weights times its measures.
 WEIGHTS = {
@@ -45,37 +41,13 @@ WEIGHTS = {
     "slots": -0.2,
     "language model": 0.2,
 }
+_SCORE, _RANK, _FIRST, _WORDING, _, _, _ENTRIES, _SLOTS, _LANGUAGE_MODEL = range(len(WEIGHTS))
 _MOST_PARSED = 20
 _MOST_SWAY = 10.0  # nats by which all else can lift a hypothesis over the recognizer's favourite
 
 
 def built_in_weights() -> Floats:
     return frozen(np.array([*WEIGHTS.values()], np.float32))
-
-
-def as_hypotheses(given: Iterable[HypothesisLike]) -> list[Hypothesis]:
-    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
-        raise RequestError('Give a list of hypotheses, each a text or {"text": ..., "score": ...}.', "nbest")
-    hypotheses = []
-    for number, one in enumerate(islice(given, MAX_HYPOTHESES + 1), 1):
-        try:
-            if not isinstance(one, Hypothesis):
-                one = Hypothesis(one) if isinstance(one, str) else one
-                one = (
-                    Hypothesis(*one)
-                    if isinstance(one, tuple | list)
-                    else convert(one, Hypothesis, from_attributes=True)
-                )
-            if one.score is not None and not isfinite(one.score):
-                raise ValueError(f"its score is {one.score}")
-        except (ValidationError, TypeError, ValueError, OverflowError) as error:
-            raise RequestError(
-                f"Hypothesis {number} needs a text, and a finite score or none: {error}.", "nbest"
-            ) from error
-        hypotheses.append(one)
-    if len(hypotheses) > MAX_HYPOTHESES:
-        raise RequestError(f"A list may have at most {MAX_HYPOTHESES:,} hypotheses. Send the best.", "nbest")
-    return hypotheses or [Hypothesis("")]
 
 
 def parse_nbest(
@@ -92,33 +64,60 @@ def parse_nbest(
         return results[0]
     shares = shares_of(results, measures, model.nbest_weights)
     chosen = vote(model, results, shares, request)
-    if model.list_classifier is None or (chosen.refusal and chosen.refusal.reason != "ambiguous"):
-        return chosen
+    if model.list_classifier and not (chosen.refusal and chosen.refusal.reason != "ambiguous"):
+        intents = _list_odds(model, model.list_classifier, hypotheses, intent_vote(results, shares), request)
+        revised = _vote_again(parser, results, shares, intents, context, request)
+        chosen = chosen if revised.refusal is OUT_OF_SCOPE else revised
+    if request.refuse and not chosen.refusal:
+        heard = _recognizer_scores(measures, model.nbest_weights)
+        chosen = unless_confusable(model, chosen, results, np.exp(heard - heard.max()).tolist())
+    return chosen
 
-    classifier, voted = model.list_classifier, intent_vote(results, shares)
+
+def _list_odds(
+    model: Model,
+    classifier: ListClassifier,
+    hypotheses: Sequence[Hypothesis],
+    voted: dict[str, float],
+    request: Request,
+) -> dict[str, float]:
+    """Return each intent's probability, by the classifier of whole lists and the hypotheses' own vote."""
     scores = list_evidence(classifier, hypotheses, voted, model.core.language) @ classifier.blend
     if len(request.allowed):
-        allowed = {known.intent for known, may in zip(model.classes, request.allowed, strict=True) if may}
+        allowed = {known.intent for known in compress(model.classes, request.allowed)}
         scores[[intent not in allowed for intent in classifier.intents]] = -np.inf
     odds = np.exp(scores - scores.max())
-    intents = dict(zip(classifier.intents, (odds / odds.sum()).tolist(), strict=True))
-    best = classifier.intents[odds.argmax()]
-    # The hypotheses that speak for the chosen intent have most say in its slots.
+    return dict(zip(classifier.intents, (odds / odds.sum()).tolist(), strict=True))
+
+
+def _vote_again(
+    parser: Parser,
+    results: list[Result],
+    shares: list[float],
+    intents: dict[str, float],
+    context: str,
+    request: Request,
+) -> Result:
+    """Vote on the slots of the likeliest intent. The hypotheses that speak for it have most say."""
+    best = max(intents, key=intents.__getitem__)
     shares = [
         share * (0.05 + intent_vote([result], [1]).get(best, 0))
         for result, share in zip(results, shares, strict=True)
     ]
     if any(result.ranking[0].intent != best for result in results):
-        narrowed = replace(request, allowed=allowed_classes(model, best))
+        narrowed = replace(request, allowed=allowed_classes(parser.model, best))
         texts = [result.text for result in results]
         results = parser.parse(texts, [context] * len(texts) if context else None, narrowed)
-    revised = vote(model, results, [share / sum(shares) for share in shares], request, intents)
-    return chosen if revised.refusal is OUT_OF_SCOPE else revised
+    return vote(parser.model, results, [share / sum(shares) for share in shares], request, intents)
+
+
+def _recognizer_scores(measures: Doubles, weights: Floats) -> Doubles:
+    return measures[:, :_WORDING] @ weights[:_WORDING]
 
 
 def shares_of(results: list[Result], measures: Doubles, weights: Floats) -> list[float]:
     """Return each hypothesis's probability."""
-    heard, rest = measures[:, :3] @ weights[:3], measures[:, 3:] @ weights[3:]
+    heard, rest = _recognizer_scores(measures, weights), measures[:, _WORDING:] @ weights[_WORDING:]
     favourite = int(heard.argmax())
     totals = heard + np.minimum(rest - rest[favourite], _MOST_SWAY)
     refusal, slots = results[favourite].refusal, results[favourite].slots
@@ -160,21 +159,22 @@ def measure(
 
     results = parser.parse(texts, [context] * len(texts) if context else None, request)
     measures = np.zeros((len(texts), len(WEIGHTS)))
-    measures[:, int(unscored)], measures[0, 2] = likelihoods, 1
+    measures[:, _RANK if unscored else _SCORE], measures[0, _FIRST] = likelihoods, 1
     sentences = [(result.text, result.slots) for result in results]
     listed = _catalog_shares(
         parser, request.catalogs, [slot for _, slots in sentences for slot in slots if slot.end]
     )
-    measures[:, 3:6] = score_sentences(
+    measures[:, _WORDING:_ENTRIES] = score_sentences(
         parser.model.class_ngram, sentences, listed, parser.model.core.language
     )
     # Finding an entry for a name counts. Hearing more names than the recognizer's first choice has does not.
     found = [sum(certainty(slot) for slot in result.slots if slot.match) for result in results]
-    measures[:, 6] = np.minimum(found, max(sum(slot.end > 0 for slot in results[0].slots), 1))
-    measures[:, 7] = [len(result.slots) for result in results]
+    measures[:, _ENTRIES] = np.minimum(found, max(sum(slot.end > 0 for slot in results[0].slots), 1))
+    measures[:, _SLOTS] = [len(result.slots) for result in results]
     if lm:
         ngram, semantic, _, words, _ = lm.measure_hypotheses(texts, history or lm.start()).T
-        measures[:, 8] = ngram + 2 * semantic + 5 * words  # a word costs about five nats, whatever it is
+        # A word costs about five nats, whatever it is.
+        measures[:, _LANGUAGE_MODEL] = ngram + 2 * semantic + 5 * words
     return results, measures
 
 

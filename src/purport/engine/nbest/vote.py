@@ -67,7 +67,31 @@ def vote(
         ranking=ranking,
     )
     refusal = _tie(model, chosen) if request.refuse and not chosen.refusal else None
-    return replace(chosen, intent=None, domain=None, refusal=refusal, needs=()) if refusal else chosen
+    return _refused(chosen, refusal) if refusal else chosen
+
+
+def unless_confusable(model: Model, chosen: Result, results: list[Result], heard: list[float]) -> Result:
+    """Refuse where the recognizer could hardly tell the request from another command to the same target.
+
+    That "turn on" is commoner than "turn off" is no ground to act. `heard` has the recognizer's own odds.
+    """
+    odds: dict[str | None, float] = defaultdict(float)
+    for result, odd in zip(results, heard, strict=True):
+        if result.intent and _shape(result) == _shape(chosen):
+            odds[result.intent] += odd
+    own = odds.pop(chosen.intent, 0)
+    rival = max(odds, key=odds.__getitem__, default=None)
+    if own and rival and odds[rival] > NEAR_TIE * own and model.habits[rival].has_targets:
+        return _refused(chosen, ambiguous_intent(chosen.ranking[0].intent, rival))
+    return chosen
+
+
+def _shape(result: Result) -> object:
+    return len(result.text.split()), {(slot.slot, slot.value) for slot in result.slots}
+
+
+def _refused(result: Result, refusal: Refusal) -> Result:
+    return replace(result, intent=None, domain=None, refusal=refusal, needs=())
 
 
 def _claims(result: Result, named: set[str]) -> dict[Claim, float]:
@@ -97,7 +121,7 @@ def _with_rivals(slot: Slot, results: list[Result], support: dict[Claim, float])
 
 def _tie(model: Model, result: Result) -> Refusal | None:
     if len(result.ranking) > 1 and result.ranking[1].confidence > NEAR_TIE * result.confidence:
-        return ambiguous_intent(result.ranking)
+        return ambiguous_intent(result.ranking[0].intent, result.ranking[1].intent)
     for slot in result.slots:
         closed = any(known.closed and known.name == slot.slot for known in model.slots)
         if closed and slot.alternatives and slot.alternatives[0].confidence > NEAR_TIE * slot.confidence:

@@ -22,10 +22,9 @@ class Guards:
         self._model, self._resolver, self._leftovers = model, resolver, Leftovers(model)
         many = len(model.habits) > _MANY
         self._least_confidence = 0.0 if many else NEAR_TIE
-        self._ties = [
-            _TIE_AMONG_MANY if many and not targeted else NEAR_TIE for targeted in self._leftovers.has_targets
-        ]
-        self.strict = resolver.typed.slots | {n for n, slot in enumerate(model.slots) if slot.closed}
+        targeted = [model.habits[known.intent or ""].has_targets for known in model.classes]
+        self._ties = [NEAR_TIE if has_targets or not many else _TIE_AMONG_MANY for has_targets in targeted]
+        self._has_strict_slots = any(slot.closed or slot.type for slot in model.slots)
 
     def check(
         self,
@@ -47,10 +46,10 @@ class Guards:
         if refusal:
             return refusal
         if len(ranking) > 1 and ranking[1].confidence > self._ties[number] * ranking[0].confidence:
-            return ambiguous_intent(ranking)
+            return ambiguous_intent(ranking[0].intent, ranking[1].intent)
         if ranking and ranking[0].confidence < self._least_confidence:
             return OUT_OF_SCOPE
-        if self.strict and (refusal := self._check_values(spans, slots, catalogs)):
+        if self._has_strict_slots and (refusal := self._check_values(spans, slots, catalogs)):
             return refusal
         grammar = self._model.classes[number].grammar
         return _ungrammatical(grammar, text, slots) if grammar else None

@@ -11,28 +11,31 @@ from ...text.hashing import find_all
 from ...text.language import base_code
 from ...text.strings import pack
 from ...text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
-from ..model import Habits, Model
+from ..model import Habits, Model, SlotModel
 from ..results import Refusal, Slot
 from .phrasing import (
     EXCLUDING,
+    FUNCTION_WORD,
     LATER,
     NEGATION,
     OPENERS,
     POLE,
     QUESTION,
+    REPORT,
     REVERSAL,
+    SELECTORS,
     following_words,
     phrasings_of,
 )
 from .reasons import unknown_value
 
 ALWAYS = 1 << 30
-_FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names no target
 _REFUSALS = {
     NEGATION: Refusal("negated", "This says what not to do."),
     REVERSAL: Refusal("negated", "This asks to end something, and the closest intent does not."),
     QUESTION: Refusal("out_of_scope", "This is a question, and the closest intent is not one."),
     LATER: Refusal("out_of_scope", "This has a time or a condition, which the closest intent would ignore."),
+    REPORT: Refusal("out_of_scope", "This tells what happened, and asks for nothing."),
 }
 
 
@@ -56,23 +59,16 @@ class Leftovers:
     def __init__(self, model: Model) -> None:
         self._language, self._phrasings = model.core.language, phrasings_of(base_code(model.language))
         # A class for "all the lights" has no room, but must heed the slots of its intent's other classes.
-        closed: dict[str | None, dict[int, None]] = {known.intent: {} for known in model.classes}
+        slots: dict[str | None, set[int]] = {known.intent: set() for known in model.classes}
         for known, own in zip(model.classes, model.slots_by_class(), strict=True):
-            closed[known.intent] |= {slot: None for slot in own if model.slots[slot].closed}
-        intents = {}
-        for intent, numbers in closed.items():
-            habits, slots = model.habits[intent or ""], [model.slots[number] for number in numbers]
-            cues = {cue for slot in slots for cue in slot.cues}
-            # Only acting on a device at the wrong time is worth the requests that this would turn away.
-            unfamiliar = sum(self._phrasings) & ~habits.familiar & ~(0 if slots else LATER) if intent else 0
-            unfamiliar |= POLE if intent and habits.poles else 0
-            if model.encoded or not intent:  # an encoder knows which other words mean the same
-                habits = replace(habits, words=habits.words if slots else [], sentences=[], essential=[])
-            intents[intent] = _Intent(
-                habits, frozenset(habits.words), cues, [*{s.name: 0 for s in slots}], unfamiliar
+            slots[known.intent].update(own)
+        intents = {
+            intent: _describe(
+                model, intent, [model.slots[number] for number in sorted(own)], sum(self._phrasings)
             )
+            for intent, own in slots.items()
+        }
         self._by_class = [intents[known.intent] for known in model.classes]
-        self.has_targets = [bool(intent.targets) for intent in self._by_class]
         # By class, the decoder's flags that call for a check.
         self.flags = [ALWAYS if intent.words else intent.unfamiliar for intent in self._by_class]
 
@@ -81,14 +77,18 @@ class Leftovers:
         suspects = flags & intent.unfamiliar
         if suspects == POLE and not any(map(text.lower().__contains__, intent.habits.poles)):
             suspects = 0  # it has only the intent's own pole
-        if not suspects:
-            if not intent.words:
-                return None
-            rest = " ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
-            said = set(rest.lower().strip(".?!").split())
-            if intent.words >= said >= set(intent.habits.essential):
-                return None
+        if not suspects and (not intent.words or _has_usual_words(text, slots, intent)):
+            return None
         words, unmasked = self._words(text, slots)
+        if refusal := self._odd_phrasing(words, unmasked, suspects, intent) or _opposite_word(words, intent):
+            return refusal
+        if intent.targets:
+            return _unknown_target(text, words, slots, intent)
+        return _replaced_word(text, words, intent) if intent.habits.sentences else None
+
+    def _odd_phrasing(
+        self, words: list[_Word], unmasked: list[str], suspects: int, intent: _Intent
+    ) -> Refusal | None:
         folded = [word.folded for word in words]
         # A title may hold a "don't", but no title comes before the verb.
         verbs = (
@@ -102,18 +102,10 @@ class Leftovers:
                 if bit == NEGATION:
                     found.update(following_words(pattern, unmasked[: verb + 1] + folded[verb + 1 :]))
                     found.update(following_words(EXCLUDING, unmasked))
-                if found.difference(intent.habits.negated if bit == NEGATION else ()):
+                    found.difference_update(intent.habits.negated)
+                if found:
                     return refusal
-        for word in folded:
-            opposites = intent.habits.poles.get(word)
-            # Beside its opposite, "on" is likely a preposition, unless it ends the request.
-            if opposites and (set(opposites).isdisjoint(folded) or word == folded[-1]):
-                return Refusal(
-                    "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
-                )
-        if intent.targets:
-            return _unknown_target(text, words, slots, intent)
-        return _replaced_word(text, words, intent) if intent.habits.sentences else None
+        return None
 
     def _words(self, text: str, slots: list[Slot]) -> tuple[list[_Word], list[str]]:
         """Return the words, and their spellings with only the catalogs' entries hidden."""
@@ -128,7 +120,7 @@ class Leftovers:
             folded_tokens(tokens), tokens.rows.tolist(), frequencies, numbers, strict=True
         ):
             slot = next((slot for slot in slots if slot.start < row[STOP] and row[START] < slot.end), None)
-            is_content = row[KIND] != SYMBOL and (row[KIND] != LETTER or frequency < _FUNCTION_WORD)
+            is_content = row[KIND] != SYMBOL and (row[KIND] != LETTER or frequency < FUNCTION_WORD)
             words.append(
                 _Word(
                     SLOT if slot else word,
@@ -140,6 +132,37 @@ class Leftovers:
             )
             unmasked.append(SLOT if slot and slot.match else word)
         return words, unmasked
+
+
+def _describe(model: Model, intent: str | None, slots: list[SlotModel], phrasings: int) -> _Intent:
+    habits, closed = model.habits[intent or ""], [slot for slot in slots if slot.closed]
+    unfamiliar = (phrasings & ~habits.familiar) | (POLE if habits.poles else 0) if intent else 0
+    # Only acting on a device or setting something is worth the requests that these would turn away.
+    if not closed:
+        unfamiliar &= ~LATER if any(slot.type for slot in slots) else ~(LATER | REPORT)
+    if model.encoded or not intent:  # an encoder knows which other words mean the same
+        habits = replace(habits, words=habits.words if closed else [], sentences=[], essential=[], heads=[])
+    cues, targets = {cue for slot in closed for cue in slot.cues}, dict.fromkeys(slot.name for slot in closed)
+    return _Intent(habits, frozenset(habits.words), cues, [*targets], unfamiliar)
+
+
+def _has_usual_words(text: str, slots: list[Slot], intent: _Intent) -> bool:
+    """A quick test that passes most requests, and none that the checks below would refuse."""
+    rest = " ".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
+    said, heads = set(rest.lower().strip(".?!").split()), intent.habits.heads
+    return intent.words >= said >= set(intent.habits.essential) and not (heads and said.isdisjoint(heads))
+
+
+def _opposite_word(words: list[_Word], intent: _Intent) -> Refusal | None:
+    folded = [word.folded for word in words]
+    for word in folded:
+        opposites = intent.habits.poles.get(word)
+        # Beside its opposite, "on" is likely a preposition, unless it ends the request.
+        if opposites and (set(opposites).isdisjoint(folded) or word == folded[-1]):
+            return Refusal(
+                "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
+            )
+    return None
 
 
 def _unknown_target(text: str, words: list[_Word], slots: list[Slot], intent: _Intent) -> Refusal | None:
@@ -155,7 +178,7 @@ def _unknown_target(text: str, words: list[_Word], slots: list[Slot], intent: _I
         )
         if target and word.is_number:  # "attic fan two" is not the attic fan
             return unknown_value(target.slot, text[target.start : word.end])
-        if word.is_content or (word.is_number and word.folded != "one"):
+        if word.is_content or word.folded in SELECTORS or (word.is_number and word.folded != "one"):
             before = next((words[place].folded for place in reversed(range(at)) if not strange[place]), "")
             describes_slot = end < len(words) and words[end].folded == SLOT
             if before in intent.cues and not describes_slot:
@@ -172,13 +195,17 @@ def _unknown_target(text: str, words: list[_Word], slots: list[Slot], intent: _I
 
 
 def _replaced_word(text: str, words: list[_Word], intent: _Intent) -> Refusal | None:
-    """An intent with one or two examples cannot vouch for another noun or verb in place of its own."""
+    """An intent with one or two examples cannot vouch for another noun or verb, or for none."""
     said = {word.folded for word in words}
-    new = [
-        word for word in words if word.is_content and word.folded != SLOT and word.folded not in intent.words
-    ]
-    if new and not any(said.issuperset(sentence) for sentence in intent.habits.sentences):
+    if any(said.issuperset(sentence) for sentence in intent.habits.sentences):
+        return None
+    for word in words:
+        if word.is_content and word.folded != SLOT and word.folded not in intent.words:
+            return Refusal(
+                "out_of_scope", f'No example of the closest intent has "{text[word.start : word.end]}".'
+            )
+    if intent.habits.heads and said.isdisjoint(intent.habits.heads):
         return Refusal(
-            "out_of_scope", f'No example of the closest intent has "{text[new[0].start : new[0].end]}".'
+            "out_of_scope", f'The closest intent says "{intent.habits.heads[0]}", and this does not.'
         )
     return None

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # Bits of the decoder's flags, after STRANGE.
-NEGATION, QUESTION, REVERSAL, LATER, POLE = 2, 4, 8, 16, 32
+NEGATION, QUESTION, REVERSAL, LATER, POLE, REPORT = 2, 4, 8, 16, 32, 64
+FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names nothing
 OPENERS = ("please", "hey", "hi", "ok", "okay", "just", "no", "but", "oh", "now", "and", "so")
 _OPENING = f"(?:(?:{'|'.join(OPENERS)}|(?:can|could|would|will) you) )*"
 
@@ -32,6 +33,9 @@ EXCLUDING = re.compile(r"\b(?:anything|everything|anyone) (?:but|except)(?: (\S+
 _ASKING = "is are was were did does has who why how what when where which will"
 _ENDING = "cancel stop delete remove undo abort disable rid"
 _TIMING = "tomorrow tonight later when whenever if unless until after before every"
+_SUBJECTS = "i we he she they someone somebody"
+# As frequent as function words, but each picks out some of a kind: "the other lights" are not the lights.
+SELECTORS = frozenset(["other", "another", "those", "these", "same", "first", "last", "new"])
 _ENGLISH_POLES = (
     "on off up down, open close, lock unlock, mute unmute, enable disable, arm disarm, next previous, "
     "increase decrease, raise lower, louder quieter, add remove, connect disconnect, buy sell"
@@ -78,6 +82,13 @@ _ENGLISH = {
     LATER: _phrasing(
         f"{_TIMING} minute minutes hour hours",
         rf"(?:{_TIMING.replace(' ', '|')})(?! you| possible)|minutes?|hours?",
+    ),
+    # "I turned it off" tells what happened. "I wanted it off" still asks.
+    REPORT: _phrasing(
+        _SUBJECTS,
+        rf"^{_OPENING}(?:{_SUBJECTS.replace(' ', '|')})(?: (?:just|already|have|ve|had|has|s))*"
+        r" (?!need|wanted|asked|wondered|hoped)"
+        r"(?:\w+ed|left|put|set|shut|lit|took|made|saw|heard|went|bought)",
     ),
 }
 
