@@ -4,10 +4,10 @@ from textwrap import dedent
 import pytest
 import yaml
 
-from purport.data.grammar import find_grammars
 from purport.data.projects.sources import read_examples, read_project
 from purport.data.records import FROM_CALLER, Hypothesis, Span
 from purport.errors import DataError
+from purport.training.grammars import find_grammars
 from purport.training.templates import sample_templates
 
 

@@ -7,13 +7,13 @@ from msgspec import Struct, field
 from ..arrays import Floats
 from ..catalog.index import Index
 from ..catalog.sounds.ranker import built_in
-from ..data.grammar import Grammar
 from ..data.records import Value
 from ..encoder import EncoderFiles
 from ..weighting.scorer import Scorer
 from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram
 from .nbest.list_classifier import ListClassifier
+from .refusing.grammar import Grammar
 
 KIND = "model"
 

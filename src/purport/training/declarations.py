@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from ..arrays import Longs
 from ..catalog.entries import merge_catalogs
 from ..data.catalogs import catalog_of
-from ..data.grammar import find_grammars
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
 from ..engine.model import Habits, IntentClass, SlotModel
 from ..weighting import Weights
-from .labels import Labels, sorted_fixed
+from .grammars import find_grammars
+from .labels import Labels
 from .wording import Wording
 
 
@@ -64,15 +64,9 @@ def slot_models(
 
 
 def intent_classes(project: Project, examples: Sequence[Example], labels: Labels) -> list[IntentClass]:
-    found = find_grammars(project, examples)
-    grammars = {(intent, sorted_fixed(fixed)): grammar for (intent, fixed), grammar in found.items()}
+    grammars = find_grammars(project, examples)
     return [
-        IntentClass(
-            intent,
-            labels.domains.get(intent),
-            fixed,
-            grammars.get((intent or "", fixed)),
-        )
+        IntentClass(intent, labels.domains.get(intent), fixed, grammars.get((intent, fixed)))
         for intent, fixed in labels.classes
     ]
 

@@ -8,11 +8,12 @@ from math import log2
 from random import Random
 from typing import NamedTuple
 
-from ..data.projects.wordings import leaves, ways_of, words_of
+from ..data.projects.wordings import leaves, ways_of
 from ..data.records import Blank, Example, Group, Project, SlotSpec, Span, Template, Value, Wording
 from ..text.language import base_code, common_words
 from ..text.numbers import cardinal
 from ..text.spoken import ARTICLES
+from ..text.words import rough_words
 
 MAX_PER_TEMPLATE = 200
 MAX_SAMPLES = 24_000  # in all, though every template gives at least one
@@ -77,12 +78,12 @@ class _Sampler:
             for span in example.slots:
                 words = example.text[span.start : span.end]
                 self._labelled[span.slot].append(_Filler(words, span.value, span.unlisted))
-                self._carriers[example.intent].update(words_of(example.text[done : span.start]))
+                self._carriers[example.intent].update(rough_words(example.text[done : span.start]))
                 done = span.end
-            self._carriers[example.intent].update(words_of(example.text[done:]))
+            self._carriers[example.intent].update(rough_words(example.text[done:]))
         for template in project.templates:
             texts = [part for part in leaves(template.wording) if isinstance(part, str)]
-            self._carriers[template.intent].update(words_of(" ".join(texts)))
+            self._carriers[template.intent].update(rough_words(" ".join(texts)))
         # Where any words may stand for one slot, made-up words must not be taught as another's.
         self._takes_free_text = {(t.intent, t.fixed) for t in project.templates if _has_free_text(t, project)}
 
@@ -200,7 +201,7 @@ class _Sampler:
 
     def _is_junk(self, name: str, intent: str) -> bool:
         """Tell whether a name is only what the project says around its slots, and function words."""
-        words = words_of(name)
+        words = rough_words(name)
         own = [
             word for word in words if word not in self._carriers[intent] and word not in self._shared_words
         ]

@@ -6,9 +6,9 @@ from itertools import compress, pairwise
 import numpy as np
 
 from ..arrays import Longs
-from ..data.grammar import SLOT
 from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
+from ..engine.refusing.grammar import SLOT
 from ..engine.refusing.phrasing import FUNCTION_WORD, NEGATION, POLE, following_words, phrasings_of, poles_of
 from ..text.hashing import Table, make_table
 from ..text.language import common_words

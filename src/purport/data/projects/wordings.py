@@ -1,6 +1,5 @@
 """Turns a template in hassil's syntax into a `Wording`, with its rules expanded and its limits checked."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import permutations, product
@@ -119,11 +118,6 @@ def leaves(wording: Wording) -> Iterator[str | Blank]:
         elif id(part) not in seen:
             seen.add(id(part))
             waiting += reversed(part.parts)
-
-
-def words_of(text: str) -> list[str]:
-    """Return rough lower-cased words, for comparing wordings. A Chinese or Japanese character is a word."""
-    return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.lower())
 
 
 def spell_out(wording: Wording) -> Iterator[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from ...catalog.layers import Catalogs
-from ...data.grammar import SLOT, Grammar
 from ...data.records import outside_spans
 from ..decoding.layout import SPAN_SLOT, SpanRow
 from ..model import Model
 from ..resolving.resolver import Resolver
 from ..results import RankedIntent, Refusal, Slot
+from .grammar import SLOT, Grammar
 from .leftovers import ALWAYS, Leftovers
 from .reasons import OUT_OF_SCOPE, ambiguous_intent, unknown_value
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...data.grammar import SLOT
 from ...data.records import outside_spans
 from ...text.characters import DIGIT, LETTER, SYMBOL
 from ...text.hashing import find_all
@@ -13,6 +12,7 @@ from ...text.strings import pack
 from ...text.tokens import KIND, START, STOP, WORD, folded_tokens, tokenize
 from ..model import Habits, Model, SlotModel
 from ..results import Refusal, Slot
+from .grammar import SLOT
 from .phrasing import (
     EXCLUDING,
     FUNCTION_WORD,

@@ -1,74 +1,21 @@
-"""What templates rule out and a classifier cannot: a missing target, or a name with the wrong verb.
-
-HassTurnOff closes a cover and unlocks a lock, so "close the front door" must not reach a lock.
-"""
+"""Works out the grammar of each class that only templates define."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
-from msgspec import Struct
-
+from ..data.projects.wordings import leaves
+from ..data.records import Blank, Example, Group, Project, Wording
+from ..engine.refusing.grammar import SLOT, Grammar, Pairing
 from ..text.language import common_words
-from .projects.wordings import leaves, words_of
-from .records import Blank, Example, Group, Project, Value, Wording
+from ..text.words import rough_words
+from .labels import ClassKey, sorted_fixed
 
-ClassKey = tuple[str, tuple[tuple[str, Value], ...]]  # an intent and its fixed slots
-
-
-SLOT = "_"  # the word that stands where a slot was
 _COMMON = 300  # a language's commonest words name no device or room
 _ASIDES = ("thanks", "thank", "okay", "ok", "hey", "um", "uh")
 
 
-class Pairing(Struct, frozen=True):
-    """Some of a slot's values, and the words that templates put around them: the locks, and "unlock"."""
-
-    slot: str
-    values: list[str]
-    words: list[str]
-
-
-class Grammar(Struct, frozen=True):
-    """Slots go by their names in results."""
-
-    required: list[str]  # closed or ranged slots that every wording has
-    pairings: list[Pairing]
-    known: dict[str, list[str]]  # every value of the paired slots; one added later is not judged
-    words: list[str]  # all that the class says outside slots, and words that name nothing
-    cues: dict[
-        str, list[str]
-    ]  # the words that come just before each of the intent's targets; "" at the start
-
-    def objection(self, matched: Mapping[str, Value], other_text: str) -> str | None:
-        """Say why a request does not fit, given its slots' values and its text with SLOT for each."""
-        if missing := [slot for slot in self.required if slot not in matched]:
-            return f"This names no {missing[0]} that the model knows."
-        words = words_of(other_text)
-        if target := self._unknown_target(matched, words):
-            return target
-        said = set(words)
-        for slot, value in matched.items():
-            fits = [
-                (len(said.intersection(p.words)), value in p.values) for p in self.pairings if p.slot == slot
-            ]
-            if fits and not max(fits)[1] and value in self.known[slot]:
-                return f'This is not something to ask of the {slot} "{value}".'
-        return None
-
-    def _unknown_target(self, matched: Mapping[str, Value], words: list[str]) -> str | None:
-        """Keep "turn off the gazebo lights" from passing as "turn off the lights"."""
-        unfilled = [slot for slot in self.cues if slot not in matched]
-        for before, word in pairwise(["", *words] if unfilled else []):
-            # With a target named, an odd first word is more likely a verb than another target.
-            is_odd = word not in self.words and (before or len(unfilled) == len(self.cues))
-            if is_odd and (slots := [slot for slot in unfilled if before in self.cues[slot]]):
-                return f'There is no {" or ".join(slots)} called "{word}".'
-        return None
-
-
 def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKey, Grammar]:
-    """Return a grammar for each class that only templates define. `examples` are those drawn from them."""
+    """`examples` are those drawn from the templates."""
 
     def name_of(key: str) -> str:
         return project.slots[key].reported_as or key
@@ -77,15 +24,15 @@ def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKe
     required: dict[ClassKey, set[str]] = {}
     around: dict[ClassKey, dict[Blank, set[str]]] = defaultdict(lambda: defaultdict(set))
     for template in project.templates:
-        key, parts = (template.intent, template.fixed), list(leaves(template.wording))
+        key, parts = (template.intent, sorted_fixed(template.fixed)), list(leaves(template.wording))
         always = {name_of(slot) for slot in _always(template.wording, {}) & closed}
         required[key] = required.get(key, always) & always
-        words = words_of(" ".join(part for part in parts if isinstance(part, str)))
+        words = rough_words(" ".join(part for part in parts if isinstance(part, str)))
         for blank in parts:
             if isinstance(blank, Blank) and blank.slot:
                 around[key][blank].update(words)
     for example in project.examples:
-        required.pop((example.intent or "", example.fixed), None)
+        required.pop((example.intent, sorted_fixed(example.fixed)), None)
 
     known: dict[str, set[str]] = defaultdict(set)
     for blank in {blank for blanks in around.values() for blank in blanks if blank.slot in closed}:
@@ -120,19 +67,21 @@ def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKe
 
 def _usage(
     examples: Sequence[Example], targets: Mapping[str, str]
-) -> tuple[dict[ClassKey, set[str]], dict[str, dict[str, set[str]]]]:
+) -> tuple[dict[ClassKey, set[str]], dict[str | None, dict[str, set[str]]]]:
     """Return each class's words outside slots, and by intent the words that come before each target."""
     vocabulary: dict[ClassKey, set[str]] = defaultdict(set)
-    cues: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    cues: dict[str | None, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for example in examples:
         words, done = [""], 0
         for span in example.slots:
-            words += words_of(example.text[done : span.start])
+            words += rough_words(example.text[done : span.start])
             if span.slot in targets:
-                cues[example.intent or ""][targets[span.slot]].add(words[-1])
+                cues[example.intent][targets[span.slot]].add(words[-1])
             words.append(SLOT)
             done = span.end
-        vocabulary[example.intent or "", example.fixed].update(words, words_of(example.text[done:]))
+        vocabulary[example.intent, sorted_fixed(example.fixed)].update(
+            words, rough_words(example.text[done:])
+        )
     return vocabulary, cues
 
 
