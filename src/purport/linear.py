@@ -8,6 +8,9 @@ from .arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from .kernels import leaf
 from .lanes import WIDTH, add_product, load, prefetch, splat, store
 
+_ROWS_PER_USE = 50_000
+_SMALL_CLASS = 50  # rows
+
 
 class Weights(NamedTuple):
     """The first `dense` features hold every column, in rows that lie end to end at the head of `values`.
@@ -20,6 +23,17 @@ class Weights(NamedTuple):
     values: Floats
     dense: int
     width: int  # a whole number of lanes
+
+
+def worth_weighing(features: Ints, count: int, lengths: Longs, labels: Ints | Longs) -> Bools:
+    """Mark which of `count` features are used often enough, given each row's length and label.
+
+    In a large project most features occur once or twice. They would take most of the time and memory, and
+    tell nothing but of the smallest classes.
+    """
+    worth: Bools = np.bincount(features, minlength=count) > len(lengths) // _ROWS_PER_USE
+    worth[features[np.repeat(np.bincount(labels + 1)[labels + 1] < _SMALL_CLASS, lengths)]] = True
+    return worth
 
 
 def lay_out(

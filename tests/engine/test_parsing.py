@@ -167,6 +167,16 @@ def test_opposite_commands_that_the_recognizer_cannot_tell_apart_are_refused(hom
     assert home.parse_nbest([(first, -1.0), (second, -6.0)]).intent == f"turn_{words[0]}"
 
 
+def test_an_amount_that_goes_unread_is_not_dropped(tmp_path):
+    (tmp_path / "purport.yml").write_text(
+        "slots: {hours: {type: number}, minutes: {type: number}}\n"
+        "intents: {wait: {templates: ['(wait|hold) [for] [{hours} hours [and]] {minutes} minutes']}}"
+    )
+    engine = purport.train(tmp_path)
+    assert frame(engine.parse("wait 2 hours and 5 minutes")) == ("wait", {"hours": 2, "minutes": 5})
+    assert "hours" in engine.parse("wait for hours and 5 minutes").refusal.message
+
+
 def test_a_date_is_read_as_the_projects_region_writes_it(tmp_path):
     project = (
         "slots: {day: {type: date}}\nintents: {book: {templates: ['book it for {day}'], examples: [%s]}}"

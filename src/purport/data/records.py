@@ -17,14 +17,14 @@ FROM_CALLER = "(from the caller)"
 TEMPLATE_MARK = " (template)"  # ends the origin of a template and of its examples
 
 
-class Hypothesis(Struct, frozen=True):
+class Hypothesis(Struct, frozen=True, gc=False):
     """One of a recognizer's guesses. Scores are natural logs, higher is better."""
 
     text: str
     score: float | None = None
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, gc=False):
     """A labelled slot. Offsets count code points, end excluded."""
 
     slot: str
@@ -34,7 +34,7 @@ class Span(Struct, frozen=True):
     unlisted: bool = False  # the label says that the words are in no catalog
 
 
-class Example(Struct, frozen=True):
+class Example(Struct, frozen=True, gc=False):
     text: str
     intent: str | None = None
     domain: str | None = None

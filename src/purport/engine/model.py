@@ -49,6 +49,7 @@ class Habits(Struct, frozen=True):
     familiar: int  # bits of the phrasings that they use freely
     negated: list[str]  # the words that follow their negations
     poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
+    units: list[str]  # words that they have only after a number or other typed value: "minutes"
     words: list[str]  # kept only where it has a closed slot or is starved of examples
     sentences: list[list[str]]  # kept only where it is starved
     heads: list[str]  # the first word of each of those that is no function word: "descale"

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
 from ..lanes import WIDTH, padded
-from ..linear import compact
+from ..linear import compact, worth_weighing
 from ..semantic.space import Space, unit_rows
 from ..text.hashing import Table, find_all, make_table, number_keys
 from ..text.tokens import WORD
@@ -55,6 +55,8 @@ class ClassifierTrainer:
         self.features, self._tokens = intent_features(heard, frequencies), heard.tokens
         self._sentences, self._labels, self._domains, self._genuine = sentences, labels, domains, genuine
         self._numbers, self._keys = number_keys(self.features.keys)
+        self._lengths = np.diff(self.features.starts[::BLOCKS])
+        self._worth = worth_weighing(self._numbers, len(self._keys), self._lengths, labels)
 
     def fit_lsa(self, shares: Floats) -> Fitted:
         classifier = matcher(*self._space(shares))
@@ -82,7 +84,8 @@ class ClassifierTrainer:
         ):
             if semantic:
                 block[words] += closeness[:, first : first + WIDTH]
-            features, columns = np.nonzero(np.abs(block[:count]) >= _SMALLEST_WEIGHT)
+            found = np.flatnonzero(np.abs(block[:count]) >= _SMALLEST_WEIGHT)
+            features, columns = np.divmod(found, block.shape[1])
             cells.append(
                 (features.astype(np.int32), (columns + first).astype(np.int32), block[features, columns])
             )
@@ -128,13 +131,12 @@ class ClassifierTrainer:
                 yield first, np.asarray(both / (1 + DOMAIN_WEIGHT), np.float32)
 
     def _vocabulary(self, used: Bools) -> tuple[Vocabulary, Longs]:
-        lengths = np.diff(self.features.starts[::BLOCKS])
         uses, genuine_uses = (
-            np.bincount(self._numbers[np.repeat(rows, lengths)], minlength=len(self._keys))
+            np.bincount(self._numbers[np.repeat(rows, self._lengths)], minlength=len(self._keys))
             for rows in (used, used & self._genuine)
         )
         # Rare words that were filled in stay unknown, as the names in real requests will be.
-        known = (genuine_uses > 0) | (uses >= _FEWEST_MADE_UP)
+        known = self._worth & ((genuine_uses > 0) | (uses >= _FEWEST_MADE_UP))
         idf = np.sqrt(1 + np.log((1 + used.sum()) / (1 + np.append(uses[known], 0))).clip(0))
         vocabulary = Vocabulary(
             make_table(self._keys[known]), idf.astype(np.float32), np.array(BLOCK_LENGTHS, np.float32)

@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
 from ..kernels import kernel
 from ..lanes import padded
-from ..linear import Weights, cells_of, compact, lay_out
+from ..linear import Weights, cells_of, compact, lay_out, worth_weighing
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from .features import slot_features
@@ -50,10 +50,12 @@ class TaggerTrainer:
         self.texts = np.flatnonzero(useful)
         tokens = np.repeat(useful, lengths)
         tag_set_of, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
-        starts, keys = slot_features(heard, self.texts, tag_set_of, language, detail)
-        features, self._keys = number_keys(keys)
-        weights, numbers = _seen_cells(starts, features, gold_tags, len(self._keys), padded(tag_count))
-        features, self._keys = numbers.astype(np.int32)[features], self._keys[np.argsort(numbers)]
+        found = slot_features(heard, self.texts, tag_set_of, language, detail)
+        starts, (features, keys) = found.starts, number_keys(found.keys)
+        del found
+        worth = worth_weighing(features, len(keys), np.diff(starts[offsets_of(lengths)]), tag_set_of)
+        weights, numbers = _seen_cells(starts, features, gold_tags, worth, padded(tag_count))
+        features, self._keys = numbers[features], keys[worth][np.argsort(numbers[worth])]
         gold = places[np.repeat(tag_set_of, lengths), gold_tags]
         tag_lists = frozen((tag_starts, tags))
         self._sequences = Sequences(
@@ -119,22 +121,25 @@ def _allowed_transitions(tag_count: int) -> Floats:
 
 
 def _seen_cells(
-    starts: Longs, features: Ints, gold_tags: Ints, count: int, width: int
-) -> tuple[Weights, Longs]:
-    dense = np.bincount(features, minlength=count) >= DENSE_FROM
-    cells = np.sort(_rare_cells(starts, features, gold_tags, dense, width))
-    cells = cells[np.diff(cells, prepend=-1) > 0]
-    return lay_out(cells // width, cells % width, dense, width)[:2]
+    starts: Longs, features: Ints, gold_tags: Ints, worth: Bools, width: int
+) -> tuple[Weights, Ints]:
+    """Return zero weights, and each feature's number in them, which is -1 if it is not `worth` any."""
+    dense = worth & (np.bincount(features, minlength=len(worth)) >= DENSE_FROM)
+    cells = np.sort(_rare_cells(starts, features, gold_tags, worth & ~dense, width))
+    owners, columns = np.divmod(cells[np.diff(cells, prepend=-1) > 0], width)
+    numbers = np.full(len(worth), -1, np.int32)
+    weights, numbers[worth], _ = lay_out((np.cumsum(worth) - 1)[owners], columns, dense[worth], width)
+    return weights, numbers
 
 
 @kernel
-def _rare_cells(starts: Longs, features: Ints, gold_tags: Ints, dense: np.ndarray, width: int) -> Longs:
+def _rare_cells(starts: Longs, features: Ints, gold_tags: Ints, rare: Bools, width: int) -> Longs:
     cells = np.empty(3 * len(features), np.int64)
     size = 0
     for token in range(len(gold_tags)):
         begin = gold_tags[token] - (gold_tags[token] + 1) % 2
         for feature in features[starts[token] : starts[token + 1]]:
-            if not dense[feature]:
+            if rare[feature]:
                 cells[size] = feature * width
                 cells[size + 1], cells[size + 2] = cells[size] + begin, cells[size] + begin + 1
                 size += 3 if begin > 0 else 1

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Ints, Longs, frozen
 from ..kernels import kernel, leaf
+from ..lanes import prefetch
 
 # A cell holds the top 36 bits of a key and its value plus one. The key's low bits choose the cell.
 Table = Longs
@@ -53,6 +54,7 @@ def find(table: Table, key: int) -> int:
 def _insert(table: Table, keys: Longs, values: Ints, done: int, count: int) -> tuple[int, int]:
     """Enter keys until the table is half full. A value of -1 becomes the key's number, or its first value."""
     while done < len(keys) and 2 * count < len(table):
+        prefetch(table, keys[min(done + 16, len(keys) - 1)] & (len(table) - 1))
         cell = _cell(table, keys[done])
         if table[cell] == 0:
             table[cell] = (keys[done] & ~_VALUE_MASK) | ((count if values[done] < 0 else values[done]) + 1)

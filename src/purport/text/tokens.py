@@ -47,7 +47,8 @@ def tokens_of(texts: Iterable[str]) -> Tokens:
 def folded_tokens(tokens: Tokens) -> list[str]:
     """Return every token of the batch, without case and accents."""
     letters = tokens.letters.tobytes().decode("utf-32-le")
-    return [letters[start:end] for start, end in tokens.rows[:, FIRST_LETTER : END_LETTER + 1].tolist()]
+    starts, ends = tokens.rows[:, FIRST_LETTER : END_LETTER + 1].T.tolist()
+    return [letters[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
 def folded_words(texts: Iterable[str]) -> list[list[str]]:

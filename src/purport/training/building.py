@@ -106,7 +106,7 @@ def train_project(
         specs,
     )
 
-    wording = Wording(rows, [intent for intent, _ in labels.classes], base_code(code))
+    wording = Wording(rows, [intent for intent, _ in labels.classes], [*specs.values()], base_code(code))
     slots = slot_models(specs, weights, wording, rows.spans)
     known = intent_classes(project, examples, labels)
     habits = intent_habits(slots, labels, wording)

@@ -24,7 +24,8 @@ def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKe
     required: dict[ClassKey, set[str]] = {}
     around: dict[ClassKey, dict[Blank, set[str]]] = defaultdict(lambda: defaultdict(set))
     for template in project.templates:
-        key, parts = (template.intent, sorted_fixed(template.fixed)), list(leaves(template.wording))
+        key: ClassKey = template.intent, sorted_fixed(template.fixed)
+        parts = list(leaves(template.wording))
         always = {name_of(slot) for slot in _always(template.wording, {}) & closed}
         required[key] = required.get(key, always) & always
         words = rough_words(" ".join(part for part in parts if isinstance(part, str)))
@@ -45,7 +46,7 @@ def find_grammars(project: Project, examples: Sequence[Example]) -> dict[ClassKe
     }
     vocabulary, cues = _usage(examples if required else (), targets)
     harmless = {*common_words(project.language or "en")[0][:_COMMON], *_ASIDES, SLOT} if cues else set()
-    grammars = {}
+    grammars: dict[ClassKey, Grammar] = {}
     for key, slots in required.items():
         free = {name_of(str(b.slot)) for b in around[key] if b.slot not in closed or not b.phrases}
         pairings = [

@@ -1,15 +1,25 @@
 """Learns what the guards need to know of the words outside slots."""
 
 from collections import Counter, defaultdict
-from itertools import compress, pairwise
+from collections.abc import Sequence
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
-from ..arrays import Longs
+from ..arrays import Bools, Longs
+from ..data.records import SlotSpec
 from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
 from ..engine.refusing.grammar import SLOT
-from ..engine.refusing.phrasing import FUNCTION_WORD, NEGATION, POLE, following_words, phrasings_of, poles_of
+from ..engine.refusing.phrasing import (
+    FUNCTION_WORD,
+    NEGATION,
+    POLE,
+    UNIT,
+    following_words,
+    phrasings_of,
+    poles_of,
+)
 from ..text.hashing import Table, make_table
 from ..text.language import common_words
 from ..text.tokens import WORD, folded_tokens, tokens_of
@@ -20,34 +30,62 @@ _FREELY = 0.1  # an intent negates freely when this share of its examples do
 _CUE_SHARE = 0.3  # of a word's uses, that come just before the slot
 _POLAR = 0.25  # of an intent's examples, that have a word like "off"
 _ALIKE = 0.6  # of two intents' words, that both have
+_UNIT_USES = 10
 _STARVED = 2  # examples
 
 
 class Wording:
-    def __init__(self, rows: Rows, intents: list[str | None], code: str) -> None:
-        """`intents` has each class's. The classes of one intent share their habits."""
-        self._rows, self._phrasings, self._courtesies = rows, phrasings_of(code), courtesy_words(code)
-        common, zipfs = common_words(code)
+    def __init__(self, rows: Rows, intents: list[str | None], specs: Sequence[SlotSpec], code: str) -> None:
+        """`intents` has each class's, as the classes of one intent share their habits."""
+        tokens, (common, zipfs) = rows.heard.tokens, common_words(code)
+        self._rows, self._phrasings, self._opposed = rows, phrasings_of(code), poles_of(code)
+        self._courtesies = courtesy_words(code)
         self._function_words = {SLOT, *self._courtesies, *compress(common, zipfs >= FUNCTION_WORD / 10)}
-        tokens, self._opposed = rows.heard.tokens, poles_of(code)
         self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
         pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
         self._words = [word if outside else SLOT for word, outside in pairs]
-        self._sentences: dict[str | None, list[list[str]]] = defaultdict(list)
         self._named = set(np.array(intents, object)[rows.labels[rows.intent_names]])
+
+        self._sentences: dict[str | None, list[list[str]]] = defaultdict(list)
+        first = tokens.first.tolist()
         for row in np.flatnonzero(rows.genuine & (rows.labels >= 0)).tolist():
-            self._sentences[intents[rows.labels[row]]].append(
-                self._words[tokens.first[row] : tokens.first[row + 1]]
-            )
+            self._sentences[intents[rows.labels[row]]].append(self._words[first[row] : first[row + 1]])
         self._vocabularies = {
             intent: set().union(*sentences) for intent, sentences in self._sentences.items()
         }
+        self._units = self._find_units(intents, specs)
+
+    def _find_units(
+        self, intents: list[str | None], specs: Sequence[SlotSpec]
+    ) -> dict[str | None, list[str]]:
+        """Return by intent the words that often follow a typed value, and never stand far from a value."""
+        rows, slots = self._rows, (self._rows.tags - 1) // 2
+        typed = np.array([*(bool(spec.type) for spec in specs), False])[slots]
+        valued = typed | np.array([*(spec.closed for spec in specs), False])[slots]
+        lengths = np.diff(rows.heard.tokens.first)
+        labels, counted = np.repeat(rows.labels, lengths), self._outside & np.repeat(rows.genuine, lengths)
+
+        def uses(chosen: Bools) -> Counter[tuple[str | None, str]]:
+            return Counter(
+                (intents[labels[at]], self._words[at]) for at in np.flatnonzero(counted & chosen).tolist()
+            )
+
+        often = sorted(
+            (pair for pair, count in uses(np.roll(typed, 1)).items() if count >= _UNIT_USES), key=repr
+        )
+        apart = uses(~np.roll(valued, 1) & ~np.roll(valued, 2)) if often else ()
+        units = defaultdict(list)
+        for intent, word in often:
+            if (intent, word) not in apart and word not in self._function_words:
+                units[intent].append(word)
+        return units
 
     def table(self) -> Table:
         """Map the words seen outside slots, and the keywords of phrasings, to the decoder's flags."""
         flags = dict.fromkeys(np.unique(self._rows.heard.tokens.rows[self._outside, WORD]).tolist(), 0)
         keywords = {bit: phrasing.keywords for bit, phrasing in self._phrasings.items()}
-        for bit, words in (keywords | {POLE: sorted(set().union(*self._opposed))}).items():
+        keywords[POLE], keywords[UNIT] = sorted(chain(*self._opposed)), sorted(chain(*self._units.values()))
+        for bit, words in keywords.items():
             for key in tokens_of(words).rows[:, WORD].tolist():
                 flags[key] = flags.get(key, STRANGE) | bit
         return make_table(np.array([*flags], np.int64), np.array([*flags.values()], np.int32))
@@ -73,6 +111,7 @@ class Wording:
             familiar,
             sorted(set(negated)),
             self._poles(intent),
+            self._units[intent],
             sorted(known),
             sentences if starved else [],
             self._heads(sentences) if starved else [],
@@ -80,8 +119,20 @@ class Wording:
         )
 
     def _heads(self, sentences: list[list[str]]) -> list[str]:
-        telling = ([word for word in words if word not in self._function_words] for words in sentences)
-        return sorted({words[0] for words in telling if words})
+        telling = [[word for word in words if word not in self._function_words] for words in sentences]
+        own = {word for words in telling for word in words if self._intents_using[word] == 1}
+        return sorted(own.union(words[0] for words in telling if words))
+
+    @cached_property
+    def _intents_using(self) -> Counter[str]:
+        """Count the intents in whose rows each word occurs, inside slots too."""
+        tokens = self._rows.heard.tokens
+        pairs = zip(
+            folded_tokens(tokens), np.repeat(self._rows.labels, np.diff(tokens.first)).tolist(), strict=True
+        )
+        return Counter(
+            word for word, _ in {(word, self._intents[label]) for word, label in pairs if label >= 0}
+        )
 
     def _poles(self, intent: str | None) -> dict[str, list[str]]:
         sentences = self._sentences[intent]

@@ -24,6 +24,7 @@ from .phrasing import (
     REPORT,
     REVERSAL,
     SELECTORS,
+    UNIT,
     following_words,
     phrasings_of,
 )
@@ -82,6 +83,8 @@ class Leftovers:
         words, unmasked = self._words(text, slots)
         if refusal := self._odd_phrasing(words, unmasked, suspects, intent) or _opposite_word(words, intent):
             return refusal
+        if refusal := _bare_unit(words, slots, intent):
+            return refusal
         if intent.targets:
             return _unknown_target(text, words, slots, intent)
         return _replaced_word(text, words, intent) if intent.habits.sentences else None
@@ -137,6 +140,7 @@ class Leftovers:
 def _describe(model: Model, intent: str | None, slots: list[SlotModel], phrasings: int) -> _Intent:
     habits, closed = model.habits[intent or ""], [slot for slot in slots if slot.closed]
     unfamiliar = (phrasings & ~habits.familiar) | (POLE if habits.poles else 0) if intent else 0
+    unfamiliar |= UNIT if habits.units else 0
     # Only acting on a device or setting something is worth the requests that these would turn away.
     if not closed:
         unfamiliar &= ~LATER if any(slot.type for slot in slots) else ~(LATER | REPORT)
@@ -161,6 +165,18 @@ def _opposite_word(words: list[_Word], intent: _Intent) -> Refusal | None:
         if opposites and (set(opposites).isdisjoint(folded) or word == folded[-1]):
             return Refusal(
                 "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
+            )
+    return None
+
+
+def _bare_unit(words: list[_Word], slots: list[Slot], intent: _Intent) -> Refusal | None:
+    """A unit with no value before it means that an amount went unread, and acting would get it wrong."""
+    values = [slot for slot in slots if slot.match or slot.value is not slot.text]
+    for at, word in enumerate(words):
+        near = words[max(at - 2, 0)].start
+        if word.folded in intent.habits.units and not any(near < slot.end <= word.start for slot in values):
+            return Refusal(
+                "unknown_value", f'The amount before "{word.folded}" is not one that the model can read.'
             )
     return None
 

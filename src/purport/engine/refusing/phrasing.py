@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # Bits of the decoder's flags, after STRANGE.
-NEGATION, QUESTION, REVERSAL, LATER, POLE, REPORT = 2, 4, 8, 16, 32, 64
+NEGATION, QUESTION, REVERSAL, LATER, REPORT, POLE, UNIT = 2, 4, 8, 16, 32, 64, 128
 FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names nothing
 OPENERS = ("please", "hey", "hi", "ok", "okay", "just", "no", "but", "oh", "now", "and", "so")
 _OPENING = f"(?:(?:{'|'.join(OPENERS)}|(?:can|could|would|will) you) )*"
