@@ -52,7 +52,7 @@ class Habits(Struct, frozen=True):
     units: list[str]  # words that they have only after a number or other typed value: "minutes"
     words: list[str]  # kept only where it has a closed slot or is starved of examples
     sentences: list[list[str]]  # kept only where it is starved
-    heads: list[str]  # the first word of each of those that is no function word: "descale"
+    heads: list[str]  # their verbs, and words that no other intent has: "descale", and not "kettle"
     essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 
 

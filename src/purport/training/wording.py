@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, compress, pairwise
 
 import numpy as np
@@ -39,7 +40,7 @@ class Wording:
         """`intents` has each class's, as the classes of one intent share their habits."""
         tokens, (common, zipfs) = rows.heard.tokens, common_words(code)
         self._rows, self._phrasings, self._opposed = rows, phrasings_of(code), poles_of(code)
-        self._courtesies = courtesy_words(code)
+        self._intents, self._courtesies = intents, courtesy_words(code)
         self._function_words = {SLOT, *self._courtesies, *compress(common, zipfs >= FUNCTION_WORD / 10)}
         self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
         pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
@@ -53,11 +54,9 @@ class Wording:
         self._vocabularies = {
             intent: set().union(*sentences) for intent, sentences in self._sentences.items()
         }
-        self._units = self._find_units(intents, specs)
+        self._units = self._find_units(specs)
 
-    def _find_units(
-        self, intents: list[str | None], specs: Sequence[SlotSpec]
-    ) -> dict[str | None, list[str]]:
+    def _find_units(self, specs: Sequence[SlotSpec]) -> dict[str | None, list[str]]:
         """Return by intent the words that often follow a typed value, and never stand far from a value."""
         rows, slots = self._rows, (self._rows.tags - 1) // 2
         typed = np.array([*(bool(spec.type) for spec in specs), False])[slots]
@@ -67,7 +66,8 @@ class Wording:
 
         def uses(chosen: Bools) -> Counter[tuple[str | None, str]]:
             return Counter(
-                (intents[labels[at]], self._words[at]) for at in np.flatnonzero(counted & chosen).tolist()
+                (self._intents[labels[at]], self._words[at])
+                for at in np.flatnonzero(counted & chosen).tolist()
             )
 
         often = sorted(
