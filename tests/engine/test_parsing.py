@@ -170,10 +170,12 @@ def test_opposite_commands_that_the_recognizer_cannot_tell_apart_are_refused(hom
 def test_an_amount_that_goes_unread_is_not_dropped(tmp_path):
     (tmp_path / "purport.yml").write_text(
         "slots: {hours: {type: number}, minutes: {type: number}}\n"
-        "intents: {wait: {templates: ['(wait|hold) [for] [{hours} hours [and]] {minutes} minutes']}}"
+        "intents: {wait: {templates: ['(wait|hold) [for] [{hours} hours [and]] {minutes} minutes']},"
+        "  nap: {templates: ['doze {minutes}']}}"
     )
     engine = purport.train(tmp_path)
     assert frame(engine.parse("wait 2 hours and 5 minutes")) == ("wait", {"hours": 2, "minutes": 5})
+    assert frame(engine.parse("doze 20")) == ("nap", {"minutes": 20})
     assert "hours" in engine.parse("wait for hours and 5 minutes").refusal.message
 
 

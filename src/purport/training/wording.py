@@ -63,6 +63,10 @@ class Wording:
         valued = typed | np.array([*(spec.closed for spec in specs), False])[slots]
         lengths = np.diff(rows.heard.tokens.first)
         labels, counted = np.repeat(rows.labels, lengths), self._outside & np.repeat(rows.genuine, lengths)
+        places = np.arange(len(labels)) - np.repeat(rows.heard.tokens.first[:-1], lengths)
+
+        def after(marked: Bools, distance: int) -> Bools:
+            return np.roll(marked, distance) & (places >= distance)
 
         def uses(chosen: Bools) -> Counter[tuple[str | None, str]]:
             return Counter(
@@ -71,9 +75,9 @@ class Wording:
             )
 
         often = sorted(
-            (pair for pair, count in uses(np.roll(typed, 1)).items() if count >= _UNIT_USES), key=repr
+            (pair for pair, count in uses(after(typed, 1)).items() if count >= _UNIT_USES), key=repr
         )
-        apart = uses(~np.roll(valued, 1) & ~np.roll(valued, 2)) if often else ()
+        apart = uses(~after(valued, 1) & ~after(valued, 2)) if often else ()
         units = defaultdict(list)
         for intent, word in often:
             if (intent, word) not in apart and word not in self._function_words:
