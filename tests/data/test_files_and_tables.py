@@ -70,6 +70,11 @@ def test_any_other_encoding_is_refused_at_its_line(tmp_path, content, line):
         read_text(saved(tmp_path, "a.txt", content))
 
 
+def test_a_stray_byte_costs_a_dump_only_its_line(tmp_path):
+    path, rejected = saved(tmp_path, "a.txt", "Zoë\n".encode() + b"Ra\xffin\n" + "Caf\ufffd".encode()), []
+    assert (list(read_lines(path, rejected.append)), rejected) == (["Zoë", "", "Caf\ufffd"], [2])
+
+
 def test_a_markdown_fence_is_no_name(tmp_path):
     assert read_catalog(saved(tmp_path, "a.txt", "```text\nRain\nStop\n```\n")).names == ["Rain", "Stop"]
     with pytest.raises(DataError, match=r"a.csv:4: count 'many'"):

@@ -19,6 +19,7 @@ MAX_TEXT = 1 << 30  # characters in a file that is read whole
 MAX_INFLATION = 100  # how many times its own size such a file may unpack to, past MAX_LINE characters
 _BLOCK = 1 << 20
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, **{b"BZh%d1AY" % n: bz2.open for n in range(10)}}
+_DAMAGE = re.compile(r"[\udc80-\udcff]")  # what "surrogateescape" makes of a stray byte
 _FENCE = re.compile(r"\s*```[\w-]* *\n")
 
 
@@ -62,7 +63,7 @@ def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Itera
     """
     count, unfinished = 0, ""
     with opened(path) as (_, file):
-        for part in _decode(file, path, "replace" if reject else "strict"):
+        for part in _decode(file, path, "surrogateescape" if reject else "strict"):
             text = unfinished + part
             lines = text.split("\n")
             if len(lines[0]) > MAX_LINE:
@@ -71,8 +72,8 @@ def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Itera
                     "Break it into lines."
                 )
             unfinished = lines.pop() if part or not text else ""
-            if reject and "\ufffd" in text:
-                for at in [at for at, line in enumerate(lines) if "\ufffd" in line]:
+            if reject and not text.isascii() and _DAMAGE.search(text):
+                for at in [at for at, line in enumerate(lines) if _DAMAGE.search(line)]:
                     reject(count + at + 1)
                     lines[at] = ""
             count += len(lines)
