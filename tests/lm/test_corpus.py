@@ -80,6 +80,16 @@ def test_a_full_stop_within_unsegmented_text_ends_its_sentence(write):
     assert purport.lm.train(path, semantic="off").perplexity(path).sentences == 3
 
 
+def test_a_model_of_characters_keeps_its_tags_and_mixed_words(write):
+    lm = purport.lm.train(write("买 t恤 [噪音]\n"), semantic="off")
+    assert lm.perplexity(write("买 t恤 [噪音] 买买\n", "test.txt")).oov == 0
+    assert [lm.vocabulary[word] for word in lm.lexicon.encode(["t恤 [噪音] 买买"])[1:-1]] == [
+        "t恤",
+        "[噪音]",
+        *"买买",
+    ]
+
+
 def test_verbatim_keeps_raw_text(write):
     assert documents(write("Stop, Mr. Vale.\n"), verbatim=True) == ["Stop, Mr. Vale. </s>"]
 

@@ -11,8 +11,8 @@ from msgspec import Struct
 _STOPS = '.,!?;:"()。、，！？'
 _HAN = "\u3040-\u30ff\u3400-\u9fff"  # with the kana
 _HAN_RUN = re.compile(f"[{_HAN}]+")
-_HAN_CHARACTER = re.compile(f"([{_HAN}])")
 _TAG = re.compile(r"</?\w+>|\[[^\W\d]+\]")  # <unk>, [noise]
+_TAG_OR_UNSPACED = re.compile(f"([{_HAN}。、，！？]{{2,}})|{_TAG.pattern}")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 _ABBREVIATION = re.compile(r"\W*(?:(?:[^\W\d]\.)+|[A-Z][b-df-hj-np-tv-xz]{1,3}\.)")  # J., U.S., Mr.
 _PRINTED = re.compile(r"[^\s\0-\x1f]+")
@@ -58,11 +58,10 @@ def verbatim(token: str) -> list[str]:
     return _PRINTED.findall(unicodedata.normalize("NFC", token))
 
 
-def characters_apart(token: str) -> str:
-    """Put spaces around each Chinese or Japanese character."""
-    if token.isascii() or _TAG.fullmatch(token):
-        return token
-    return " ".join(_HAN_CHARACTER.split(unicodedata.normalize("NFC", token)))
+def characters_apart(text: str) -> str:
+    """Space out runs of Chinese or Japanese characters and their stops, except in tags."""
+    composed = unicodedata.normalize("NFC", text)
+    return _TAG_OR_UNSPACED.sub(lambda run: f" {' '.join(run[1])} " if run[1] else run[0], composed)
 
 
 def raw_normalizer(counts: Mapping[str, int]) -> Normalizer | None:

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Bytes, Ints, Longs, frozen
 from ..data.tokens import NEWLINE, copy_token, eights_of, read_token, slot_of, spellings, table_of
 from ..kernels import kernel, leaf
-from .normalizer import Normalizer
+from .normalizer import Normalizer, characters_apart
 
 # END is "</s>" where it is predicted and "<s>" where it is context, so sentences lie end to end.
 END, UNKNOWN = 0, 1
@@ -47,7 +47,8 @@ class Vocabulary:
 
     def encode(self, sentences: Sequence[str]) -> Ints:
         """Return the stream of ids that opens with END, and in which each string is exactly one sentence."""
-        eights = eights_of("\n".join(["", *sentences, ""]))
+        text = "\n".join(["", *sentences, ""])
+        eights = eights_of(characters_apart(text) if self.normalizer.characters else text)
         ids, others, ends = _look_up(eights, self._slots, self._keys, self._plain, len(self.words))
         if ends > len(sentences) + 1:
             return self.encode([sentence.replace("\n", " ") for sentence in sentences])
