@@ -148,12 +148,20 @@ def run_backward(lattice: Lattice, length: int, tags: int) -> None:
 @leaf
 def best_path(lattice: Lattice, length: int, tags: int, path: Longs) -> float:
     """Write the places of the likeliest tags into `path`, and return its log probability."""
+    best, columns = lattice.best, lattice.best.shape[1]
     for token in range(length - 1, -1, -1):
-        highest = -1.0
-        for place in range(tags):
-            onward = lattice.steps_back[path[token + 1], place] if token + 1 < length else np.float32(1)
-            if lattice.best[token, place] * onward > highest:
-                highest, path[token] = lattice.best[token, place] * onward, place
+        peaks = splat(0)
+        for at in range(0, tags, WIDTH):
+            onward = (
+                load(lattice.steps_back, path[token + 1] * columns + at) if token + 1 < length else splat(1)
+            )
+            odds = multiply(load(best, token * columns + at), onward)
+            store(lattice.scratch, at, odds)
+            peaks = maximum(peaks, odds)
+        place, peak = 0, largest_of(peaks)
+        while place + 1 < tags and lattice.scratch[place] < peak:
+            place += 1
+        path[token] = place
     probability = 1.0
     for token in range(length):
         step = lattice.steps[path[token - 1] if token else -1, path[token]]

@@ -9,7 +9,7 @@ from ..catalog.matching import FROM, TO
 from ..catalog.utterances import Utterances
 from ..kernels import kernel, leaf
 from ..text.characters import DIGIT
-from ..text.hashing import Table, find, key_of, mix
+from ..text.hashing import find, key_of, mix
 from ..text.language import Language, zipf
 from ..text.tokens import (
     ACCENTS,
@@ -73,11 +73,14 @@ def add_features(
 ) -> None:
     """Write a text's keys from keys[starts[0]] on, as in `TokenFeatures`. `notes` has a row per match."""
     describe_matches(heard, text, language.frequencies, notes)
-    first, size, nearest = heard.tokens.first[text], starts[0], heard.first_match[text]
-    for token in range(first, heard.tokens.first[text + 1]):
+    first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
+    size, nearest = starts[0], heard.first_match[text]
+    shapes = -1, -1, _shape(heard.tokens.rows, first, end, language)
+    for token in range(first, end):
+        shapes = shapes[1], shapes[2], _shape(heard.tokens.rows, token + 1, end, language)
         while nearest < heard.first_match[text + 1] and heard.matches[nearest, TO] < token:
             nearest += 1
-        size += _add_word_features(heard, text, token, intent, language, keys[size:])
+        size += _add_word_features(heard, text, token, intent, shapes, keys[size:])
         size = add_catalog_features(
             heard, text, token, nearest, language.frequencies, notes, detail, keys, size
         )
@@ -85,15 +88,17 @@ def add_features(
 
 
 @leaf
-def _shape(rows: Longs, token: int, frequencies: Table, number_words: Table) -> int:
-    if find(number_words, rows[token, WORD]) >= 0:
+def _shape(rows: Longs, token: int, end: int, language: Language) -> int:
+    if token >= end:
+        return -1
+    if find(language.number_words, rows[token, WORD]) >= 0:
         return _NUMBER
-    return 10 * rows[token, KIND] + zipf(frequencies, rows[token, WORD]) // 10  # type: ignore[no-any-return]
+    return 10 * rows[token, KIND] + zipf(language.frequencies, rows[token, WORD]) // 10  # type: ignore[no-any-return]
 
 
 @leaf
 def _add_word_features(
-    heard: Utterances, text: int, token: int, intent: int, language: Language, keys: Longs
+    heard: Utterances, text: int, token: int, intent: int, shapes: tuple[int, int, int], keys: Longs
 ) -> int:
     rows, letters = heard.tokens.rows, heard.tokens.letters
     before, after = token - heard.tokens.first[text], heard.tokens.first[text + 1] - token - 1
@@ -102,9 +107,7 @@ def _add_word_features(
     right = rows[token + 1, WORD] if after > 0 else _EDGE
     far_left = rows[token - 2, WORD] if before > 1 else _EDGE
     far_right = rows[token + 2, WORD] if after > 1 else _EDGE
-    shape = _shape(rows, token, language.frequencies, language.number_words)
-    left_shape = _shape(rows, token - 1, language.frequencies, language.number_words) if before > 0 else -1
-    right_shape = _shape(rows, token + 1, language.frequencies, language.number_words) if after > 0 else -1
+    left_shape, shape, right_shape = shapes
     low, high = rows[token, FIRST_LETTER], rows[token, END_LETTER]
 
     found = (
@@ -128,13 +131,15 @@ def _add_word_features(
         mix(mix(18, shape), min(high - low, 5)),
         mix(mix(19, left_shape), shape),
         mix(mix(20, shape), right_shape),
-        mix(mix(21, left), shape),
-        mix(mix(22, shape), right),
     )
     for at in range(len(found)):
         keys[at] = found[at]
     size = len(found)
 
+    for far in range(3, 6):  # in no order: a verb or a unit may stand anywhere in a phrase
+        keys[size] = mix(21, rows[token - far, WORD] if before >= far else _EDGE)
+        keys[size + 1] = mix(22, rows[token + far, WORD] if after >= far else _EDGE)
+        size += 2
     if shape == _NUMBER or rows[token, KIND] == DIGIT:  # its unit may be far off: "five and a half minutes"
         for far in range(3, min(after, 5) + 1):
             keys[size] = mix(23, rows[token + far, WORD])
