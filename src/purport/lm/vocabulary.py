@@ -40,15 +40,14 @@ class Vocabulary:
         """Return the text's words, known or not, as the model writes them."""
         return [
             word
-            for token in text.split()
+            for token in self._spaced(text).split()
             for word in ([token] if token in self.index else self.normalizer.words(token))
             if MARKERS.get(word, UNKNOWN) == UNKNOWN
         ]
 
     def encode(self, sentences: Sequence[str]) -> Ints:
         """Return the stream of ids that opens with END, and in which each string is exactly one sentence."""
-        text = "\n".join(["", *sentences, ""])
-        eights = eights_of(characters_apart(text) if self.normalizer.characters else text)
+        eights = eights_of(self._spaced("\n".join(["", *sentences, ""])))
         ids, others, ends = _look_up(eights, self._slots, self._keys, self._plain, len(self.words))
         if ends > len(sentences) + 1:
             return self.encode([sentence.replace("\n", " ") for sentence in sentences])
@@ -59,6 +58,9 @@ class Vocabulary:
             ]
             ids = expand(ids, len(self.words), *flatten(runs))
         return frozen(ids)
+
+    def _spaced(self, text: str) -> str:
+        return characters_apart(text) if self.normalizer.characters else text
 
     def _ids_of(self, token: str) -> list[int]:
         return self.ids(self.spell(token))
