@@ -1,4 +1,4 @@
-"""Intent features: word and letter n-grams, catalog matches and context, as TF-IDF vectors."""
+"""Intent features: word and letter n-grams, word pairs, catalog matches and context, as TF-IDF vectors."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ from ..text.language import zipf
 from ..text.tokens import ACCENTS, END_LETTER, FIRST_LETTER, KIND, WORD, written
 
 # Each block of features is scaled to a length of its own.
-WORDS, LETTERS, MATCHES, CONTEXT = range(4)
-BLOCKS = 4
+BLOCKS = 5
+WORDS, LETTERS, PAIRS, MATCHES, CONTEXT = range(BLOCKS)
+_PAIR_REACH = 5
 _LONGEST_GRAM = 5
 _EDGE = 32
 
@@ -45,7 +46,7 @@ class Vectors(NamedTuple):
 @kernel
 def intent_features(heard: Utterances, frequencies: Table) -> Features:
     count = len(heard.tokens.first) - 1
-    size = _LONGEST_GRAM * len(heard.tokens.letters) + 12 * len(heard.tokens.rows) + count
+    size = _LONGEST_GRAM * len(heard.tokens.letters) + (12 + _PAIR_REACH) * len(heard.tokens.rows) + count
     keys = np.empty(size + 3 * len(heard.matches) + 2 * len(heard.contexts.rows), np.int64)
     starts = np.zeros(count * BLOCKS + 1, np.int64)
     return Features(starts, keys[: _extract(heard, frequencies, starts, keys)])
@@ -82,6 +83,12 @@ def _extract(heard: Utterances, frequencies: Table, starts: Longs, keys: Longs) 
                     keys[size] = key
                     size += at > start + 1
         starts[text * BLOCKS + LETTERS + 1] = size
+
+        for token in range(first, end):  # in either order, and with words between
+            for other in range(token + 1, min(token + _PAIR_REACH + 1, end)):
+                keys[size] = mix(PAIRS, rows[token, WORD] + rows[other, WORD])
+                size += 1
+        starts[text * BLOCKS + PAIRS + 1] = size
 
         for match in range(heard.first_match[text], heard.first_match[text + 1]):
             start, stop, slot = matches[match, FROM], matches[match, TO], matches[match, SLOT]

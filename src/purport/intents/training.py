@@ -19,7 +19,7 @@ from .svm import fit_svm
 
 Method = Literal["auto", "svm", "lsa"]
 COST = 2.0
-BLOCK_LENGTHS = (0.7, 0.7, 0.3, 0.3)
+BLOCK_LENGTHS = (0.63, 0.63, 0.45, 0.3, 0.3)
 DOMAIN_WEIGHT = 0.3
 SEMANTIC_WEIGHT = 0.5
 # With an encoder, a class also scores by the cosine to its mean sentence vector, around a usual one.

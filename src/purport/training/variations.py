@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from random import Random
 
 import numpy as np
@@ -20,8 +20,9 @@ MOST_IN_ALL = 8_000
 CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to two variations
 _POOL = 2_000
 # Words that people put around any request.
-_FILLER_WORDS = {"go", "ahead", "again", "quickly", "kindly", "um", "uh", "hi", "ok", "cheers"}
-_COURTESIES = {
+_FILLER_WORDS = {"go", "ahead", "again", "quickly", "kindly", "um", "uh", "hi", "ok", "cheers", "d"}
+_LEAD_INS = {"en": ("i'd like you to", "i want you to", "go ahead and")}
+_COURTESIES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "en": (
         ("please", "can you", "could you", "could you please", "would you", "hey", "okay", "just"),
         ("please", "please", "thanks", "thank you", "for me", "now", "right now"),
@@ -119,11 +120,25 @@ class Variations:
         runs = (
             self._random.choices(self._words, cum_weights=self._cumulative, k=length) for length in lengths
         )
-        return [Example(""), *(Example(" ".join(run)) for run in runs)]
+        return [*map(Example, ["", *map(" ".join, runs), *self._bare_courtesies() * 3])]
+
+    def _bare_courtesies(self) -> list[str]:
+        """Return "thank you" and the like, which ask for nothing, unless some intent is for small talk."""
+        polite = courtesy_words(self._code)
+        texts = {
+            text
+            for example in self._examples
+            for text in (example.text, example.intent or "")
+            if len(text) < 30
+        }
+        if any(2 * len(polite.intersection(words)) > len(words) for words in folded_words(texts)):
+            return []
+        return [*dict.fromkeys(chain(*_COURTESIES.get(self._code, ())))]
 
     def _vary(self, example: Example) -> Example:
         random = self._random
         openings, closings = _COURTESIES.get(self._code, (("",), ("",)))
+        openings += _LEAD_INS.get(self._code, ())
         text = f"{random.choice(openings)} " if random.random() < 0.2 else ""
         spans, done = [], 0
         for span in sorted(example.slots, key=lambda span: span.start):

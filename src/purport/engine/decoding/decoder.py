@@ -17,7 +17,7 @@ from .patterns import compile_patterns, pattern_matches
 
 # Nats a token, for the tagger to take a name that its training could not prepare it for.
 _URGE_MISHEARD = 3.0
-_URGE_NEW_CATALOG = 8.0  # several words that match a name of the user's own are hardly chance
+_URGE_NEW_CATALOG = 15.0  # several words that match a name of the user's own are hardly chance
 _SEEN_OFTEN = 2  # the bucket of a value that training saw more than once
 
 

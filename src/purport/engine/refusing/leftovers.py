@@ -1,5 +1,6 @@
 """Refuses a request for the words that no slot accounts for."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from ..model import Habits, Model, SlotModel
 from ..results import Refusal, Slot
 from .grammar import SLOT
 from .phrasing import (
+    CONJUNCTIONS,
     EXCLUDING,
     FUNCTION_WORD,
     LATER,
@@ -36,7 +38,7 @@ _REFUSALS = {
     REVERSAL: Refusal("negated", "This asks to end something, and the closest intent does not."),
     QUESTION: Refusal("out_of_scope", "This is a question, and the closest intent is not one."),
     LATER: Refusal("out_of_scope", "This has a time or a condition, which the closest intent would ignore."),
-    REPORT: Refusal("out_of_scope", "This tells what happened, and asks for nothing."),
+    REPORT: Refusal("out_of_scope", "This tells how things are, and asks for nothing."),
 }
 
 
@@ -158,14 +160,15 @@ def _has_usual_words(text: str, slots: list[Slot], intent: _Intent) -> bool:
 
 
 def _opposite_word(words: list[_Word], intent: _Intent) -> Refusal | None:
-    folded = [word.folded for word in words]
-    for word in folded:
-        opposites = intent.habits.poles.get(word)
-        # Beside its opposite, "on" is likely a preposition, unless it ends the request.
-        if opposites and (set(opposites).isdisjoint(folded) or word == folded[-1]):
-            return Refusal(
-                "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
-            )
+    for _, run in groupby((word.folded for word in words), CONJUNCTIONS.__contains__):
+        clause = [*run]
+        for word in clause:
+            opposites = intent.habits.poles.get(word)
+            # Beside its opposite, "on" is likely a preposition, unless it ends the clause.
+            if opposites and (set(opposites).isdisjoint(clause) or word == clause[-1]):
+                return Refusal(
+                    "out_of_scope", f'This says "{word}" where the closest intent says "{opposites[0]}".'
+                )
     return None
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 # Bits of the decoder's flags, after STRANGE.
 NEGATION, QUESTION, REVERSAL, LATER, REPORT, POLE, UNIT = 2, 4, 8, 16, 32, 64, 128
 FUNCTION_WORD = 58  # a word this frequent, in tenths of Zipf, names nothing
+CONJUNCTIONS = ("and", "then", "but")
 OPENERS = ("please", "hey", "hi", "ok", "okay", "just", "no", "but", "oh", "now", "and", "so")
 _OPENING = f"(?:(?:{'|'.join(OPENERS)}|(?:can|could|would|will) you) )*"
 
@@ -83,12 +84,13 @@ _ENGLISH = {
         f"{_TIMING} minute minutes hour hours",
         rf"(?:{_TIMING.replace(' ', '|')})(?! you| possible)|minutes?|hours?",
     ),
-    # "I turned it off" tells what happened. "I wanted it off" still asks.
+    # "I turned it off" and "the kettle is on" tell how things are. "I wanted it off" still asks.
     REPORT: _phrasing(
-        _SUBJECTS,
-        rf"^{_OPENING}(?:{_SUBJECTS.replace(' ', '|')})(?: (?:just|already|have|ve|had|has|s))*"
-        r" (?!need|wanted|asked|wondered|hoped)"
-        r"(?:\w+ed|left|put|set|shut|lit|took|made|saw|heard|went|bought)",
+        f"{_SUBJECTS} is are was were",
+        rf"^{_OPENING}(?:{_SUBJECTS.replace(' ', '|')})(?: (?:just|already|really|have|ve|had|has|s))*"
+        r" (?!need|wanted|asked|wondered|hoped|like to|like you)"
+        r"(?:\w+ed|left|put|set|shut|lit|took|made|saw|heard|went|bought|like|love|hate)"
+        r"|^(?:the|my|our|_)(?: \S+){0,4} (?:is|are|was|were)(?: \S+){1,2}$",
     ),
 }
 
