@@ -8,7 +8,7 @@ import purport
 from purport import Entry, Hypothesis, RequestError
 from purport.cli import main
 from purport.data.records import Example, Span
-from purport.training.recognizer import as_heard
+from purport.training.mishearing import as_heard
 
 PROJECT = """
 slots:

@@ -18,6 +18,8 @@ from ..text.tokens import Tokens, tokenize
 FROM, TO, SLOT, BUCKET, FIT, LAYER, ROW, ENTRIES = range(8)
 # Values of FIT: the name or an alias, another wording of one, a sound-alike.
 NAMED, REWORDED, SOUNDS_LIKE = range(3)
+# Columns of a posting. The last tells whether the next posting has the same form.
+_SLOT, _BUCKET, _FIT, _ROW, _CONTINUED = range(5)
 MAX_NAME_TOKENS = 32
 _CACHED_CELLS = 1 << 17
 _CHUNK = 50_000
@@ -25,7 +27,7 @@ _CHUNK = 50_000
 
 class Keys(NamedTuple):
     table: Table  # spoken form -> its first posting
-    postings: Ints  # slot, bucket, fit, row, and whether the next posting has the same form
+    postings: Ints
     removed: Table  # the (slot, row) pairs that edits took away
     cleared: Longs  # the slots that edits emptied
 
@@ -102,12 +104,12 @@ def is_removed(keys: Keys, slot: int, row: int) -> bool:
 def postings_of(keys: Keys, key: int, slot: int) -> Ints:
     """Return the (row, fit) of the slot's entries that have this spoken key."""
     first = end = find(keys.table, key)
-    while end >= 0 and keys.postings[end, 4]:
+    while end >= 0 and keys.postings[end, _CONTINUED]:
         end += 1
     found, count = np.empty((end + 1 - first, 2), np.int32), 0
     for at in range(max(first, 0), end + 1):
-        found[count, 0], found[count, 1] = keys.postings[at, 3], keys.postings[at, 2]
-        count += keys.postings[at, 0] == slot and not is_removed(keys, slot, keys.postings[at, 3])
+        found[count, 0], found[count, 1] = keys.postings[at, _ROW], keys.postings[at, _FIT]
+        count += keys.postings[at, _SLOT] == slot and not is_removed(keys, slot, keys.postings[at, _ROW])
     return found[:count]
 
 
@@ -151,23 +153,29 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
             spelling = 0
             for end in range(start + 1, min(first[text + 1], start + MAX_NAME_TOKENS) + 1):
                 spelling = _extend(spelling, speech, end - 1)
-                at, slot = find(keys.table, mix(spelling, 0)), -1
-                while at >= 0:
-                    if not is_removed(keys, keys.postings[at, 0], keys.postings[at, 3]):
-                        if keys.postings[at, 0] != slot:
-                            if count == len(matches):
-                                return -1
-                            slot = keys.postings[at, 0]
-                            matches[count, FROM], matches[count, TO], matches[count, SLOT] = start, end, slot
-                            matches[count, FIT] = keys.postings[at, 2]
-                            matches[count, ROW] = keys.postings[at, 3]
-                            matches[count, LAYER] = layer
-                            matches[count, BUCKET] = 0
-                            matches[count, ENTRIES] = 0
-                            count += 1
-                        matches[count - 1, BUCKET] = max(matches[count - 1, BUCKET], keys.postings[at, 1])
-                        matches[count - 1, ENTRIES] += 1
-                    at = at + 1 if keys.postings[at, 4] else -1
+                posting = find(keys.table, mix(spelling, 0))
+                count = _add_matches(keys, posting, start, end, layer, matches, count)
+                if count < 0:
+                    return -1
+    return count
+
+
+@leaf
+def _add_matches(keys: Keys, at: int, start: int, end: int, layer: int, matches: Ints, count: int) -> int:
+    """Add a match for each slot in the postings from `at` on. Return the count, or -1 for want of room."""
+    slot = -1 << 31  # none yet; small negative slots stand for values seen in training
+    while at >= 0:
+        posting = keys.postings[at]
+        if not is_removed(keys, posting[_SLOT], posting[_ROW]):
+            if posting[_SLOT] != slot:
+                if count == len(matches):
+                    return -1
+                match, slot, count = matches[count], posting[_SLOT], count + 1
+                match[FROM], match[TO], match[SLOT], match[LAYER] = start, end, slot, layer
+                match[FIT], match[ROW], match[BUCKET], match[ENTRIES] = posting[_FIT], posting[_ROW], 0, 0
+            matches[count - 1, BUCKET] = max(matches[count - 1, BUCKET], posting[_BUCKET])
+            matches[count - 1, ENTRIES] += 1
+        at = at + 1 if posting[_CONTINUED] else -1
     return count
 
 

@@ -37,9 +37,8 @@ def fit_choices(choices: Sequence[Choice], prior: Floats, stiffness: float, *, o
         wanted = np.add.reduceat(odds * right, starts) + absent
         pull = odds * (np.repeat(weights / total, sizes) - right * np.repeat(weights / wanted, sizes))
         moved = coefficients - prior
-        return weights @ np.log(
-            total / wanted
-        ) + stiffness * moved @ moved / 2, pull @ features + stiffness * moved
+        penalty = stiffness * moved @ moved / 2
+        return weights @ np.log(total / wanted) + penalty, pull @ features + stiffness * moved
 
     fitted: Floats = minimize(loss, prior, jac=True, method="L-BFGS-B").x.astype(np.float32)
     return frozen(fitted)

@@ -9,10 +9,10 @@ import numpy as np
 from ..arrays import Ints, Longs
 from ..data.records import Example, Value
 from ..errors import DataError
-from ..text.tokens import START, STOP, Tokens
+from ..text.spans import tokens_touched
+from ..text.tokens import Tokens
 
 ClassKey = tuple[str | None, tuple[tuple[str, Value], ...]]
-_ROOM = 1 << 32  # more than any offset, so that (text, offset) sorts as one number
 
 
 class Labels:
@@ -49,9 +49,7 @@ class Labels:
             for span in example.slots
         ]
         rows = np.array(spans, np.int64).reshape(-1, 4)
-        owners = np.repeat(np.arange(len(examples)), np.diff(tokens.first)) * _ROOM
-        rows[:, 2] = np.searchsorted(owners + tokens.rows[:, STOP], rows[:, 0] * _ROOM + rows[:, 2], "right")
-        rows[:, 3] = np.searchsorted(owners + tokens.rows[:, START], rows[:, 0] * _ROOM + rows[:, 3])
+        rows[:, 2], rows[:, 3] = tokens_touched(tokens, rows[:, 0], rows[:, 2], rows[:, 3])
         rows = rows[np.argsort(rows[:, 2], kind="stable")]
         # Where two spans share a token, the first keeps it.
         rows[1:, 2] = np.maximum(rows[1:, 2], np.maximum.accumulate(rows[:-1, 3]))

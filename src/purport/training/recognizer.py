@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import chain
 from random import Random
 
 import numpy as np
 from msgspec.structs import replace
-from rapidfuzz.distance import Indel, Levenshtein
 
-from ..arrays import Floats, frozen
+from ..arrays import Doubles, Floats, frozen
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
-from ..data.records import Example, Hypothesis, Span
+from ..data.records import Example, Hypothesis
 from ..engine.decoding.layout import NO_HINTS
 from ..engine.model import Model
 from ..engine.nbest.choosing import measure, shares_of
@@ -23,14 +23,15 @@ from ..engine.request import Request
 from ..engine.results import Result
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
-from ..text.tokens import START, STOP, folded_tokens, folded_words, tokens_of
+from ..text.tokens import folded_words
 from .choices import Choice, fit_choices
+from .mishearing import as_heard
 
 log = logging.getLogger(__name__)
+_Measured = tuple[list[Result], Doubles]
 _MOST_HELD_OUT = 800
 _MOST_NAMES = 1500
 _FEWEST = 30  # rows, to refine anything
-_RECOGNIZABLE = 0.5  # the likeness under which what was heard no longer stands for what was said
 _RANKER_STIFFNESS, _NBEST_STIFFNESS = 20.0, 10.0
 
 
@@ -44,23 +45,20 @@ class Transcripts:
         self._held = set(self._random.sample(lists, wanted))
         self._trials += [examples[number] for number in sorted(self._held)]
         self._heard = [
-            (number, heard)
+            (number, as_heard(example, example.nbest[0].text))
             for number, example in enumerate(examples)
             if example.nbest and number not in self._held
-            for heard in [as_heard(example, example.nbest[0].text)]
         ]
 
     def variations(self) -> list[tuple[int, Example]]:
         """Return examples as they were misheard, each with the number of the one it came from."""
-        # A mishearing that is a request in its own right would teach the wrong meaning for it.
-        said = (
-            {word for words in folded_words(e.text for e in self._examples) for word in words}
-            if self._heard
-            else set()
-        )
         varied = [
             (number, heard) for number, heard in self._heard if heard and heard is not self._examples[number]
         ]
+        if not varied:
+            return []
+        # A mishearing that is a request in its own right would teach the wrong meaning for it.
+        said = set(chain(*folded_words(example.text for example in self._examples)))
         spellings = folded_words(heard.text for _, heard in varied)
         return [pair for pair, words in zip(varied, spellings, strict=True) if not said.issuperset(words)]
 
@@ -71,33 +69,39 @@ class Transcripts:
         if len(self._trials) < _FEWEST:
             return model
         log.info("Learning to choose from %d n-best lists.", len(self._trials))
-        others = [(e.text, e.slots) for number, e in enumerate(self._examples) if number not in self._held]
-        parser = Parser(replace(model, class_ngram=count_ngrams(others, model.core.language)))
-        request = Request(catalogs, NO_HINTS.allowed, False, None)
-        trials = [measure(parser, example.nbest, example.context, request) for example in self._trials]
+        others = [example for number, example in enumerate(self._examples) if number not in self._held]
+        language, request = model.core.language, Request(catalogs, NO_HINTS.allowed, False, None)
+        parser = Parser(
+            replace(model, class_ngram=count_ngrams([(e.text, e.slots) for e in others], language))
+        )
+        measured = [measure(parser, example.nbest, example.context, request) for example in self._trials]
         meant = parser.parse([e.text for e in self._trials], [e.context for e in self._trials], request)
+        model = replace(model, nbest_weights=self._nbest_weights(model.nbest_weights, meant, measured))
+        if len(self._held) < _FEWEST or len({known.intent for known in model.classes}) < 2:
+            return model
+        blend = self._blend(model, _fit_lists(others, language), measured)
+        return replace(model, list_classifier=_fit_lists(self._examples, language)._replace(blend=blend))
+
+    def _nbest_weights(self, prior: Floats, meant: list[Result], measured: list[_Measured]) -> Floats:
+        """Favour the hypotheses that parse most like the true text."""
         choices = []
-        for example, said, (results, measures) in zip(self._trials, meant, trials, strict=True):
+        for example, said, (results, measures) in zip(self._trials, meant, measured, strict=True):
             errors = np.array(
                 [(one.intent != example.intent) + len(_values(said) ^ _values(one)) for one in results]
             )
             if errors.min() < errors.max():
                 choices.append(Choice((measures - measures[0]).astype(np.float32), errors == errors.min(), 1))
-        weights = fit_choices(choices, model.nbest_weights, _NBEST_STIFFNESS, or_none=False)
-        model = replace(model, nbest_weights=weights)
-        if len(self._held) < _FEWEST or len({known.intent for known in model.classes}) < 2:
-            return model
+        return fit_choices(choices, prior, _NBEST_STIFFNESS, or_none=False)
 
-        language = model.core.language
-        classifier = _fit_lists([e for n, e in enumerate(self._examples) if n not in self._held], language)
+    def _blend(self, model: Model, classifier: ListClassifier, measured: list[_Measured]) -> Floats:
+        """Weigh a classifier that has not met the trials against their hypotheses' own vote."""
         choices = []
-        for example, (results, measures) in zip(self._trials, trials, strict=True):
+        for example, (results, measures) in zip(self._trials, measured, strict=True):
             if example.intent in classifier.intents:
-                voted = intent_vote(results, shares_of(results, measures, weights))
-                evidence = list_evidence(classifier, example.nbest, voted, language)
+                voted = intent_vote(results, shares_of(results, measures, model.nbest_weights))
+                evidence = list_evidence(classifier, example.nbest, voted, model.core.language)
                 choices.append(Choice(evidence, np.array(classifier.intents) == example.intent, 1))
-        blend = fit_choices(choices, classifier.blend, _NBEST_STIFFNESS, or_none=False)
-        return replace(model, list_classifier=_fit_lists(self._examples, language)._replace(blend=blend))
+        return fit_choices(choices, classifier.blend, _NBEST_STIFFNESS, or_none=False)
 
     def _ranker(self, model: Model, catalogs: Catalogs) -> Floats:
         numbers = {
@@ -155,45 +159,3 @@ def _fit_lists(examples: Sequence[Example], language: Language) -> ListClassifie
         weights = np.hstack([-weights, weights])
     blend = np.array([2, 0.5], np.float32)
     return frozen(ListClassifier(svm.classes_.tolist(), make_table(distinct[repeated]), weights, blend))
-
-
-def as_heard(example: Example, text: str) -> Example | None:
-    """Move the example's labels onto what a recognizer heard. Return None if too little of it is left."""
-    if text == example.text:
-        return example
-    tokens = tokens_of([example.text, text])
-    words, offsets, cut = folded_tokens(tokens), tokens.rows[:, [START, STOP]].tolist(), tokens.first.item(1)
-    said, heard = " ".join(words[:cut]), " ".join(words[cut:])
-    if said == heard:
-        return example
-    if Indel.normalized_similarity(said, heard) < _RECOGNIZABLE:
-        return None
-    # Each letter takes the label of the one it lines up with, and each word that of most of its letters.
-    owners = [
-        next((n for n, span in enumerate(example.slots) if span.start < stop and start < span.end), -1)
-        for word, (start, stop) in zip(words[:cut], offsets, strict=False)
-        for _ in range(len(word) + 1)
-    ]
-    moved: list[int] = []
-    for _, start, end, heard_start, heard_end in Levenshtein.opcodes(said, heard).as_list():
-        moved += (
-            owners[start:end]
-            if end - start == heard_end - heard_start
-            else [owners[start]] * (heard_end - heard_start)
-        )
-    spans: dict[int, Span] = {}
-    at = 0
-    for word, (start, stop) in zip(words[cut:], offsets[cut:], strict=True):
-        letters, at = moved[at : at + len(word)], at + len(word) + 1
-        if (owner := max(letters, key=letters.count, default=-1)) >= 0:
-            spans[owner] = Span(
-                example.slots[owner].slot, spans[owner].start if owner in spans else start, stop
-            )
-    kept = len(spans) == len(example.slots) and all(
-        Indel.normalized_similarity(
-            example.text[own.start : own.end].lower(), text[span.start : span.end].lower()
-        )
-        >= _RECOGNIZABLE
-        for own, span in zip(example.slots, spans.values(), strict=True)
-    )
-    return replace(example, text=text, slots=tuple(spans.values()), nbest=()) if kept else None

@@ -9,7 +9,18 @@ from random import Random
 from typing import NamedTuple
 
 from ..data.projects.wordings import leaves, ways_of
-from ..data.records import Blank, Example, Group, Project, SlotSpec, Span, Template, Value, Wording
+from ..data.records import (
+    Blank,
+    Example,
+    Group,
+    Project,
+    SlotSpec,
+    Span,
+    Template,
+    Value,
+    Wording,
+    outside_spans,
+)
 from ..text.language import base_code, common_words
 from ..text.numbers import cardinal
 from ..text.spoken import ARTICLES
@@ -74,13 +85,11 @@ class _Sampler:
         self._labelled: dict[str, list[_Filler]] = defaultdict(list)
         self._carriers: dict[str | None, set[str]] = defaultdict(set)  # an intent's words outside slots
         for example in project.examples:
-            done = 0
             for span in example.slots:
                 words = example.text[span.start : span.end]
                 self._labelled[span.slot].append(_Filler(words, span.value, span.unlisted))
-                self._carriers[example.intent].update(rough_words(example.text[done : span.start]))
-                done = span.end
-            self._carriers[example.intent].update(rough_words(example.text[done:]))
+            outside = outside_spans(example.text, ((span.start, span.end) for span in example.slots))
+            self._carriers[example.intent].update(rough_words(" ".join(outside)))
         for template in project.templates:
             texts = [part for part in leaves(template.wording) if isinstance(part, str)]
             self._carriers[template.intent].update(rough_words(" ".join(texts)))

@@ -157,25 +157,21 @@ class Variations:
             self._rare if self._random.random() < 0.7 else self._words[200:3000] or self._rare
         )
 
+    def _longer_name(self, slot: str, *, before: bool) -> str:
+        """Return an unlisted name that holds a listed one, as New York does York."""
+        random, name = self._random, self._random.choice(self._names[slot])
+        if before:
+            return f"{random.choice(self._words[50:1000] or self._words)} {name}"
+        last = random.choice([self._unknown_word(), random.choice(self._words[:100])])
+        return " ".join([name, *random.choices(self._words[:30], k=random.randrange(2)), last])
+
     def _filler(self, slot: str, own: str) -> str:
         random, spec = self._random, self._slots[slot]
         draw = random.random()
         if spec.type and draw < 0.7 and not spec.bounds:
             return sample_phrase(spec.type, self._code, random) or own
         if slot in self._names and draw < 0.1 and self._words and not spec.closed and not spec.type:
-            # "Rain on me" is not the song Rain, with two words to spare.
-            last = random.choice([self._unknown_word(), random.choice(self._words[:100])])
-            if draw < 0.03:  # nor is New York York
-                return (
-                    f"{random.choice(self._words[50:1000] or self._words)} {random.choice(self._names[slot])}"
-                )
-            return " ".join(
-                [
-                    random.choice(self._names[slot]),
-                    *random.choices(self._words[:30], k=random.randrange(2)),
-                    last,
-                ]
-            )
+            return self._longer_name(slot, before=draw < 0.03)
         if slot in self._names and draw < 0.5:
             return random.choice(self._names[slot])
         if slot in self._short and draw < 0.58 and self._code == "en" and not spec.closed and not spec.type:
@@ -185,14 +181,8 @@ class Variations:
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
         other = random.choice(values)
         is_open = spec.closed or slot in self._names or values[:200].count(other) == 1
-        if (
-            draw > 0.8
-            and is_open
-            and self._rare
-            and not spec.type
-            and not spec.patterns
-            and not other[0].isdigit()
-        ):
+        is_wordy = not (spec.type or spec.patterns or other[0].isdigit())
+        if draw > 0.8 and is_open and is_wordy and self._rare:
             words = other.split()
             kept = random.randrange(2 * len(words)) if len(words) > 1 else -1
             return " ".join(word if at == kept else self._unknown_word() for at, word in enumerate(words))

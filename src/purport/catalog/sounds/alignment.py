@@ -35,10 +35,14 @@ DIFFERENCES = (
     "same spelling",
     "edges",  # the cost of starting and ending where it does
 )
+SOUND, _SOUND_SHARE, _SOUND_IN_CHANGED, _SAME_SOUND = range(4)
+_SPELLING, _SPELLING_SHARE, _SPELLING_IN_CHANGED, LENGTH = range(4, 8)
+_KEPT, _LOST, NEW, _RAREST_LOST, RAREST_NEW = range(8, 13)
+_WORD_COUNT, _ONLY_ADDED, _ONLY_DROPPED, _SAME_SPELLING, EDGES = range(13, len(DIFFERENCES))
 _CLOSEST = 8
 _LOWER_CASE = ord("a")
 _KEY, _LETTERS, _SHARED = range(3)
-_SOUND = SOUND_MASK | IN_NUMBER
+_SOUND_BITS = SOUND_MASK | IN_NUMBER
 
 
 def whole_edges(words: int) -> Floats:
@@ -120,9 +124,15 @@ def compare(
         out, count = differences[kept], found[number, 2]
         letters, changed = _compare_words(frequencies, name, span, ours, theirs, out)
         spelling = _edit_distance(name, span, row)
-        out[0], out[1], out[2], out[3] = cost, cost / count, min(cost / (0.85 * changed + 1), 1), cost == 0
-        out[4], out[5], out[6] = spelling, spelling / letters, min(spelling / (changed + 1), 1)
-        out[7], out[16], out[17] = np.log(count), spelling == 0, edges[0, first] + edges[1, last]
+        out[SOUND], out[_SOUND_SHARE], out[_SAME_SOUND] = cost, cost / count, cost == 0
+        out[_SPELLING], out[_SPELLING_SHARE], out[_SAME_SPELLING] = (
+            spelling,
+            spelling / letters,
+            spelling == 0,
+        )
+        out[_SOUND_IN_CHANGED] = min(cost / (0.85 * changed + 1), 1)
+        out[_SPELLING_IN_CHANGED] = min(spelling / (changed + 1), 1)
+        out[LENGTH], out[EDGES] = np.log(count), edges[0, first] + edges[1, last]
         spans[kept, ROW], spans[kept, FIRST_WORD], spans[kept, END_WORD] = index.rows[form], first, last
         kept += 1
     return spans[:kept], differences[:kept]
@@ -132,7 +142,7 @@ def compare(
 def _gap(costs: Ints, sounds: Bytes, at: int) -> int:
     if at and sounds[at] & OPENS_WORD and (sounds[at] ^ sounds[at - 1]) & SOUND_MASK == 0:
         return UNIT // 10  # one word ends as the next begins
-    return costs[sounds[at] & _SOUND, 2 * IN_NUMBER]  # type: ignore[no-any-return]
+    return costs[sounds[at] & _SOUND_BITS, 2 * IN_NUMBER]  # type: ignore[no-any-return]
 
 
 @leaf
@@ -146,12 +156,12 @@ def _align(
     for at in range(len(opening)):
         row[at] = opening[at]
     for step in range(count):
-        sound, missed = sounds[step] & _SOUND, _gap(costs, sounds, step)
+        sound, missed = sounds[step] & _SOUND_BITS, _gap(costs, sounds, step)
         diagonal = row[0]
         least = left = row[0] = diagonal + missed
         for at in range(np.uint64(1), np.uint64(len(opening))):
             above = row[at]
-            swapped = diagonal + costs[sound, heard[at - np.uint64(1)] & _SOUND]
+            swapped = diagonal + costs[sound, heard[at - np.uint64(1)] & _SOUND_BITS]
             left = row[at] = min(min(swapped, above + missed), left + gaps[at])
             diagonal, least = above, min(least, left)
         if least > limit:
@@ -221,16 +231,15 @@ def _compare_words(
         rarity = (80 - zipf(frequencies, ours[word, _KEY])) / 40
         letters += ours[word, _LETTERS]
         if ours[word, _SHARED]:
-            out[8] += rarity
+            out[_KEPT] += rarity
         else:
-            out[9], out[11], changed = out[9] + rarity, max(out[11], rarity), changed + ours[word, _LETTERS]
+            out[_LOST], out[_RAREST_LOST] = out[_LOST] + rarity, max(out[_RAREST_LOST], rarity)
+            changed += ours[word, _LETTERS]
     for other in range(their_count):
         if not theirs[other, _SHARED]:
             rarity = (80 - zipf(frequencies, theirs[other, _KEY])) / 40
-            out[10], out[12], changed = (
-                out[10] + rarity,
-                max(out[12], rarity),
-                changed + theirs[other, _LETTERS],
-            )
-    out[13], out[14], out[15] = abs(our_count - their_count), out[9] == 0 < out[10], out[10] == 0 < out[9]
+            out[NEW], out[RAREST_NEW] = out[NEW] + rarity, max(out[RAREST_NEW], rarity)
+            changed += theirs[other, _LETTERS]
+    out[_WORD_COUNT] = abs(our_count - their_count)
+    out[_ONLY_ADDED], out[_ONLY_DROPPED] = out[_LOST] == 0 < out[NEW], out[NEW] == 0 < out[_LOST]
     return max(letters, 1), changed / 2

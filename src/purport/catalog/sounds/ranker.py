@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Bytes, Floats, Longs, frozen
 from ...kernels import kernel
 from ...text.hashing import Table
-from .alignment import DIFFERENCES, FARTHEST, ROW, compare
+from .alignment import DIFFERENCES, EDGES, FARTHEST, LENGTH, ROW, SOUND, compare
 from .index import SoundIndex, shortlist
 from .rules import phonetics
 
@@ -41,7 +41,6 @@ _FITTED = {
 }
 # Generated speech says nothing of the tagger's slips or of what people ask for, so these are set by hand.
 ASSUMED = {"edges": -1.5, "weight": 2.0, "popularity": 0.25}
-_SOUND, _LENGTH, _EDGES = map(FEATURES.index, ("sound", "length", "edges"))
 _SHORTLIST = 32
 # A short list is likelier to lack the name than to be a better guess at it.
 _SMALL_CATALOG = 1000
@@ -66,11 +65,11 @@ def find_alikes(
 def describe_rivalry(spans: Longs, features: Floats, catalog_size: int) -> None:
     """Fill in the features that depend on the catalog and on the other entries found."""
     for at in range(len(spans)):
-        cost = features[at, _SOUND] + features[at, _EDGES]
-        margin = room = min(FARTHEST * np.exp(features[at, _LENGTH]) - cost, 2.0)  # to the nearest two rivals
+        cost = features[at, SOUND] + features[at, EDGES]
+        margin = room = min(FARTHEST * np.exp(features[at, LENGTH]) - cost, 2.0)  # to the nearest two rivals
         for other in range(len(spans)):
             if spans[other, ROW] != spans[at, ROW]:
-                lead = max(features[other, _SOUND] + features[other, _EDGES] - cost, -1.0)
+                lead = max(features[other, SOUND] + features[other, EDGES] - cost, -1.0)
                 margin, room = min(margin, lead), min(room, max(margin, lead))
         features[at, BIAS], features[at, MARGIN], features[at, ROOM] = 1, margin, room
         features[at, SIZE] = np.log(max(catalog_size, _SMALL_CATALOG) / _SMALL_CATALOG)

@@ -47,7 +47,7 @@ def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
 
 class Editor:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._slots, self._language, self._code = model.slots, model.core.language, base_code(model.language)
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
 
     def slot_number(self, slot: str, field: str = "slot") -> int:
@@ -93,34 +93,18 @@ class Editor:
         return Catalogs((*catalogs.layers, Layer(self._index(entries))))
 
     def _find(self, catalogs: Catalogs, slot: int, entries: list[Entry], *, loosely: bool) -> set[Place]:
-        """Return the places of the entries with the same id or, given none, the same name and links.
-
-        `loosely`, a name needs no links and may be in another letter case, if nothing has it exactly.
-        """
+        """Return the places of the entries with the same id or, given none, the same name and links."""
         places = catalogs.with_ids(slot, {entry.id for entry in entries if entry.id})
-        keys = spoken_keys([entry.name for entry in entries], self._model.core.language)
+        keys = spoken_keys([entry.name for entry in entries], self._language)
         for entry, key in zip(entries, keys.tolist(), strict=True):
             found = [place for place, _ in catalogs.look_up(slot, key)]
             if not any(map(str.isalnum, entry.name)):  # such as "!!!", which is not said and has no key
                 found += catalogs.containing(slot, entry.name, _MOST_UNSAID)
-            alike = {place: catalogs.entries(slot, place.layer) for place in found}
-            known = {place: shelf.entry(place.row) for place, shelf in alike.items()}
+            alike = {place: catalogs.entries(slot, place.layer).entry(place.row) for place in found}
             if entry.id:  # it may be one that we made up
-                places |= {p for p, other in known.items() if alike[p].id_of(p.row, other.name) == entry.id}
-            elif loosely:
-                fitting = {
-                    p: other.name for p, other in known.items() if entry.links.items() <= other.links.items()
-                }
-                exact = {place for place, name in fitting.items() if name == entry.name}
-                places |= exact or {
-                    p for p, name in fitting.items() if name.casefold() == entry.name.casefold()
-                }
+                places.update(place for place in alike if catalogs.identify(slot, place)[1] == entry.id)
             else:
-                places |= {
-                    p
-                    for p, other in known.items()
-                    if (other.name, other.id, other.links) == (entry.name, None, entry.links)
-                }
+                places.update(_named_loosely(entry, alike) if loosely else _named_exactly(entry, alike))
         return places
 
     def fold(self, catalogs: Catalogs) -> Index:
@@ -152,20 +136,28 @@ class Editor:
             return slot, catalog, weights, np.concatenate([entries.buckets[rows] for entries, rows in parts])
 
         slots = sorted({slot for layer in layers for slot in layer.index.shelves})
-        return build_index(map(gather, slots), self._model.core.language, base_code(self._model.language))
+        return build_index(map(gather, slots), self._language, self._code)
 
     def _index(self, entries: Mapping[int, list[Entry]]) -> Index:
         def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
-            catalog, scorer = merge_catalogs([catalog_of(entries[slot], "")]), self._model.slots[slot].scorer
+            catalog, scorer = merge_catalogs([catalog_of(entries[slot], "")]), self._slots[slot].scorer
             if scorer:
-                return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._model.core.language)
-            return (
-                slot,
-                catalog,
-                np.ones(len(catalog.names), np.float32),
-                np.full(len(catalog.names), _TOP_BUCKET, np.uint8),
-            )
+                return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._language)
+            size = len(catalog.names)
+            return slot, catalog, np.ones(size, np.float32), np.full(size, _TOP_BUCKET, np.uint8)
 
-        return build_index(
-            map(weigh, sorted(entries)), self._model.core.language, base_code(self._model.language)
-        )
+        return build_index(map(weigh, sorted(entries)), self._language, self._code)
+
+
+def _named_exactly(entry: Entry, alike: Mapping[Place, Entry]) -> list[Place]:
+    wanted = entry.name, None, entry.links
+    return [place for place, other in alike.items() if (other.name, other.id, other.links) == wanted]
+
+
+def _named_loosely(entry: Entry, alike: Mapping[Place, Entry]) -> list[Place]:
+    """A name needs no links, and may be in another letter case if nothing has it exactly."""
+    names = {
+        place: other.name for place, other in alike.items() if entry.links.items() <= other.links.items()
+    }
+    exact = [place for place, name in names.items() if name == entry.name]
+    return exact or [place for place, name in names.items() if name.casefold() == entry.name.casefold()]

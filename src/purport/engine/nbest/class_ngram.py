@@ -15,14 +15,14 @@ from ...arrays import Doubles, Floats, Longs, frozen
 from ...data.records import Span
 from ...text.hashing import Table, find_all, make_table
 from ...text.language import Language
+from ...text.spans import tokens_touched
 from ...text.strings import pack
-from ...text.tokens import START, STOP, WORD, tokenize
+from ...text.tokens import WORD, tokenize
 from ..results import Slot
 
 Sentence = tuple[str, Sequence[Span | Slot]]
-_ROOM = 1 << 32  # more than any offset, so that (text, offset) sorts as one number
 _ODD = 0x2545F4914F6CDD1D
-_END = 0x1D8E4E27C47D124F
+END = 0x1D8E4E27C47D124F  # the key of a sentence's end
 _STRUCTURAL = 0.1  # the background probability of a class, or of a sentence's end
 _LOWEST, _HIGHEST = -5.0, 8.0  # a few sentences cannot say more than this about one word or value
 
@@ -91,9 +91,7 @@ def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
         if slot.end
     ]
     owners, classes, starts, stops = np.array(spans, np.int64).reshape(-1, 4).T
-    places = np.repeat(np.arange(len(sentences)) * _ROOM, np.diff(tokens.first))
-    first = np.searchsorted(places + tokens.rows[:, STOP], owners * _ROOM + starts, "right")
-    end = np.searchsorted(places + tokens.rows[:, START], owners * _ROOM + stops)
+    first, end = tokens_touched(tokens, owners, starts, stops)
 
     words = tokens.rows[:, WORD].copy()
     logs = np.log(10) * (find_all(language.frequencies, words).clip(20) / 10 - 9)
@@ -101,16 +99,14 @@ def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
     values, value_logs = word_sums[end] - word_sums[first], (log_sums[end] - log_sums[first]).clip(-100)
     whole = first < end
     words[first[whole]], logs[first[whole]] = classes[whole], np.log(_STRUCTURAL)
-    inside = np.bincount(first[whole] + 1, minlength=len(words) + 1) - np.bincount(
-        end[whole], minlength=len(words) + 1
-    )
-    kept = np.flatnonzero(np.cumsum(inside[:-1]) == 0)
+    opened, closed = (np.bincount(at, minlength=len(words) + 1) for at in (first[whole] + 1, end[whole]))
+    kept = np.flatnonzero(np.cumsum(opened - closed)[:-1] == 0)
     breaks = np.searchsorted(kept, tokens.first[1:])
-    words, logs = np.insert(words[kept], breaks, _END), np.insert(logs[kept], breaks, np.log(_STRUCTURAL))
+    words, logs = np.insert(words[kept], breaks, END), np.insert(logs[kept], breaks, np.log(_STRUCTURAL))
 
     before = np.roll(words, 1)
-    earlier = np.where(before == _END, _END, np.roll(words, 2))
-    contexts = np.stack([np.full(len(words), _END + 1), join(before, 1), join(join(earlier, before), 2)])
+    earlier = np.where(before == END, END, np.roll(words, 2))
+    contexts = np.stack([np.full(len(words), END + 1), join(before, 1), join(join(earlier, before), 2)])
     return _Stream(
         np.concatenate([contexts, np.tile(join(classes, 3), (3, 1))], axis=1),
         np.concatenate([words, values]),

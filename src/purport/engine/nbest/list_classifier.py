@@ -17,10 +17,9 @@ from ...text.hashing import Table, find_all
 from ...text.language import Language
 from ...text.strings import pack
 from ...text.tokens import WORD, tokenize
-from .class_ngram import join
+from .class_ngram import END, join
 
 _FLATTENING = 0.4  # recognizers are too sure of their first choice
-_EDGE = 0x1D8E4E27C47D124F
 
 
 class ListClassifier(NamedTuple):
@@ -45,7 +44,7 @@ def list_features(lists: Sequence[Sequence[Hypothesis]], language: Language) -> 
     sizes = [*map(len, lists)]
     odds = np.exp(_FLATTENING * np.concatenate([*map(log_scores, lists)]))
     odds /= np.add.reduceat(odds, offsets_of(sizes)[:-1]).repeat(sizes)
-    words, lengths = np.insert(tokens.rows[:, WORD], tokens.first[1:], _EDGE), np.diff(tokens.first) + 1
+    words, lengths = np.insert(tokens.rows[:, WORD], tokens.first[1:], END), np.diff(tokens.first) + 1
     keys = np.concatenate([words, join(np.roll(words, 1), words)])
     rows = np.tile(np.arange(len(lists)).repeat(sizes).repeat(lengths), 2)
     _, first, numbers = np.unique(join(keys, rows), return_index=True, return_inverse=True)

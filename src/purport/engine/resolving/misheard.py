@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
-from ...catalog.sounds.ranker import FEATURES
+from ...catalog.sounds.alignment import NEW, RAREST_NEW, SOUND
 from ...text.hashing import find_all
 from ..decoding.layout import (
     FLAGS,
@@ -37,7 +37,6 @@ _NEGLIGIBLE = -4.0  # log odds
 _UNLIKELY = 0.04  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
 _HOPELESS = 0.5  # under the scope threshold, where no name would bring a request back
-_SOUND, _NEW_WORDS, _RAREST_NEW = map(FEATURES.index, ("sound", "new words", "rarest new word"))
 
 
 class Reading(NamedTuple):
@@ -137,9 +136,9 @@ class Misheard:
 
     def _is_slip(self, features: Floats, words: list[Word]) -> bool:
         """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's."""
-        if features[_SOUND] <= 0.21:
+        if features[SOUND] <= 0.21:
             return True
-        if features[_SOUND] > 0.46 or not features[_NEW_WORDS] == features[_RAREST_NEW] >= 1.5:
+        if features[SOUND] > 0.46 or not features[NEW] == features[RAREST_NEW] >= 1.5:
             return False
         frequencies = find_all(self._model.core.language.frequencies, np.array([word.key for word in words]))
         return self._knows_words and bool(frequencies.min() < 0)
