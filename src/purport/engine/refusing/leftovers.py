@@ -104,6 +104,8 @@ class Leftovers:
             if suspects & bit:
                 pattern = self._phrasings[bit].pattern
                 found = set(following_words(pattern, folded))
+                if bit == REPORT:  # its verb may have been taken for part of an unlisted name
+                    found.update(following_words(pattern, unmasked))
                 if bit == NEGATION:
                     found.update(following_words(pattern, unmasked[: verb + 1] + folded[verb + 1 :]))
                     found.update(following_words(EXCLUDING, unmasked))
@@ -135,7 +137,7 @@ class Leftovers:
                     is_content,
                 )
             )
-            unmasked.append(SLOT if slot and slot.match else word)
+            unmasked.append(SLOT if slot and slot.match in ("exact", "spoken") else word)
         return words, unmasked
 
 

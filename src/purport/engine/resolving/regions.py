@@ -1,6 +1,7 @@
 """Finds the runs of a request's words that may be a misheard name, and how far each may stretch."""
 
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
+from itertools import accumulate, groupby, pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -93,13 +94,18 @@ def find_regions(
             regions.append(region)
         elif region.probability >= SURE:
             settled[region.first : region.end] = [True] * (region.end - region.first)
-    regions += _joined([*tagged], regions)
-    for at in range(len(words)):
-        if loose[at] and not (at and loose[at - 1]):
-            end = next((end for end in range(at, len(words)) if not loose[end]), len(words))
-            if not any(region.first - 2 < end and at < region.end + 2 for region in regions):
-                regions.append(Region(at, end, -1, 0, UNTAGGED))
-    return regions, settled
+    untagged = [
+        run
+        for run in _loose_runs(loose)
+        if not any(region.first - 2 < run.end and run.first < region.end + 2 for region in regions)
+    ]
+    return regions + _joined(sorted([*tagged, *untagged]), regions) + untagged, settled
+
+
+def _loose_runs(loose: list[bool]) -> Iterator[Region]:
+    for is_loose, run in groupby(range(len(loose)), loose.__getitem__):
+        if is_loose and (places := [*run]):
+            yield Region(places[0], places[-1] + 1, -1, 0, UNTAGGED)
 
 
 def _joined(tagged: list[Region], doubtful: list[Region]) -> list[Region]:
