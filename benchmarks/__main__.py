@@ -14,6 +14,9 @@ PARTS = [
     "lm",
     "weighting_scale",
     "scale",
+    "typed_slots",
+    "reading",
+    "lm_scale",
 ]
 
 if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):

@@ -1,4 +1,4 @@
-"""The command line's own costs on generated data: python -m benchmarks.commands DATA [SIZE...]
+"""The command line's own costs, as a part of the `scale` table.
 
 Each figure is CPU time, and its ratio to the baseline that the row names.
 """
@@ -12,7 +12,6 @@ from pathlib import Path
 
 import purport
 
-from .server_scale import print_table
 from .servers import beside, brief, cpu_each
 from .speed import run
 
@@ -51,8 +50,8 @@ def measure(model: Path, texts: list[str]):
     yield "A `--jsonl` 100-best list, against `parse_nbest`", beside(piped(objects, "--jsonl"), each)
 
 
-def measure_evaluation(folder: Path):
-    """Yield (row label, figure), given the folder that `generated` makes."""
+def measure_evaluation(folder: Path, *, folds: bool):
+    """Yield (row label, figure), given a generated project and its model."""
     model, train, report = folder / "model", folder / "train.jsonl", f"--report={folder / 'report.html'}"
     with train.open() as lines:
         parsing = run("parse", model, "--jsonl", stdin=lines).cpu
@@ -61,18 +60,9 @@ def measure_evaluation(folder: Path):
         beside(run("evaluate", model, train).cpu, parsing),
     )
     yield "The same with `--report`", beside(run("evaluate", model, train, report).cpu, parsing)
+    if not folds:
+        return
     options = f"--language={purport.load(model).language}", f"--catalog=s0={folder / 'names.txt'}"
     training = run("train", train, "-o", folder / "again", *options).cpu
-    folds = run("evaluate", train, *options, report).cpu
-    yield "Five folds with `--report`, against five runs of `train`", beside(folds, 5 * training)
-
-
-def main(_data: Path | None = None, *sizes: str):
-    print_table(
-        sizes or ("tiny", "usual"),
-        lambda folder, texts, _: [*measure(folder / "model", texts), *measure_evaluation(folder)],
-    )
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    crossed = run("evaluate", train, *options, report).cpu
+    yield "Five folds with `--report`, against five runs of `train`", beside(crossed, 5 * training)

@@ -1,14 +1,12 @@
-"""Every server feature on generated data: python -m benchmarks.server_scale DATA [SIZE...]
+"""Every server feature, as a part of the `scale` table.
 
 A figure is the server's CPU time for a request, sent one at a time, and its ratio to the baseline: the same
 call through the API, plus a request to a FastAPI endpoint that does nothing.
 """
 
-import json
 import os
 import shutil
 import socket
-import sys
 import time
 from contextlib import contextmanager
 from functools import partial
@@ -23,7 +21,6 @@ import purport
 
 from .servers import beside, brief, cpu_each, free_port, idle_server, purport_server, served_each
 from .speed import run
-from .understanding import heading, line
 
 
 def measure(model: Path, texts: list[str], names: list[str], slot: str = "s0"):
@@ -117,41 +114,3 @@ def _ask_wyoming(port, text):
         write_event(Transcript(text).event(), stream)
         if read_event(stream).type == "error":
             raise RuntimeError(text)
-
-
-@contextmanager
-def generated(size):
-    """Yield a folder with train.jsonl, test.jsonl, names.txt and their model, with the texts and names."""
-    from .scale import SIZES, World, write  # which imports this module
-
-    language = "zh" if size == "Chinese" else "en"
-    examples, intents, slots, entries = SIZES.get(size, SIZES["usual"])
-    world = World(language, intents, slots)
-    names = [world.name() for _ in range(entries)]
-    rows = [world.row(at, names) for at in range(examples + max(examples // 10, 10))]
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        train = write(folder / "train.jsonl", map(json.dumps, rows[:examples]))
-        write(folder / "test.jsonl", map(json.dumps, rows[examples:]))
-        catalog = f"--catalog=s0={write(folder / 'names.txt', names)}"
-        run("train", train, "-o", folder / "model", "--language", language, catalog)
-        yield folder, [row["text"] for row in rows[examples:]], names[:1000]
-
-
-def print_table(sizes, rows_of):
-    """Print a column for each size, from a function of what `generated` yields."""
-    columns = {}
-    for size in sizes:
-        with generated(size) as made:
-            columns[size] = dict(rows_of(*made))
-    heading("Job", *columns)
-    for job in columns[sizes[0]]:
-        line(job, *(column[job] for column in columns.values()))
-
-
-def main(_data: Path | None = None, *sizes: str):
-    print_table(sizes or ("tiny", "usual"), lambda folder, *given: measure(folder / "model", *given))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
