@@ -8,8 +8,12 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
+
+import numba
 
 import purport
+from purport.kernels import cores
 
 from .peers import SvmAndCrfsuite
 from .understanding import ENCODER, line, rows
@@ -48,6 +52,17 @@ def latencies(call, examples):
         started = time.perf_counter()
         call(example)
         yield 1e6 * (time.perf_counter() - started)
+
+
+def batch_costs(engine, peer, examples):
+    """Return microseconds a text: our CPU time, our time by the clock, and the peer's CPU time."""
+    texts = [example.text for example in examples]
+    started, wall = time.process_time(), time.perf_counter()
+    engine.parse_many(texts)
+    middle, wall = time.process_time(), time.perf_counter() - wall
+    for example in examples:
+        peer.tag(example.text, example.intent)
+    return [1e6 * seconds / len(texts) for seconds in (middle - started, wall, time.process_time() - middle)]
 
 
 def main(data: Path):
@@ -97,30 +112,14 @@ def main(data: Path):
                 f"| median {median(theirs):.0f} µs | {median(theirs) / median(ours):.2f} |"
             )
 
-        engine, texts, costs = (
-            purport.load(models["no catalogs"]),
-            [example.text for example in test] * 20,
-            [],
-        )
-        for _ in range(5):
-            started, wall = time.process_time(), time.perf_counter()
-            engine.parse_many(texts)
-            middle, wall = time.process_time(), time.perf_counter() - wall
-            for example in test * 20:
-                peer.tag(example.text, example.intent)
-            costs.append(
-                [
-                    1e6 * seconds / len(texts)
-                    for seconds in (middle - started, wall, time.process_time() - middle)
-                ]
-            )
-        cpu, wall, theirs = map(median, zip(*costs, strict=True))
-        line(
-            "`parse_many`, a text",
-            f"{cpu:.1f} CPU-µs, {wall:.1f} µs",
-            f"{theirs:.0f} CPU-µs",
-            f"{theirs / cpu:.1f}",
-        )
+        engine = purport.load(models["no catalogs"])
+        for threads in sorted({1, cores()}):
+            with patch.object(numba.config, "NUMBA_NUM_THREADS", threads):
+                cpu, wall, theirs = map(
+                    median, zip(*(batch_costs(engine, peer, test * 20) for _ in range(7)), strict=True)
+                )
+            label = f"`parse_many` on {threads} of {cores()} cores, a text"
+            line(label, f"{cpu:.1f} CPU-µs, {wall:.1f} µs", f"{theirs:.0f} CPU-µs", f"{theirs / cpu:.1f}")
 
 
 if __name__ == "__main__":

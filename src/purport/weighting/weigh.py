@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 Method = Literal["auto", "none", "clicks", "paper"]
 
+_MOST_RERANKED = 20_000  # entries; each takes the encoder about 2 ms
 _PROGRESS = 10  # seconds between reports
 
 
@@ -67,6 +68,9 @@ def weigh_catalogs(
 
     asked = chain(*(names.texts for names in entries.values()), *(one.names.texts for one in seeds.values()))
     used = Evidence(search=evidence.search) if method == "clicks" else evidence
+    if encoder and used.graphs and sum(len(catalog.names) for catalog in catalogs.values()) > _MOST_RERANKED:
+        log.info("Over %s entries, the encoder does not re-rank graph search.", f"{_MOST_RERANKED:,}")
+        encoder = None
     sources = Sources(used, asked, clicks, code, encoder.sentence_vectors if encoder else None)
     weigher = _Weigher(method, sources, sampler, phrases, load_language(language), buckets)
     return {slot: weigher.weigh(slot, catalog, seeds[slot]) for slot, catalog in catalogs.items()}
