@@ -143,3 +143,11 @@ def test_a_typed_slot_takes_a_written_number_whole(tmp_path):
     )
     results = purport.train(tmp_path).parse_many(["volume 2.5", "volume -3"])
     assert [[slot.value for slot in result.slots] for result in results] == [[2.5], [-3]]
+
+
+def test_a_curve_undoes_overconfidence():
+    rng = np.random.default_rng(0)
+    log_odds = rng.normal(1, 3, 20_000)
+    right = rng.random(len(log_odds)) < 1 / (1 + np.exp(-(0.6 * log_odds - 0.3)))
+    curve = calibration.refit_curve(calibration.Curve(1.0, 0.0), 1 / (1 + np.exp(-log_odds)), right)
+    assert curve == pytest.approx((0.6, -0.3), abs=0.05)

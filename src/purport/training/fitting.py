@@ -83,7 +83,7 @@ class Fitter:
         log.info("Fitting the intent classifier.")
         held_out = self._choose_method(dev)
         fitted = self._fit_intents(self._shares)
-        sharpness, doubt = calibration.fit_confidence(
+        sharpness, doubt, curve = calibration.fit_confidence(
             held_out.scores, held_out.classes, labels.class_intents()
         )
         threshold = calibration.fit_threshold(
@@ -92,14 +92,8 @@ class Fitter:
             cosines=self._method == "lsa",
             encoded=self._encoder is not None,
         )
-        tuning = Tuning(
-            sharpness,
-            doubt if labels.domains else -1e3,
-            TAGGING_WEIGHT,
-            MATCH_WEIGHT,
-            calibration.SLOT_SLOPE,
-            calibration.SLOT_SHIFT,
-        )
+        doubt = doubt if labels.domains else -1e3
+        tuning = Tuning(sharpness, doubt, TAGGING_WEIGHT, MATCH_WEIGHT, curve, calibration.SLOT_CURVE)
 
         log.info("Fitting the slot tagger.")
         held = (rows.folds == 0) & (rows.genuine.sum() >= _FEWEST_TO_CALIBRATE_SLOTS)
@@ -111,8 +105,8 @@ class Fitter:
             decoded, right, _ = self._try(
                 Models(core._replace(seen_values=seen), threshold, projections), unseen
             )
-            slope, shift = calibration.fit_slot_odds(decoded.span_scores, right)
-            tuning = tuning._replace(slot_slope=slope, slot_shift=shift)
+            curve = calibration.refit_curve(tuning.slot_curve, decoded.span_scores, right)
+            tuning = tuning._replace(slot_curve=curve)
         self._slots.study(np.where(held, 2, self._repeats), PASSES // 2, average=True)
         return self._insist(fitted, tuning, threshold)
 

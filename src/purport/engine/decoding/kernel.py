@@ -44,7 +44,7 @@ from .layout import (
     Hints,
     Tuning,
 )
-from .ranking import Contest, choose_rivals, decide, open_contest
+from .ranking import Contest, calibrate_ranking, calibrated, choose_rivals, decide, open_contest
 
 
 @kernel
@@ -113,6 +113,7 @@ def _decode_each(
             contest.spans[rival], contest.taggings[rival] = found, tagging
         doubt = tuning.sharpness * (tuning.doubt - scores[SCOPE])
         best = decide(contest, count, core.class_intents, doubt, row, scores)
+        calibrate_ranking(scores[PROBABILITIES:], tuning.intent_curve)
         tagged = all_tagged[best * len(room.path) :][: contest.spans[best]]
         row[CLASS], row[SPANS], scores[TAGGING] = contest.rivals[best], len(tagged), contest.taggings[best]
         row[FLAGS] = _flags(heard.tokens, text, core.words, tagged)
@@ -167,6 +168,4 @@ def _write_spans(
                 span[SPAN_LAYER], span[SPAN_ROW] = matches[match, LAYER], matches[match, ROW]
                 span[SPAN_FIT] = matches[match, FIT]
                 span[SPAN_ENTRIES] += matches[match, ENTRIES]
-        probability = min(max(np.float64(tagged[at, TAGGED_PROBABILITY]), 1e-6), 1 - 1e-6)
-        log_odds = tuning.slot_slope * np.log(probability / (1 - probability)) + tuning.slot_shift
-        scores[at] = 1 / (1 + np.exp(-log_odds))
+        scores[at] = calibrated(np.float64(tagged[at, TAGGED_PROBABILITY]), tuning.slot_curve)

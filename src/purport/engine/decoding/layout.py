@@ -23,6 +23,13 @@ SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES = 
 SpanRow = tuple[int, ...]
 
 
+class Curve(NamedTuple):
+    """Maps a model's log odds to calibrated ones."""
+
+    slope: float
+    shift: float
+
+
 class Tuning(NamedTuple):
     """What is fitted on held-out examples."""
 
@@ -30,8 +37,8 @@ class Tuning(NamedTuple):
     doubt: float  # the score of "none of these"
     tagging_weight: float  # of the log probability of a class's best tagging
     match_weight: float  # of each tagged slot that a catalog or the training values confirm
-    slot_slope: float  # these two map the tagger's log odds for a span to calibrated ones
-    slot_shift: float
+    intent_curve: Curve
+    slot_curve: Curve
 
 
 class Core(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Doubles, Floats, Ints, Longs
 from ...kernels import leaf
-from .layout import PROBABILITIES, RANKED, RANKING, Hints
+from .layout import PROBABILITIES, RANKED, RANKING, Curve, Hints
 
 _CLOSE = 3.0  # a class this near the best, in nats, gets its slots tagged too
 _MOST_NATS = 50.0
@@ -92,3 +92,21 @@ def decide(contest: Contest, count: int, intents: Ints, doubt: float, row: Longs
         for at in range(len(by_intent)):
             intent = at if by_intent[at] > by_intent[intent] else intent
     return best
+
+
+@leaf
+def calibrated(probability: float, curve: Curve) -> float:
+    probability = min(max(probability, 1e-6), 1 - 1e-6)
+    log_odds = curve.slope * np.log(probability / (1 - probability)) + curve.shift
+    return 1 / (1 + np.exp(-log_odds))  # type: ignore[no-any-return]
+
+
+@leaf
+def calibrate_ranking(probabilities: Doubles, curve: Curve) -> None:
+    """Calibrate the best, and keep the others in proportion and the total within 1."""
+    total = 1e-300
+    for probability in probabilities:
+        total += max(probability, 0)
+    scale = min(calibrated(probabilities[0], curve) / max(probabilities[0], 1e-300), 1 / total)
+    for place in range(len(probabilities)):
+        probabilities[place] *= scale
