@@ -30,7 +30,6 @@ class SlotModel(Struct, frozen=True):
     role: str | None
     group: str | None
     scorer: Scorer | None  # weights the entries that are added later
-    cues: list[str]  # words that announce this slot, if it is closed
 
 
 class IntentClass(Struct, frozen=True):
@@ -45,13 +44,14 @@ class IntentClass(Struct, frozen=True):
 class Habits(Struct, frozen=True):
     """How an intent's examples are worded, outside their slots."""
 
-    has_targets: bool  # closed slots
-    familiar: int  # bits of the phrasings that they use freely
+    targets: list[str]  # its closed slots
+    cues: list[str]  # words that announce one of them
+    suspect: int  # bits of the phrasings that count against it
     negated: list[str]  # the words that follow their negations
     poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
     units: list[str]  # words that they have only after a number or other typed value: "minutes"
-    words: list[str]  # kept only where it has a closed slot or is starved of examples
-    sentences: list[list[str]]  # kept only where it is starved
+    words: list[str]  # kept only where it has targets or `sentences`
+    sentences: list[list[str]]  # the words of its one or two examples, or else those that all share
     heads: list[str]  # their verbs, and words that no other intent has: "descale", and not "kettle"
     essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 

@@ -87,7 +87,7 @@ class Parser:
                 resolve = resolve or slot in valued
                 done += 1
             if resolve:
-                self.resolver.resolve(request, text, spans, slots, misheard)
+                self.resolver.resolve(request, text, number, spans, slots, misheard)
 
             known = classes[number]
             ranking = [RankedIntent(*intents[first], best)] if intents else []

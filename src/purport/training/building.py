@@ -106,10 +106,10 @@ def train_project(
         specs,
     )
 
-    wording = Wording(rows, [intent for intent, _ in labels.classes], [*specs.values()], base_code(code))
-    slots = slot_models(specs, weights, wording, rows.spans)
+    wording = Wording(rows, [intent for intent, _ in labels.classes], specs, base_code(code))
+    slots = slot_models(specs, weights)
     known = intent_classes(project, examples, labels)
-    habits = intent_habits(slots, labels, wording)
+    habits = intent_habits(labels, wording)
     fitter = partial(Fitter, hearing, rows, wording.table(), _DETAIL[weighting], intents, seed=seed)
     core, threshold, _ = fitter(None).fit(dev)
     class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)

@@ -1,8 +1,8 @@
 """Turns what a project declares into what its model keeps of slots and intents."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ..arrays import Longs
 from ..catalog.entries import merge_catalogs
 from ..data.catalogs import catalog_of
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
@@ -41,9 +41,7 @@ def gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> 
     return {slot: catalog for slot, catalog in catalogs.items() if catalog.names}
 
 
-def slot_models(
-    specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights], wording: Wording, spans: Longs
-) -> list[SlotModel]:
+def slot_models(specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights]) -> list[SlotModel]:
     return [
         SlotModel(
             key=slot,
@@ -57,9 +55,8 @@ def slot_models(
             role=spec.role,
             group=spec.group,
             scorer=weights[slot].scorer if slot in weights else None,
-            cues=wording.cues(spans, number) if spec.closed else [],
         )
-        for number, (slot, spec) in enumerate(specs.items())
+        for slot, spec in specs.items()
     ]
 
 
@@ -71,8 +68,8 @@ def intent_classes(project: Project, examples: Sequence[Example], labels: Labels
     ]
 
 
-def intent_habits(slots: Sequence[SlotModel], labels: Labels, wording: Wording) -> dict[str, Habits]:
-    pairs = zip(labels.classes, labels.slots_by_class, strict=True)
-    targeted = {intent for (intent, _), own in pairs if any(slots[slot].closed for slot in own)}
-    intents = dict.fromkeys(intent for intent, _ in labels.classes)
-    return {intent or "": wording.habits(intent, has_targets=intent in targeted) for intent in intents}
+def intent_habits(labels: Labels, wording: Wording) -> dict[str, Habits]:
+    slots: dict[str | None, set[int]] = defaultdict(set)
+    for (intent, _), own in zip(labels.classes, labels.slots_by_class, strict=True):
+        slots[intent] |= own
+    return {intent or "": wording.habits(intent, own) for intent, own in slots.items()}

@@ -95,12 +95,15 @@ class Variations:
         scale = min(MOST_IN_ALL / max(sum(wanted[key] * size for key, size in sizes.items()), 1), 1)
         listed = [any(span.slot in self._names for span in example.slots) for example in self._examples]
         swaps = min(CATALOG_ROWS / max(sum(listed), 1) - 1, 2)
+        open_lists = {slot for slot in self._short if not self._slots[slot].closed}
+        titled = [any(span.slot in open_lists for span in example.slots) for example in self._examples]
+        thin = min(CATALOG_ROWS / max(sum(titled), 1), 2) if len(self._examples) < MOST_IN_ALL // 2 else 0
         varied = []
         for number, example in enumerate(self._examples):
             copies = wanted[example.intent, example.fixed] * scale
             # Even an intent with many examples should meet a courtesy or an unknown name now and then.
             copies = max(copies if example.slots else copies / 3, min(0.3, 400 / len(self._examples)))
-            copies = max(copies, swaps * listed[number])
+            copies = max(copies, swaps * listed[number], thin * titled[number])
             varied += [(number, self._vary(example)) for _ in range(int(copies + self._random.random()))]
         return varied
 
@@ -157,6 +160,15 @@ class Variations:
             self._rare if self._random.random() < 0.7 else self._words[200:3000] or self._rare
         )
 
+    def _unlisted_title(self) -> str:
+        """A short list lacks most of the titles that people ask for, and many are made of common words."""
+        random, length = self._random, self._random.choice((1, 2, 2, 2, 3, 3, 4))
+        common = random.choice((0.0, 0.3, 0.7)) if length > 1 else 0.0
+        return " ".join(
+            random.choice(self._words[:200]) if random.random() < common else self._unknown_word()
+            for _ in range(length)
+        )
+
     def _longer_name(self, slot: str, *, before: bool) -> str:
         """Return an unlisted name that holds a listed one, as New York does York."""
         random, name = self._random, self._random.choice(self._names[slot])
@@ -177,6 +189,8 @@ class Variations:
         if slot in self._short and draw < 0.58 and self._code == "en" and not spec.closed and not spec.type:
             # A title, and no negation. A long catalog has such titles of its own.
             return f"don't {random.choice([random.choice(self._names[slot]), self._unknown_word()])}"
+        if slot in self._short and draw > 0.7 and self._rare and not spec.closed and not spec.type:
+            return self._unlisted_title()
         values = self._values[slot]
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
         other = random.choice(values)

@@ -1,13 +1,13 @@
 """Learns what the guards need to know of the words outside slots."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, pairwise
 
 import numpy as np
 
-from ..arrays import Bools, Longs
+from ..arrays import Bools
 from ..data.records import SlotSpec
 from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
@@ -32,11 +32,13 @@ _CUE_SHARE = 0.3  # of a word's uses, that come just before the slot
 _POLAR = 0.25  # of an intent's examples, that have a word like "off"
 _ALIKE = 0.6  # of two intents' words, that both have
 _UNIT_USES = 10
-_STARVED = 2  # examples
+_STARVED, _FEW = 2, 30  # examples
 
 
 class Wording:
-    def __init__(self, rows: Rows, intents: list[str | None], specs: Sequence[SlotSpec], code: str) -> None:
+    def __init__(
+        self, rows: Rows, intents: list[str | None], specs: Mapping[str, SlotSpec], code: str
+    ) -> None:
         """`intents` has each class's, as the classes of one intent share their habits."""
         tokens, (common, zipfs) = rows.heard.tokens, common_words(code)
         self._rows, self._phrasings, self._opposed = rows, phrasings_of(code), poles_of(code)
@@ -54,7 +56,9 @@ class Wording:
         self._vocabularies = {
             intent: set().union(*sentences) for intent, sentences in self._sentences.items()
         }
-        self._units = self._find_units(specs)
+        self._specs = specs
+        self._units = self._find_units([*specs.values()])
+        self._cues = {slot: self._cues_of(slot) for slot, spec in enumerate(specs.values()) if spec.closed}
 
     def _find_units(self, specs: Sequence[SlotSpec]) -> dict[str | None, list[str]]:
         """Return by intent the words that often follow a typed value, and never stand far from a value."""
@@ -94,32 +98,59 @@ class Wording:
                 flags[key] = flags.get(key, STRANGE) | bit
         return make_table(np.array([*flags], np.int64), np.array([*flags.values()], np.int32))
 
-    def habits(self, intent: str | None, *, has_targets: bool) -> Habits:
-        sentences, familiar, negated = self._sentences[intent], 0, []
-        for bit, phrasing in self._phrasings.items():
-            if bit == NEGATION:
-                keywords = set(phrasing.keywords)
-                suspects = (words for words in sentences if not keywords.isdisjoint(words))
-                negated = [word for words in suspects for word in following_words(phrasing.familiar, words)]
-                familiar |= bit * (len(negated) >= _FREELY * len(sentences))
-            else:
-                familiar |= bit * any(following_words(phrasing.familiar, words) for words in sentences)
-        starved = len(sentences) - (intent in self._named) <= _STARVED
-        known = (
-            {word for words in sentences for word in words} | self._courtesies
-            if has_targets or starved
-            else ()
+    def habits(self, intent: str | None, slots: Collection[int]) -> Habits:
+        """`slots` are those of all the intent's classes: one for "all the lights" must heed rooms too."""
+        sentences, specs = self._sentences[intent], [*self._specs.values()]
+        closed = {
+            slot: specs[slot].reported_as or key
+            for slot, key in enumerate(self._specs)
+            if slot in slots and specs[slot].closed
+        }
+        negated, poles = self._negated(sentences), self._poles(intent)
+        suspect = (POLE if poles else 0) | (UNIT if self._units[intent] else 0)
+        suspect |= self._unfamiliar(sentences, bool(closed), any(specs[slot].type for slot in slots))
+        if len(negated) >= _FREELY * len(sentences):
+            suspect &= ~NEGATION
+        examples = sentences[: -1 if intent in self._named else None]  # the name comes last
+        starved = len(examples) <= _STARVED
+        shared = sorted(set(examples[0]).intersection(*examples) - self._function_words)
+        kept = (
+            []
+            if intent is None
+            else sentences
+            if starved
+            else [shared]
+            if shared and len(examples) < _FEW
+            else []
         )
         return Habits(
-            has_targets,
-            familiar,
-            sorted(set(negated)),
-            self._poles(intent),
-            self._units[intent],
-            sorted(known),
-            sentences if starved else [],
-            self._heads(sentences) if starved else [],
-            self._essential(intent) if has_targets else [],
+            targets=[*dict.fromkeys(closed.values())],
+            cues=sorted({cue for slot in closed for cue in self._cues[slot]}),
+            suspect=suspect if intent else 0,
+            negated=sorted(set(negated)),
+            poles=poles,
+            units=self._units[intent],
+            words=sorted(self._vocabularies[intent] | self._courtesies) if closed or kept else [],
+            sentences=kept,
+            heads=self._heads(sentences) if starved and intent else [],
+            essential=self._essential(intent, examples) if closed and intent and not starved else [],
+        )
+
+    def _negated(self, sentences: list[list[str]]) -> list[str]:
+        negation = self._phrasings.get(NEGATION)
+        if negation is None:
+            return []
+        keywords = set(negation.keywords)
+        suspects = (words for words in sentences if not keywords.isdisjoint(words))
+        return [word for words in suspects for word in following_words(negation.familiar, words)]
+
+    def _unfamiliar(self, sentences: list[list[str]], closed: bool, typed: bool) -> int:
+        applies = {"any": True, "closed": closed, "typed": typed, "closed or typed": closed or typed}
+        return sum(
+            bit
+            for bit, phrasing in self._phrasings.items()
+            if applies[phrasing.against]
+            and (bit == NEGATION or not any(following_words(phrasing.familiar, words) for words in sentences))
         )
 
     def _heads(self, sentences: list[list[str]]) -> list[str]:
@@ -147,19 +178,18 @@ class Wording:
                 found |= {word: sorted(own) for word in sorted(group - own)}
         return found
 
-    def _essential(self, intent: str | None) -> list[str]:
-        examples = self._sentences[intent][: -1 if intent in self._named else None]  # the name comes last
+    def _essential(self, intent: str, examples: list[list[str]]) -> list[str]:
         own, always = self._vocabularies[intent], set(examples[0]).intersection(*examples)
         alike = [
             words for words in self._vocabularies.values() if len(own & words) >= _ALIKE * len(own | words)
         ]
         found = {word for words in alike for word in always - words}
-        return sorted(found - {SLOT}) if len(examples) > _STARVED else []
+        return sorted(found - {SLOT})
 
-    def cues(self, spans: Longs, slot: int) -> list[str]:
+    def _cues_of(self, slot: int) -> list[str]:
         """Return the words that often stand one or two places before the slot, in its intents."""
         first = self._rows.heard.tokens.first.tolist()
-        spans = spans[spans[:, 1] == slot]
+        spans = self._rows.spans[self._rows.spans[:, 1] == slot]
         labels = self._rows.labels
         before = Counter(
             word

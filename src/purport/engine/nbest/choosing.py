@@ -19,7 +19,7 @@ from ...text.tokens import folded_words
 from ..limits import pack_checked
 from ..model import Model
 from ..parser import Parser
-from ..refusing.reasons import OUT_OF_SCOPE
+from ..refusing.reasons import OUT_OF_SCOPE, Misphrased
 from ..request import Request, allowed_classes
 from ..results import MAX_ALTERNATIVES, Result, Slot
 from .class_ngram import score_sentences
@@ -44,6 +44,9 @@ WEIGHTS = {
 _SCORE, _RANK, _FIRST, _WORDING, _, _, _ENTRIES, _SLOTS, _LANGUAGE_MODEL = range(len(WEIGHTS))
 _MOST_PARSED = 20
 _MOST_SWAY = 10.0  # nats by which all else can lift a hypothesis over the recognizer's favourite
+_MOST_SWAY_OVER_NOISE = (
+    3.0  # talk that was meant for someone else is always less like the project's sentences
+)
 
 
 def built_in_weights() -> Floats:
@@ -119,10 +122,11 @@ def shares_of(results: list[Result], measures: Doubles, weights: Floats) -> list
     """Return each hypothesis's probability."""
     heard, rest = _recognizer_scores(measures, weights), measures[:, _WORDING:] @ weights[_WORDING:]
     favourite = int(heard.argmax())
-    totals = heard + np.minimum(rest - rest[favourite], _MOST_SWAY)
     refusal, slots = results[favourite].refusal, results[favourite].slots
-    if refusal and refusal.reason == "negated":
-        # A project's sentences seldom say "don't", so they would always argue for leaving it out.
+    sway = _MOST_SWAY_OVER_NOISE if refusal and refusal.reason == "out_of_scope" else _MOST_SWAY
+    totals = heard + np.minimum(rest - rest[favourite], sway)
+    if isinstance(refusal, Misphrased):
+        # A project's sentences seldom say "don't" or "did you", and would always argue for leaving it out.
         totals[[result.refusal is None for result in results]] = -np.inf
     elif refusal and refusal.reason == "unknown_value":
         # Another word may stand in for the unknown one. Having none would widen the command.

@@ -72,6 +72,10 @@ def score_sentences(
     for totals, kinds, uses in zip(found[0, ..., 0], found[0, ..., 1] + 1, found[1, ..., 0], strict=True):
         probabilities = (uses + kinds * probabilities) / (totals + kinds)
     ratios = np.log(probabilities / stream.background).clip(_LOWEST, _HIGHEST)
+    # That the examples have fifty and not fifteen says nothing of which was meant.
+    ratios[size:] *= [
+        isinstance(slot.value, str | None) for _, slots in sentences for slot in slots if slot.end
+    ]
     lengths = np.diff(stream.ends, prepend=0)
     wording = np.add.reduceat(ratios[:size], stream.ends - lengths)
     return np.column_stack([wording, np.bincount(stream.owners, ratios[size:], len(sentences)), lengths])

@@ -5,6 +5,7 @@ from math import log
 
 from msgspec.structs import replace
 
+from ...data.records import Value
 from ..decoding.layout import RANKED
 from ..model import Model
 from ..refusing.guards import NEAR_TIE
@@ -63,10 +64,14 @@ def vote(
     chosen = replace(
         chosen,
         confidence=ranking[0].confidence if ranking else chosen.confidence,
-        slots=[_with_rivals(slot, results, support) if slot.match else slot for slot in chosen.slots],
+        slots=[_as_voted(slot, results, support) for slot in chosen.slots],
         ranking=ranking,
     )
-    refusal = _tie(model, chosen) if request.refuse and not chosen.refusal else None
+    refusal = (
+        _tie(model, chosen) or _tied_amount(chosen, results, shares)
+        if request.refuse and not chosen.refusal
+        else None
+    )
     return _refused(chosen, refusal) if refusal else chosen
 
 
@@ -81,7 +86,7 @@ def unless_confusable(model: Model, chosen: Result, results: list[Result], heard
             odds[result.intent] += odd
     own = odds.pop(chosen.intent, 0)
     rival = max(odds, key=odds.__getitem__, default=None)
-    if own and rival and odds[rival] > NEAR_TIE * own and model.habits[rival].has_targets:
+    if own and rival and odds[rival] > NEAR_TIE * own and model.habits[rival].targets:
         return _refused(chosen, ambiguous_intent(chosen.ranking[0].intent, rival))
     return chosen
 
@@ -106,8 +111,12 @@ def _claims(result: Result, named: set[str]) -> dict[Claim, float]:
     return claims
 
 
-def _with_rivals(slot: Slot, results: list[Result], support: dict[Claim, float]) -> Slot:
+def _as_voted(slot: Slot, results: list[Result], support: dict[Claim, float]) -> Slot:
     """Lower the slot's confidence to its support, and add the entries that others have in its place."""
+    if not slot.match:
+        return replace(
+            slot, confidence=min(slot.confidence, support.get((slot.slot, str(slot.value).lower()), 1))
+        )
     own = support[slot.slot, slot.id]
     rivals = {other.id: other for other in slot.alternatives}
     for result in results:
@@ -117,6 +126,20 @@ def _with_rivals(slot: Slot, results: list[Result], support: dict[Claim, float])
                 rivals[key] = Alternative(str(other.value), key, support[slot.slot, key])
     best = sorted(rivals.values(), key=lambda other: -other.confidence)[:MAX_ALTERNATIVES]
     return replace(slot, confidence=min(slot.confidence, own), alternatives=tuple(best))
+
+
+def _tied_amount(chosen: Result, results: list[Result], shares: list[float]) -> Refusal | None:
+    """Refuse to choose between fifteen and fifty by a hair."""
+    for slot in (slot for slot in chosen.slots if not isinstance(slot.value, str)):
+        support: dict[Value, float] = defaultdict(float)
+        for result, share in zip(results, shares, strict=True):
+            own = [other.value for other in result.slots if other.slot == slot.slot]
+            if own and result.intent == chosen.intent:
+                support[slot.value if slot.value in own else own[0]] += share
+        ours = support.pop(slot.value, 0)
+        if support and support[rival := max(support, key=support.__getitem__)] > NEAR_TIE * ours:
+            return Refusal("ambiguous", f"The {slot.slot} could be {slot.value} or {rival}.")
+    return None
 
 
 def _tie(model: Model, result: Result) -> Refusal | None:

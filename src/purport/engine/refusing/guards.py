@@ -10,7 +10,7 @@ from ..resolving.resolver import Resolver
 from ..results import RankedIntent, Refusal, Slot
 from .grammar import SLOT, Grammar
 from .leftovers import ALWAYS, Leftovers
-from .reasons import OUT_OF_SCOPE, ambiguous_intent, unknown_value
+from .reasons import OUT_OF_SCOPE, Misphrased, ambiguous_intent, unknown_value
 
 # A tie is when the runner-up has this share of the best intent's probability. Among many intents a close
 # runner-up is mostly a near synonym, so there a tie must be closer, unless the intent acts on a closed slot.
@@ -22,8 +22,8 @@ class Guards:
         self._model, self._resolver, self._leftovers = model, resolver, Leftovers(model)
         many = len(model.habits) > _MANY
         self._least_confidence = 0.0 if many else NEAR_TIE
-        targeted = [model.habits[known.intent or ""].has_targets for known in model.classes]
-        self._ties = [NEAR_TIE if has_targets or not many else _TIE_AMONG_MANY for has_targets in targeted]
+        targeted = [model.habits[known.intent or ""].targets for known in model.classes]
+        self._ties = [NEAR_TIE if targets or not many else _TIE_AMONG_MANY for targets in targeted]
         self._has_strict_slots = any(slot.closed or slot.type for slot in model.slots)
 
     def check(
@@ -41,7 +41,7 @@ class Guards:
         refusal = None
         if (flags | ALWAYS) & self._leftovers.flags[number]:
             refusal = self._leftovers.check(text, number, flags, slots)
-        if ranking and scope < self._model.scope_threshold and not (refusal and refusal.reason == "negated"):
+        if ranking and scope < self._model.scope_threshold and not isinstance(refusal, Misphrased):
             return OUT_OF_SCOPE
         if refusal:
             return refusal

@@ -2,6 +2,11 @@
 
 from ..results import Refusal
 
+
+class Misphrased(Refusal, frozen=True):
+    """A refusal for what the words say, and not for being unknown. No other hypothesis may overrule it."""
+
+
 OUT_OF_SCOPE = Refusal("out_of_scope", "This is unlike any request that the model knows.")
 
 

@@ -1,7 +1,9 @@
 """Turns tagged words into values: a catalog's entry, a typed value, or the words as heard."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice, product
 
 from msgspec.structs import replace
 
@@ -14,10 +16,16 @@ from ..results import Slot
 from .names import Names, SoundsLike
 from .typed import TypedValues
 
+_GAP = re.compile(r"\s+")
+_MOST_CUTS = 4
+
 
 class Resolver:
     def __init__(self, model: Model) -> None:
         self._slots = model.slots
+        self._closed_slots = [
+            [slot for slot in own if model.slots[slot].closed] for own in model.slots_by_class()
+        ]
         self.names = Names(model)
         self.typed = TypedValues(model)
 
@@ -25,6 +33,7 @@ class Resolver:
         self,
         request: Request,
         text: str,
+        decoded_class: int,
         spans: list[SpanRow],
         slots: list[Slot],
         misheard: Sequence[SoundsLike],
@@ -45,6 +54,9 @@ class Resolver:
         for at in shared:
             number, listed = spans[at][SPAN_SLOT], spans[at][SPAN_ENTRIES] > 0
             slots[at] = self.names.choose(catalogs, number, slots[at], slots, listed=listed)
+        for at in reversed(shared):
+            if slots[at].match is None and self._slots[spans[at][SPAN_SLOT]].closed:
+                self._split(request, self._closed_slots[decoded_class], at, spans, slots)
         for at, span in enumerate(spans if self.typed.slots else ()):
             if span[SPAN_SLOT] in self.typed.slots:
                 slots[at] = self.typed.read(text, span[SPAN_SLOT], slots[at], request.now)
@@ -56,6 +68,30 @@ class Resolver:
                 if whole := self._joined(text, number, same, first, second, request.now):
                     slots[at - 1 : at + 1] = [whole]
                     del spans[at - 1]
+
+    def _split(
+        self, request: Request, closed: list[int], at: int, spans: list[SpanRow], slots: list[Slot]
+    ) -> None:
+        """Mend two targets that the tagger took for one: "the bedroom fan" is the fan in the bedroom."""
+        whole, own = slots[at], spans[at][SPAN_SLOT]
+        unfilled = [slot for slot in closed if all(span[SPAN_SLOT] != slot for span in spans)]
+        pairs = [pair for other in unfilled for pair in ((other, own), (own, other))]
+        for gap, numbers in product(islice(_GAP.finditer(whole.text), _MOST_CUTS), pairs):
+            parts = []
+            for number, (start, end) in zip(
+                numbers, ((0, gap.start()), (gap.end(), len(whole.text))), strict=True
+            ):
+                heard, name = whole.text[start:end], self._slots[number].name
+                part = Slot(
+                    name, whole.start + start, whole.start + end, heard, heard, None, None, whole.confidence
+                )
+                parts.append(self.names.choose(request.catalogs, number, part, slots, listed=True))
+            if all(part.match for part in parts):
+                slots[at : at + 1], spans[at : at + 1] = (
+                    parts,
+                    [(number, *spans[at][1:]) for number in numbers],
+                )
+                return
 
     def _joined(
         self, text: str, number: int, same_slot: bool, first: Slot, second: Slot, now: datetime | None

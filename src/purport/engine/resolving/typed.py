@@ -1,5 +1,6 @@
 """Reads the slots that have a type or a pattern."""
 
+import re
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -8,6 +9,9 @@ from ... import values
 from ..decoding.patterns import compile_patterns, widen_to_numbers, widen_to_pattern
 from ..model import Model
 from ..results import Slot
+
+_MOMENTS = ("date", "time", "datetime")
+_LAST_WORD = re.compile(r"(?<!\S)[^\W\d]{1,8} $")
 
 
 class TypedValues:
@@ -26,6 +30,11 @@ class TypedValues:
             heard = text[start:end]
             slot = replace(slot, start=start, end=end, text=heard, value=heard)
         value = values.resolve(known.type, str(slot.value), self._language, now) if known.type else None
+        if value is None and known.type in _MOMENTS and (lead := _LAST_WORD.search(text, 0, slot.start)):
+            # The tagger may leave out the "in" that makes "ten minutes" a time.
+            heard = text[lead.start() : slot.end]
+            if (value := values.resolve(str(known.type), heard, self._language, now)) is not None:
+                slot = replace(slot, start=lead.start(), text=heard)
         if isinstance(value, int | float) and slot.match is None:
             if known.bounds and not known.bounds[0] <= value <= known.bounds[1]:
                 return slot
