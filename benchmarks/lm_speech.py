@@ -131,14 +131,12 @@ def lists(runs, split, order):
 
 
 def speech(runs):
-    def measure(name, order):
-        kind, *look_ahead = name.split()
+    def measure(kind, order):
         lm, test = runs.model("news", kind, order), lists(runs, "test", order)
-        weights = purport.lm.tune_weights(lm, lists(runs, "dev", order), look_ahead=bool(look_ahead))
-        choices = purport.lm.rescore(lm, test, weights)
+        choices = purport.lm.rescore(lm, test, purport.lm.tune_weights(lm, lists(runs, "dev", order)))
         return msgspec.to_builtins(purport.lm.word_error(lm, test, [choice.rank for choice in choices]))
 
-    kinds = ("off", *SMOOTHINGS, "cache", "auto", "auto --look-ahead")
+    kinds = ("off", *SMOOTHINGS, "cache", "auto")
     columns = []
     for order in (2, 3):
         results = [runs.remembered(f"speech-{kind}-{order}", partial(measure, kind, order)) for kind in kinds]

@@ -41,16 +41,6 @@ def test_context_is_carried_within_each_document(trained, shift):
     assert [choice.text for choice in rescore(trained(), utterances)[2:]] == ["", doubt[0][0], doubt[1][0]]
 
 
-def test_later_utterances_count_only_when_asked(trained, topics):
-    lm = trained()
-    doubt = heard(0, ("look at that goat", 0.1), ("look at that mast", 0.0))
-    talk = [doubt, heard(1, ("a goat", 0)), heard(0, ("the boat is near the harbour", 0))]
-    assert tune_weights(lm, [*confusions(topics, 0)]).later == 0
-    assert rescore(lm, talk)[0] == rescore(lm, talk[:1])[0]
-    weights = tune_weights(lm, [*confusions(topics, 0)][::-1], look_ahead=True)
-    assert rescore(lm, talk, weights)[0].rank == 1
-
-
 def test_a_null_score_makes_ranks_count(trained):
     assert (
         rescore(trained(), [heard(0, ("look at that mast", None), ("look at that goat", 50.0))])[0].rank == 0

@@ -116,7 +116,6 @@ def _parse_weights(context: click.Context, option: click.Parameter, text: str | 
 @_model
 @click.argument("nbest", type=_PATH)
 @click.option("--dev", type=_PATH, help="N-best lists with references, to tune the weights on.")
-@click.option("--look-ahead", is_flag=True, help="With --dev, let later utterances count too.")
 @click.option("--weights", callback=_parse_weights, help="Weights from an earlier run: ngram=0.3,words=1")
 @click.option("--references", type=_PATH, help="NBEST's true words: an id and its words on each line.")
 @click.option("--dev-references", type=_PATH, help="The same for --dev.")
@@ -133,7 +132,6 @@ def rescore(
     model: Path,
     nbest: Path,
     dev: Path | None,
-    look_ahead: bool,
     weights: "Weights | None",
     references: Path | None,
     dev_references: Path | None,
@@ -148,14 +146,12 @@ def rescore(
 
     if dev and weights:
         raise click.UsageError("Give --dev to tune the weights or --weights to set them, not both.")
-    if not dev and (look_ahead or dev_references):
-        raise click.UsageError("--look-ahead and --dev-references are for tuning. Give --dev too.")
+    if dev_references and not dev:
+        raise click.UsageError("--dev-references is for tuning. Give --dev too.")
     utterances = read_nbest(nbest, references=references, **kaldi)
     loaded = load(model)
     if dev:
-        weights = tune_weights(
-            loaded, read_nbest(dev, references=dev_references, **kaldi), look_ahead=look_ahead
-        )
+        weights = tune_weights(loaded, read_nbest(dev, references=dev_references, **kaldi))
         pairs = ",".join(f"{name}={value:g}" for name, value in msgspec.structs.asdict(weights).items())
         log.info(f"Tuned: --weights {pairs}")
     choices = rescore(loaded, utterances, weights)

@@ -29,7 +29,6 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     unknown: float = -1.0  # for each word outside the vocabulary
     graph: float = 0.0  # the recognizer's own language model, where it is given apart
     first: float = 0.0  # for being listed first
-    later: float = 0.0  # the semantic score given the document's later utterances instead
 
 
 _COLUMNS = {name: column for column, name in enumerate(Weights.__struct_fields__)}
@@ -46,11 +45,10 @@ def rescore(
     lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights | None = None
 ) -> list[Choice]:
     """Return the best hypothesis of each utterance."""
-    weights = weights or Weights()
-    vector = np.array(astuple(weights))
+    vector = np.array(astuple(weights or Weights()))
     choices = []
     words = unknown = 0.0
-    walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()), bool(weights.later))
+    walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()))
     for utterance, (measures, rank) in zip(utterances, walk, strict=True):
         choices.append(Choice(utterance.id, utterance.nbest[rank].text, rank))
         words += measures[0, _COLUMNS["words"]]
@@ -60,18 +58,14 @@ def rescore(
     return choices
 
 
-def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance], *, look_ahead: bool = False) -> Weights:
-    """Return the weights with the fewest expected word errors on utterances that have references.
-
-    With `look_ahead`, `later` is tuned too, so that a choice depends on what is said after it.
-    """
+def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
+    """Return the weights with the fewest expected word errors on utterances that have references."""
     from scipy.optimize import minimize
 
     if not utterances or any(utterance.reference is None for utterance in utterances):
         raise DataError('Tuning needs the true words of every utterance: a "reference", or a file of them.')
     errors = np.concatenate([count_errors(lm, utterance)[0] for utterance in utterances])
-    walk = _walk(lm, utterances, lambda _: 0, look_ahead)
-    lists = [measures - measures.mean(axis=0) for measures, _ in walk]
+    lists = [measures - measures.mean(axis=0) for measures, _ in _walk(lm, utterances, lambda _: 0)]
     sizes = np.array([*map(len, lists)])
     starts = sizes.cumsum() - sizes
     measures = np.concatenate(lists)
@@ -95,20 +89,14 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance], *, look_ahe
 
 
 def _walk(
-    lm: LanguageModel, utterances: Sequence[Utterance], choose: Callable[[Doubles], int], look_ahead: bool
+    lm: LanguageModel, utterances: Sequence[Utterance], choose: Callable[[Doubles], int]
 ) -> Iterator[tuple[Doubles, int]]:
     """Yield each list's measures, in the order of `Weights`, and the rank that `choose` picks by them."""
-    later = []
-    if look_ahead and lm.semantics:  # the same walk, from the last utterance back, by first hypotheses
-        backwards = _walk(lm, utterances[::-1], lambda _: 0, look_ahead=False)
-        later = [measures[:, _COLUMNS["semantic"]].copy() for measures, _ in backwards]
     last = {utterance.document: number for number, utterance in enumerate(utterances)}
     histories: dict[str | int | None, History] = {}
     for number, utterance in enumerate(utterances):
         history = histories.pop(utterance.document, None) or lm.start()
         measures = _measure(lm, utterance, history)
-        if later:
-            measures[:, _COLUMNS["later"]] = later.pop()
         rank = choose(measures)
         if lm.semantics and number < last[utterance.document]:  # n-grams forget at a sentence's end
             histories[utterance.document] = lm.advance_text(history, utterance.nbest[rank].text)
