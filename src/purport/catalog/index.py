@@ -1,11 +1,12 @@
 """A read-only index over the entries of several slots. A model has one; edits lay small ones over it."""
 
 from collections.abc import Iterable
+from itertools import chain, compress
 
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Bytes, Floats
+from ..arrays import Bools, Bytes, Floats, Ints, Longs
 from ..data.records import Catalog
 from ..text.language import Language
 from ..text.spoken import other_wordings
@@ -33,27 +34,34 @@ def build_index(
     shelves = {}
     keys, postings = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.int32)]
     for slot, catalog, weights, buckets in catalogs:
-        forms = [*catalog.names, *(alias for aliases in catalog.aliases.values() for alias in aliases)]
-        rows = [
-            *range(len(catalog.names)),
-            *(row for row, aliases in catalog.aliases.items() for _ in aliases),
-        ]
-        named = len(forms)
-        for at in range(named):
-            if wordings := other_wordings(forms[at], code):
-                forms += wordings
-                rows += [rows[at]] * len(wordings)
-
-        form_keys, form_rows = spoken_keys(forms, language), np.array(rows, np.int32)
-        order = np.lexsort((form_keys, form_rows))
-        repeated = (np.diff(form_keys[order]) == 0) & (np.diff(form_rows[order]) == 0)
-        kept = np.delete(np.arange(len(forms)), order[1:][repeated])
-        form_rows, fits = form_rows[kept], np.where(kept < named, NAMED, REWORDED)
+        forms, form_rows, named = _forms_of(catalog, code)
+        form_keys = spoken_keys(forms, language)
+        kept = _distinct(form_keys, form_rows)
+        form_rows, fits = form_rows[kept], np.where(np.flatnonzero(kept) < named, NAMED, REWORDED)
         keys.append(form_keys[kept])
-        postings.append(
-            np.column_stack([np.full(len(kept), slot), buckets[form_rows], fits, form_rows]).astype(np.int32)
-        )
-        sounds = build_sounds([forms[at] for at in kept.tolist()], form_rows, language)
+        columns = np.full(len(fits), slot), buckets[form_rows], fits, form_rows
+        postings.append(np.stack(columns, axis=1, dtype=np.int32))
+        sounds = build_sounds([*compress(forms, kept)], form_rows, language)
         entries = store_entries(catalog, weights, buckets)
         shelves[slot] = Shelf(entries, sounds, usual_standing(entries.weights, entries.counts))
     return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves)
+
+
+def _forms_of(catalog: Catalog, code: str) -> tuple[list[str], Ints, int]:
+    """Return the names, aliases and other wordings, the row of each, and where the other wordings start."""
+    forms, size = [*catalog.names, *chain.from_iterable(catalog.aliases.values())], len(catalog.names)
+    rows, named = [row for row, aliases in catalog.aliases.items() for _ in aliases], len(forms)
+    for at in range(named):
+        if wordings := other_wordings(forms[at], code):
+            forms += wordings
+            rows += [at if at < size else rows[at - size]] * len(wordings)
+    return forms, np.concatenate([np.arange(size, dtype=np.int32), np.array(rows, np.int32)]), named
+
+
+def _distinct(keys: Longs, rows: Ints) -> Bools:
+    """Mark each entry's first form with each key."""
+    shared = np.flatnonzero(np.bincount(rows)[rows] > 1)  # most entries have one form
+    order = shared[np.lexsort((keys[shared], rows[shared]))]
+    kept = np.ones(len(keys), np.bool_)
+    kept[order[1:][(np.diff(keys[order]) == 0) & (np.diff(rows[order]) == 0)]] = False
+    return kept

@@ -46,9 +46,8 @@ def build_keys(keys: Longs, postings: Ints) -> Keys:
     order = np.argsort(keys, kind="stable")
     order = order[keys[order] != 0]
     keys = keys[order]
-    continued = np.zeros(len(keys), np.int32)
-    continued[:-1] = keys[1:] == keys[:-1]
-    rows = np.column_stack([postings[order], continued]).astype(np.int32, copy=False)
+    rows = np.zeros((len(keys), _CONTINUED + 1), np.int32)
+    rows[:, :_CONTINUED], rows[:-1, _CONTINUED] = postings.take(order, axis=0), keys[1:] == keys[:-1]
     return frozen(Keys(make_table(keys), rows, make_table(keys[:0]), np.zeros(0, np.int64)))
 
 
