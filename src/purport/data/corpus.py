@@ -1,6 +1,7 @@
 """Reads a corpus: text files with a blank line between documents, or folders with a file per document."""
 
 import logging
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -23,12 +24,12 @@ _LINES = 32  # joined at once: few enough to fit in memory at the longest that a
 
 
 class Corpus(NamedTuple):
-    """A corpus as it is written. A blank line follows every document."""
+    """A corpus as it is written. A blank line comes first, and follows every document."""
 
     origin: str
     distinct: list[str]  # the tokens, from LINE_END and BLANK_LINE on
     counts: Longs
-    blocks: list[Ints]  # the text, as indexes into `distinct`
+    tokens: Ints  # the text, as indexes into `distinct`
 
 
 def read_corpus(paths: Sequence[Path]) -> Corpus:
@@ -37,23 +38,21 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
 
 def corpus_of(lines: Iterator[str], origin: str) -> Corpus:
     index = {LINE_END: 0, BLANK_LINE: 1}
-    blocks: list[Ints] = []
+    stream = array("i", [index[BLANK_LINE]])  # one buffer, unlike many, goes back to the system when freed
     counts = np.zeros(0, np.int64)
-    total = 0
-    for text in in_blocks(lines):
+    for block, text in enumerate(in_blocks(lines), 1):
         for space in _TYPED_SPACES:
             text = text.replace(space, " ")
         tokens, distinct = split(text)
         numbers = np.array([index.setdefault(token, len(index)) for token in distinct], np.int32)
         if len(counts) < len(index):
             counts = np.pad(counts, (0, len(index)))
-        blocks.append(_renumber(tokens, numbers, counts))
-        total += len(tokens)
-        if total > MAX_TOKENS:
+        stream.frombytes(_renumber(tokens, numbers, counts).tobytes())
+        if len(stream) > MAX_TOKENS:
             raise DataError(f"{origin}: this is past the limit of {MAX_TOKENS:,} words. Use a sample.")
-        if len(blocks) % 50 == 0:
-            log.info(f"Read {total:,} words.")
-    return Corpus(origin, list(index), counts[: len(index)], blocks)
+        if block % 50 == 0:
+            log.info(f"Read {len(stream):,} words.")
+    return Corpus(origin, list(index), counts[: len(index)], np.frombuffer(stream, np.int32))
 
 
 def in_blocks(lines: Iterator[str]) -> Iterator[str]:

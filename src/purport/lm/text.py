@@ -82,14 +82,11 @@ def _token_counts(corpus: Corpus) -> dict[str, int]:
 def _in_characters(corpus: Corpus) -> Corpus:
     """Cut tokens of unspaced text, which may be whole paragraphs, into characters and what lies between."""
     pieces = corpus_of(map(characters_apart, corpus.distinct[2:]), corpus.origin)  # a line for each token
-    lines = np.concatenate([np.zeros(0, np.int32), *pieces.blocks])
+    lines = pieces.tokens[1:]
     lengths = np.concatenate([[1, 1], np.diff(np.flatnonzero(lines == 0), prepend=-1) - 1])
     starts, ids = offsets_of(lengths), np.concatenate([np.arange(2, dtype=np.int32), lines[lines > 0]])
-    counts = np.zeros(len(pieces.distinct), np.int64)
-    blocks = [expand(block, 0, starts, ids) for block in corpus.blocks]
-    for block in blocks:
-        counts += np.bincount(block, minlength=len(counts))
-    return Corpus(corpus.origin, pieces.distinct, counts, blocks)
+    counts = np.bincount(ids, corpus.counts.repeat(lengths), len(pieces.distinct)).astype(np.int64)
+    return Corpus(corpus.origin, pieces.distinct, counts, expand(corpus.tokens, 0, starts, ids))
 
 
 def _text_of(corpus: Corpus, lexicon: Vocabulary, raw: bool) -> Text:
@@ -107,13 +104,7 @@ def _text_of(corpus: Corpus, lexicon: Vocabulary, raw: bool) -> Text:
     if raw and _is_wrapped(corpus, np.fromiter(stops, bool)):
         log.info("Lines break in the middle of sentences, so sentences end only at full stops.")
         runs[0] = []
-    starts, ids = flatten(runs)
-    stream = np.zeros(corpus.counts @ np.diff(starts) + 1, np.int32)
-    end = len(stream)
-    while corpus.blocks:  # emptied on the way, newest first, so that their memory goes back to the system
-        block = expand(corpus.blocks.pop(), 0, starts, ids)
-        stream[end - len(block) : end] = block
-        end -= len(block)
+    stream = expand(corpus.tokens, 0, *flatten(runs))
     ends = np.ones(corpus.counts[1] + 1, np.int64)
     size, documents = _close_up(stream, ends)
     if not documents:
@@ -126,7 +117,7 @@ def _is_wrapped(corpus: Corpus, stops: Bools) -> bool:
     sentences, lines = corpus.counts[2:] @ stops[2:], corpus.counts[0]
     if sentences < lines / 10:
         return False
-    closing = sum(stops[block[np.flatnonzero(block == 0) - 1]].sum() for block in corpus.blocks)
+    closing = stops[corpus.tokens[np.flatnonzero(corpus.tokens == 0) - 1]].sum()
     # Only a paragraph's last line is likely to end with a sentence.
     return bool(closing < lines * 0.6 and sentences - closing > max(closing / 2, lines / 10))
 
