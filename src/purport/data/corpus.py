@@ -40,7 +40,7 @@ def corpus_of(lines: Iterator[str], origin: str) -> Corpus:
     index = {LINE_END: 0, BLANK_LINE: 1}
     stream = array("i", [index[BLANK_LINE]])  # one buffer, unlike many, goes back to the system when freed
     counts = np.zeros(0, np.int64)
-    for block, text in enumerate(in_blocks(lines), 1):
+    for block, text in enumerate(_in_blocks(lines), 1):
         for space in _TYPED_SPACES:
             text = text.replace(space, " ")
         tokens, distinct = split(text)
@@ -55,7 +55,7 @@ def corpus_of(lines: Iterator[str], origin: str) -> Corpus:
     return Corpus(origin, list(index), counts[: len(index)], np.frombuffer(stream, np.int32))
 
 
-def in_blocks(lines: Iterator[str]) -> Iterator[str]:
+def _in_blocks(lines: Iterator[str]) -> Iterator[str]:
     """Join lines into blocks of text for a kernel. Each ends in a newline."""
     parts, size = [], 0
     while some := [*islice(lines, _LINES)]:

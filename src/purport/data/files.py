@@ -56,28 +56,37 @@ def read_tidy_lines(path: Path) -> list[str]:
     return [normalize("NFC", line) for line in lines]
 
 
+def read_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
+    """Yield a file of any size as runs of whole lines, each of which ends in a newline."""
+    count, unfinished = 0, ""
+    with opened(path) as (_, file):
+        for part in _decode(file, path, errors):
+            text = unfinished + (part or (unfinished and "\n"))
+            if len(text) > MAX_LINE and text.find("\n", 0, MAX_LINE + 1) < 0:
+                raise DataError(
+                    f"{path}:{count + 1}: this line is longer than the limit of {MAX_LINE:,} characters. "
+                    "Break it into lines."
+                )
+            end = text.rfind("\n") + 1
+            count, unfinished = count + text.count("\n"), text[end:]
+            if end:
+                yield text[:end]
+
+
 def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Iterator[str]:
     """Yield the lines of a file of any size, without their endings.
 
     With `reject`, a line that has a damaged character is no error: it is reported by number, and left empty.
     """
-    count, unfinished = 0, ""
-    with opened(path) as (_, file):
-        for part in _decode(file, path, "surrogateescape" if reject else "strict"):
-            text = unfinished + part
-            lines = text.split("\n")
-            if len(lines[0]) > MAX_LINE:
-                raise DataError(
-                    f"{path}:{count + 1}: this line is longer than the limit of {MAX_LINE:,} characters. "
-                    "Break it into lines."
-                )
-            unfinished = lines.pop() if part or not text else ""
-            if reject and not text.isascii() and _DAMAGE.search(text):
-                for at in [at for at, line in enumerate(lines) if _DAMAGE.search(line)]:
-                    reject(count + at + 1)
-                    lines[at] = ""
-            count += len(lines)
-            yield from lines
+    count = 0
+    for text in read_blocks(path, "surrogateescape" if reject else "strict"):
+        *lines, _ = text.split("\n")
+        if reject and not text.isascii() and _DAMAGE.search(text):
+            for at in [at for at, line in enumerate(lines) if _DAMAGE.search(line)]:
+                reject(count + at + 1)
+                lines[at] = ""
+        count += len(lines)
+        yield from lines
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import DataError
-from ..corpus import in_blocks
-from ..files import read_lines, suffix_of
+from ..files import read_blocks, suffix_of
 from ..tokens import NEWLINE, Table, eights_of, spellings, table_of
 from .lines import BACKSLASH, BAD_VALUE, MISSHAPEN, UNLISTED_WORD, parse_lines
 from .tables import Arpa, Section
@@ -49,7 +48,7 @@ class _Cursor:
     """A place in a file that is held a block at a time."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._blocks = path, in_blocks(read_lines(path))
+        self.path, self._blocks = path, read_blocks(path)
         self.eights, self.at = eights_of(""), 0
         self._lines = 0  # in the blocks before this one
 
