@@ -22,6 +22,7 @@ intents:
   set_heat: {templates: ["set the (temperature|heating) to {heat}", "make it {heat}"]}
   sleep: {templates: ["set a [sleep] timer for {length}", "(stop playing|switch off) after {length}"]}
   alarm: {templates: ["wake me [up] at {moment}", "set an alarm for {moment}"]}
+  louder: {examples: [volume up, turn the volume up, louder]}
   skip: {examples: [next, skip this one, "i don't like this song"]}
   cancel_order: {examples: [cancel my order, call off the order, drop that order, cancel the last order]}
 """
@@ -56,6 +57,11 @@ def farm(tmp_path_factory):
         "should i unlock the north gate",
         "remind me to unlock the north gate",
         "cancel my flight",
+        "confirm my order",
+        "volume up to ten",
+        "pause the timer for ten minutes",
+        "drop the temperature 2 degrees",
+        "turn off the barn lamps no the stable",
     ],
 )
 def test_what_only_resembles_a_command_is_refused(farm, text):
@@ -70,6 +76,9 @@ def test_what_only_resembles_a_command_is_refused(farm, text):
         ("turn on the barn pump", "run", ["Barn", "Pump"]),
         ("wake me in ten minutes", "alarm", ["09:10:00"]),
         ("i don't like this song", "skip", []),
+        ("alexa turn off the lamps", "lamps_off", []),
+        ("add a timer for ten minutes", "sleep", [600]),
+        ("when you can lock the north gate", "lock", ["North Gate"]),
     ],
 )
 def test_commands_that_resemble_those_are_taken(farm, text, intent, values):
@@ -95,6 +104,31 @@ def test_amounts_follow_the_recognizer_and_not_the_examples(farm):
         assert slot.value == first
         assert 0.6 < slot.confidence < 0.9
         assert heard(first, second, 0).refusal.reason == "ambiguous"
+
+
+def test_a_word_of_the_examples_is_not_taken_for_an_unknown_target(tmp_path):
+    (tmp_path / "purport.yml").write_text("""
+slots:
+  device: {values: [Pump, Boiler], closed: true}
+  place: {values: [Barn, Stable], closed: true}
+intents:
+  off:
+    examples: [turn off the lamps, "lamps off in the [barn](place)"]
+    templates: ["turn off the {device} [in the {place}]"]
+  greet: {examples: [good morning]}
+""")
+    engine = purport.train(tmp_path)
+    assert [slot.value for slot in engine.parse("turn off the lamps in the stable").slots] == ["Stable"]
+    assert "orchard" in engine.parse("turn off the lamps in the orchard").refusal.message
+
+
+def test_a_moment_may_bring_its_own_preposition(tmp_path):
+    (tmp_path / "purport.yml").write_text(
+        "slots: {when: {type: datetime}, task: {}}\n"
+        "intents: {remind: {templates: ['remind me to {task} [{when}]']}}"
+    )
+    result = purport.train(tmp_path).parse("remind me to feed the goats at 3 pm", now=datetime(2030, 1, 1, 9))
+    assert [slot.value[:16] for slot in result.slots] == ["feed the goats", "2030-01-01T15:00"]
 
 
 def test_chinese_negations_and_changes_are_refused(tmp_path):

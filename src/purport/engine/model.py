@@ -46,13 +46,14 @@ class Habits(Struct, frozen=True):
 
     targets: list[str]  # its closed slots
     cues: list[str]  # words that announce one of them
+    stand_ins: list[str]  # words that stand where one of them would, and name none: "lights"
     suspect: int  # bits of the phrasings that count against it
     negated: list[str]  # the words that follow their negations
     poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
     units: list[str]  # words that they have only after a number or other typed value: "minutes"
-    words: list[str]  # kept only where it has targets or `sentences`
+    words: list[str]  # kept only where a check needs them
     sentences: list[list[str]]  # the words of its one or two examples, or else those that all share
-    heads: list[str]  # their verbs, and words that no other intent has: "descale", and not "kettle"
+    heads: list[str]  # a request needs one of these: "descale", where "kettle" alone will not do
     essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 
 

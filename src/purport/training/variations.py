@@ -20,7 +20,8 @@ MOST_IN_ALL = 8_000
 CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to two variations
 _POOL = 2_000
 # Words that people put around any request.
-_FILLER_WORDS = {"go", "ahead", "again", "quickly", "kindly", "um", "uh", "hi", "ok", "cheers", "d"}
+_FILLER_WORDS = "go ahead again quickly kindly um uh hi ok cheers d yeah alright actually well let s mind"
+_WAKE_WORDS = "alexa siri google jarvis computer assistant"  # which a recognizer may leave in
 _LEAD_INS = {"en": ("i'd like you to", "i want you to", "go ahead and")}
 _COURTESIES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "en": (
@@ -38,9 +39,8 @@ _COURTESIES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 def courtesy_words(code: str) -> set[str]:
-    return _FILLER_WORDS | {
-        word for phrases in _COURTESIES.get(code, ()) for words in folded_words(phrases) for word in words
-    }
+    phrases = [*chain(*_COURTESIES.get(code, ())), _FILLER_WORDS, _WAKE_WORDS]
+    return set(chain(*folded_words(phrases)))
 
 
 class Variations:

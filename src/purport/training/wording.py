@@ -13,6 +13,7 @@ from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
 from ..engine.refusing.grammar import SLOT
 from ..engine.refusing.phrasing import (
+    ENDING,
     FUNCTION_WORD,
     NEGATION,
     POLE,
@@ -123,16 +124,19 @@ class Wording:
             if shared and len(examples) < _FEW
             else []
         )
+        heads = self._heads(sentences, starved=starved) if intent else []
+        cues = {cue for slot in closed for cue in self._cues[slot]}
         return Habits(
             targets=[*dict.fromkeys(closed.values())],
-            cues=sorted({cue for slot in closed for cue in self._cues[slot]}),
+            cues=sorted(cues),
+            stand_ins=self._stand_ins(examples, cues),
             suspect=suspect if intent else 0,
             negated=sorted(set(negated)),
             poles=poles,
             units=self._units[intent],
-            words=sorted(self._vocabularies[intent] | self._courtesies) if closed or kept else [],
+            words=sorted(self._vocabularies[intent] | self._courtesies) if closed or kept or heads else [],
             sentences=kept,
-            heads=self._heads(sentences) if starved and intent else [],
+            heads=heads,
             essential=self._essential(intent, examples) if closed and intent and not starved else [],
         )
 
@@ -153,10 +157,25 @@ class Wording:
             and (bit == NEGATION or not any(following_words(phrasing.familiar, words) for words in sentences))
         )
 
-    def _heads(self, sentences: list[list[str]]) -> list[str]:
-        telling = [[word for word in words if word not in self._function_words] for words in sentences]
-        own = {word for words in telling for word in words if self._intents_using[word] == 1}
-        return sorted(own.union(words[0] for words in telling if words))
+    def _heads(self, sentences: list[list[str]], *, starved: bool) -> list[str]:
+        """Return words of which a request needs one, where the intent is starved or ends something."""
+        telling = [
+            [word for word in words if word not in self._function_words or word in ENDING]
+            for words in sentences
+        ]
+        if len(sentences) > _FEW or not all(telling):
+            return []
+        verbs = Counter(words[0] for words in telling)
+        ends = sum(verbs[word] for word in ENDING - {"off"}) > len(sentences) / 2
+        own = (
+            {word for words in telling for word in words if self._intents_using[word] == 1} if starved else ()
+        )
+        others = sorted(ENDING if ends else own)
+        return [*dict.fromkeys([*dict(verbs.most_common()), *others])] if ends or starved else []
+
+    def _stand_ins(self, sentences: list[list[str]], cues: set[str]) -> list[str]:
+        following = {word for words in sentences if cues for cue, word in pairwise(words) if cue in cues}
+        return sorted(following - self._function_words)
 
     @cached_property
     def _intents_using(self) -> Counter[str]:

@@ -28,12 +28,13 @@ _ENGLISH = {
     "half": "am|pm|a.m.|p.m.|in the morning|in the evening",
     "day": "today|tomorrow|tomorrow|{weekday}|next {weekday}|this {weekday}|{month} {1-28th}"
     "|the {1-28th} of {month}",
-    "date": "{day}|{day}|{day}|{day}|yesterday|the day after tomorrow|the {1-28th}|in {2-9} days"
+    "date": "{day}|{day}|{day}|{day}|yesterday|the day after tomorrow|the {1-28th}|in {2-9} days|on {weekday}"
     "|next week|this weekend|{month} {#1-28} {#2020-2035}",
     "time": "{1-11} {half}|{1-11} {half}|{1-12} o'clock|{#1-11}:{#10-59} {half}|{#1-23}:{#10-59}"
     "|{1-11} {10-59} {half}|{1-11} thirty|half past {1-12}|quarter to {1-12}|ten past {1-12}|noon|midnight",
     "datetime": "{day} at {time}|{day} at {time}|{time} tomorrow|{time} on {weekday}|{date}|{date}|{time}"
-    "|in {2-59} minutes|in {2-12} hours|in an hour|tonight|tomorrow morning|this evening|{weekday} afternoon",
+    "|in {2-59} minutes|in {2-12} hours|in an hour|tonight|tomorrow morning|this evening|{weekday} afternoon"
+    "|at {time}|at {time}|at {1-12}|on {weekday}|on {month} {1-28th}|at {time} tomorrow|{day} at {1-12}",
 }
 _TRANSLATED = {
     "number": "{1-10}|{0-100}",

@@ -14,7 +14,7 @@ from .reasons import unknown_value
 from .words import Word, has_value, verb_of, words_of
 
 ALWAYS = 1 << 30
-_ENDINGS = ("s", "es", "n")  # of plurals
+_ENDINGS = ("s", "es", "n", "ing")  # that make another form of the same word
 
 
 class _Intent(NamedTuple):
@@ -59,7 +59,7 @@ class Leftovers:
             return refusal
         if habits.targets:
             return self._unknown_target(text, words, slots, intent) or _missing_word(words, habits)
-        return _replaced_word(text, words, intent)
+        return _replaced_word(text, words, intent) or _missing_word(words, habits)
 
     def _unknown_target(
         self, text: str, words: list[Word], slots: list[Slot], intent: _Intent
@@ -99,24 +99,25 @@ def _has_usual_words(text: str, slots: list[Slot], intent: _Intent) -> bool:
     return intent.words >= said >= set(intent.habits.essential) and not (heads and said.isdisjoint(heads))
 
 
-def _missing_word(words: list[Word], habits: Habits) -> Refusal | None:
-    if missing := set(habits.essential).difference(word.masked for word in words):
-        return Refusal(
-            "ambiguous", f'Every example of the closest intent has "{min(missing)}", and this does not.'
-        )
-    return None
-
-
 def _replaced_word(text: str, words: list[Word], intent: _Intent) -> Refusal | None:
-    """A few examples cannot vouch for another noun or verb in place of their own, or for none."""
-    said, habits = {word.masked for word in words}, intent.habits
-    if any(said.issuperset(sentence) for sentence in habits.sentences):
-        return None
-    for word in words:
+    """A few examples cannot vouch for another noun or verb in place of their own."""
+    said, sentences = {word.masked for word in words}, intent.habits.sentences
+    for word in words if sentences and not any(map(said.issuperset, sentences)) else ():
         if word.is_content and not intent.knows(word):
             return Refusal(
                 "out_of_scope", f'No example of the closest intent has "{text[word.start : word.end]}".'
             )
+    return None
+
+
+def _missing_word(words: list[Word], habits: Habits) -> Refusal | None:
+    said = {word.masked for word in words}
+    if missing := set(habits.essential) - said:
+        return Refusal(
+            "ambiguous", f'Every example of the closest intent has "{min(missing)}", and this does not.'
+        )
     if habits.heads and said.isdisjoint(habits.heads):
-        return Refusal("out_of_scope", f'The closest intent says "{habits.heads[0]}", and this does not.')
+        return Refusal(
+            "out_of_scope", f'The closest intent says "{habits.heads[0]}" or the like, and this does not.'
+        )
     return None

@@ -19,6 +19,8 @@ CONJUNCTIONS = ("and", "then", "but")
 OPENERS = ("please", "hey", "hi", "ok", "okay", "just", "no", "but", "oh", "now", "and", "so")
 # As frequent as function words, but each picks out some of a kind: "the other lights" are not the lights.
 SELECTORS = frozenset(["other", "another", "those", "these", "same", "first", "last", "new"])
+_ENDING = "cancel delete remove stop end clear abort scrap drop kill forget erase rid off"
+ENDING = frozenset(_ENDING.split())
 EXCLUDING = re.compile(r"\b(?:anything|everything|anyone) (?:but|except)(?: (\S+))?")  # never part of a name
 
 # Most phrasings would turn away too much of an intent that neither acts on a closed slot nor sets a value.
@@ -60,15 +62,18 @@ def _negation(keywords: str, pattern: str = "", against: Against = "any") -> Phr
     return _phrasing("negated", "This says what not to do.", keywords, pattern, against=against)
 
 
-def _change(keywords: str, pattern: str) -> Phrasing:
+def _change(keywords: str, pattern: str, familiar: str = "") -> Phrasing:
     message = "This changes an amount, and the closest intent sets one."
-    return _phrasing("out_of_scope", message, keywords, pattern, against="typed", hidden=("amounts",))
+    return _phrasing(
+        "out_of_scope", message, keywords, pattern, familiar=familiar, against="typed", hidden=("amounts",)
+    )
 
 
 def _english() -> list[Phrasing]:
     opening = f"^(?:(?:{'|'.join(OPENERS)}|(?:can|could|would|will) you) )*"
     asking = "is are was were did does has who why how what when where which will"
     ending, deleting = "stop disable", "cancel delete remove undo abort"
+    halting = "end pause resume clear"
     timing = (
         "tomorrow tonight later when whenever if unless until after before every remind noon midnight "
         "monday tuesday wednesday thursday friday saturday sunday minute minutes hour hours"
@@ -77,8 +82,9 @@ def _english() -> list[Phrasing]:
         "i we he she they someone somebody",
         "(?: (?:just|already|really|have|ve|had|has|s))*",
     )
-    changing = "raise increase lower decrease reduce add extend"
+    changing = "raise increase lower decrease reduce add extend drop cut boost bump"
     comparing = "more less higher lower warmer cooler louder quieter brighter longer shorter"
+    numbers = r"zero two three four five six seven eight nine ten eleven twelve \w+teen \w+ty"
     stating = "This tells how things are, and asks for nothing."
     undoing = "This asks to end something, and the closest intent does not."
     return [
@@ -91,9 +97,9 @@ def _english() -> list[Phrasing]:
             r"|rather you didn t|(?:anything|everything|anyone|all) but|except",
         ),
         _negation(
-            "t not cannot cant dont didnt never without instead apart than but",
+            "t not cannot cant dont didnt never without instead apart than but no",
             r"(?<!why )(?<!if you )(?:\w+n t|not|cannot|cant|dont|didnt|never)(?! you)"
-            r"|without|instead of|apart from|other than|but (?:the|my|_)",
+            r"|without|instead of|apart from|other than|(?:but|(?<= )no) (?:the|my|wait|_)",
             "closed or typed",
         ),
         _phrasing(
@@ -110,16 +116,17 @@ def _english() -> list[Phrasing]:
         _phrasing(
             "negated",
             undoing,
-            f"{deleting} rid",
-            rf"{opening}(?:{_any(deleting)}|get rid of)",
-            familiar=_any(f"{deleting} rid clear erase forget drop end"),
+            f"{deleting} {halting} rid",
+            rf"{opening}(?:{_any(deleting)}|{_any(halting)}|get rid of)",
+            familiar=_any(f"{deleting} {halting} rid erase forget drop"),
             against="typed",
         ),
         _phrasing(
             "out_of_scope",
             "This is a question, and the closest intent is not one.",
             f"{asking} have should do",
-            rf"{opening}(?:{_any(asking)}(?! about| don t| not| it possible| you able|(?<=will) you)"
+            rf"{opening}(?:{_any(asking)}(?! about| don t| not| it possible| you able"
+            r"|(?<=will) you|(?<=when) you)"
             r"|have you|should (?:i|we)|do you(?! mind| think))",
             familiar=_any(f"{asking} whats tell show check find know")
             + "|(?:do|can|could|should|will|am|have) (?:i|we)",
@@ -128,7 +135,8 @@ def _english() -> list[Phrasing]:
             "out_of_scope",
             "This has a time or a condition, which the closest intent would ignore.",
             timing,
-            rf"{_any(timing)}(?! you| possible)",
+            rf"{_any(timing)}(?! you| possible)(?<!every)"
+            r"|every (?:\w*day|morning|evening|night|week|time)",
             against="closed",
         ),
         # "I turned it off" and "the kettle is on" tell how things are. "I wanted it off" still asks.
@@ -150,9 +158,18 @@ def _english() -> list[Phrasing]:
             familiar=r"(?<!t )(?<!not )(?<!d )(?<!would )(?:like|love|enjoy|prefer|great|favou?rite)",
             hidden=("all", "listed"),
         ),
+        _phrasing(
+            "out_of_scope",
+            "This has an amount, which the closest intent would ignore.",
+            "up down",
+            rf"(?:up|down) (?:to|by) (?:\d+|{_any(numbers)})",
+            familiar=rf"\d+|{_any(numbers)}",
+        ),
         _change(
             f"by up down another {changing} {comparing}",
-            rf"(?:by|up|down|another) _|{_any(changing)}(?!.* to _)(?=.* _)|_ {_any(comparing)}",
+            rf"(?:by|up|(?<!count )down) _|another(?: _)+$|{_any(changing)}(?!.* (?:to|for) _)(?=.* _)"
+            rf"|_ {_any(comparing)}",
+            familiar=_any("forward back ahead rewind skip delay postpone snooze"),
         ),
     ]
 

@@ -26,6 +26,7 @@ class Resolver:
         self._closed_slots = [
             [slot for slot in own if model.slots[slot].closed] for own in model.slots_by_class()
         ]
+        self._stand_ins = [model.habits[known.intent or ""].stand_ins for known in model.classes]
         self.names = Names(model)
         self.typed = TypedValues(model)
 
@@ -56,10 +57,16 @@ class Resolver:
             slots[at] = self.names.choose(catalogs, number, slots[at], slots, listed=listed)
         for at in reversed(shared):
             if slots[at].match is None and self._slots[spans[at][SPAN_SLOT]].closed:
-                self._split(request, self._closed_slots[decoded_class], at, spans, slots)
+                if slots[at].text.lower() in self._stand_ins[decoded_class]:
+                    del slots[at], spans[at]
+                else:
+                    self._split(request, self._closed_slots[decoded_class], at, spans, slots)
         for at, span in enumerate(spans if self.typed.slots else ()):
             if span[SPAN_SLOT] in self.typed.slots:
-                slots[at] = self.typed.read(text, span[SPAN_SLOT], slots[at], request.now)
+                read = self.typed.read(text, span[SPAN_SLOT], slots[at], request.now)
+                others = (slot for slot in slots if slot.slot != read.slot)
+                if all(other.end <= read.start or read.end <= other.start for other in others):
+                    slots[at] = read
         for at in range(len(spans) - 1, 0, -1):
             first, second = slots[at - 1], slots[at]
             if first.match is None and text[first.end : second.start].strip(", ") in ("", "and"):
