@@ -78,7 +78,7 @@ def test_the_intent_table_agrees_with_scikit_learn():
     rng = random.Random(0)
     wanted, got = rng.choices("abcde", k=300), rng.choices("abcdf", k=300)
     table = score([Example(TEXT, intent) for intent in wanted], list(map(answer, got))).intents
-    expected = zip(*precision_recall_fscore_support(wanted, got, zero_division=0), strict=True)
+    expected = zip(*precision_recall_fscore_support(wanted, got, average=None, zero_division=0), strict=True)
     for row, figures in zip(table.values(), expected, strict=True):
         assert (row.precision, row.recall, row.f1, row.support) == pytest.approx(figures)
 
