@@ -29,7 +29,7 @@ BOMBS = {
     "aliases.yml": ("a0: &a0 x\n" + ALIASES, "aliases add over"),
     "nested.yml": ("[" * 100 + "]" * 100, "nested over 64"),
     "unclosed.yml": ("[" * 1_000_000, "nest"),
-    "nested.jsonl": ('{"text": "a", "more": ' + "[" * 1_000_000, "recursion"),
+    "nested.jsonl": ('{"text": "a", "more": ' + "[" * 1_000_000, "Each line is one JSON object"),
     "brackets.yml": (TEMPLATE % ("(a " * 100 + ")" * 100), "nested over 64"),
     "long.yml": (TEMPLATE % ("[a] " * 100_000), "limit of 10,000"),
     "doubling.yml": (TEMPLATE % "<r0>" + "rules:\n" + DOUBLING, "expands to over"),
