@@ -120,9 +120,11 @@ def _weighted(counts: Sparse, weights: Floats) -> Sparse:
 def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
     """Return the word, singular-value and document factors of a (documents, words) matrix."""
     from scipy.sparse.linalg import svds
+    from threadpoolctl import threadpool_limits
 
     if _suits_lanczos(min(matrix.shape), rank) and matrix.data.any():
-        v, s, ut = svds(matrix, rank, tol=_TOLERANCE, rng=0)
+        with threadpool_limits(1):  # more threads would only spin through the sparse products
+            v, s, ut = svds(matrix, rank, tol=_TOLERANCE, rng=0)
         u = ut.T
     else:  # too small for Lanczos, so decompose the lesser Gram matrix
         turned = matrix.shape[0] > matrix.shape[1]
