@@ -3,13 +3,11 @@
 rewordings.tsv holds model-written and model-labelled requests. Those with no intent should be refused.
 """
 
-import csv
-import json
 import logging
 import sys
 import time
 from collections import Counter
-from itertools import cycle, islice, product
+from itertools import product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -19,9 +17,7 @@ import hassil
 import yaml
 
 import purport
-from purport.data.catalogs import read_catalog
-from purport.data.files import read_text
-from purport.data.projects.sources import read_examples, read_project
+from purport.data.projects.sources import read_project
 from purport.data.tables import read_table, write_table
 from purport.training import train_project
 
@@ -50,35 +46,9 @@ class Case(NamedTuple):
 
 def main(data: Path) -> None:
     logging.getLogger("purport").setLevel(logging.ERROR)
-    reading_speed(data)
     every_project(data / "projects")
     rasa_fifths(data / "projects" / "rasa")
     home_assistant(data / "projects" / "hassil" / "home-assistant-en")
-
-
-def reading_speed(data: Path) -> None:
-    """Time the readers, checks included, beside the standard library merely splitting the same file."""
-    with TemporaryDirectory() as scratch:
-        table, names, rows = Path(scratch, "a.csv"), Path(scratch, "a.txt"), Path(scratch, "a.jsonl")
-        movies = read_catalog(data / "catalogs" / "wikidata_movies.txt.gz").names
-        million = list(islice(cycle(movies), 10**6))
-        write_table(table, ["name", "id", "count"], ((name, f"m{at}", at) for at, name in enumerate(million)))
-        names.write_text("\n".join(million), "utf-8")
-        rows.write_text(read_text(data / "nlu" / "snips" / "train.jsonl.gz"), "utf-8")
-        print("\n| File | Purport, CPU s | Standard library, CPU s |\n|---|---|---|")
-        for title, path, ours, theirs in (
-            ("A million names", names, read_catalog, lambda file: [line.strip() for line in file]),
-            ("A million CSV rows", table, read_catalog, lambda file: list(csv.DictReader(file))),
-            ("SNIPS as JSON Lines", rows, read_examples, lambda file: list(map(json.loads, file))),
-        ):
-            with path.open(encoding="utf-8") as file:
-                print(f"| {title} | {_seconds(ours, path):.2f} | {_seconds(theirs, file):.2f} |")
-
-
-def _seconds(function, argument) -> float:
-    start = time.process_time()
-    function(argument)
-    return time.process_time() - start
 
 
 def every_project(folder: Path) -> None:
