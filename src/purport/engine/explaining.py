@@ -68,11 +68,10 @@ def _candidates(
     candidates = []
     for slot, first, last in dict.fromkeys(map(tuple, matches[:, [SLOT, FROM, TO]].tolist())):
         start, end = words[first][0], words[last - 1][1]
+        options = parser.resolver.names.options(catalogs, slot, result.text[start:end], [])
         candidates += [
             _candidate(parser, catalogs, slot, option.place, match_of(option.closeness), start, end)
-            for option in parser.resolver.names.options(catalogs, slot, result.text[start:end], [])[
-                :MAX_ALTERNATIVES
-            ]
+            for option in options[:MAX_ALTERNATIVES]
         ]
     numbers = {slot.name: number for number, slot in enumerate(parser.model.slots)}
     for found in result.slots:

@@ -180,16 +180,17 @@ class Variations:
     def _filler(self, slot: str, own: str) -> str:
         random, spec = self._random, self._slots[slot]
         draw = random.random()
+        takes_any_name = not spec.closed and not spec.type
         if spec.type and draw < 0.7 and not spec.bounds:
             return sample_phrase(spec.type, self._code, random) or own
-        if slot in self._names and draw < 0.1 and self._words and not spec.closed and not spec.type:
+        if slot in self._names and draw < 0.1 and self._words and takes_any_name:
             return self._longer_name(slot, before=draw < 0.03)
         if slot in self._names and draw < 0.5:
             return random.choice(self._names[slot])
-        if slot in self._short and draw < 0.58 and self._code == "en" and not spec.closed and not spec.type:
+        if slot in self._short and draw < 0.58 and self._code == "en" and takes_any_name:
             # A title, and no negation. A long catalog has such titles of its own.
             return f"don't {random.choice([random.choice(self._names[slot]), self._unknown_word()])}"
-        if slot in self._short and draw > 0.7 and self._rare and not spec.closed and not spec.type:
+        if slot in self._short and draw > 0.7 and self._rare and takes_any_name:
             return self._unlisted_title()
         values = self._values[slot]
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.

@@ -46,7 +46,8 @@ class Wording:
         self._intents, self._courtesies = intents, courtesy_words(code)
         self._function_words = {SLOT, *self._courtesies, *compress(common, zipfs >= FUNCTION_WORD / 10)}
         self._outside = (rows.tags == 0) & np.repeat(rows.labels >= 0, np.diff(tokens.first))
-        pairs = zip(folded_tokens(tokens), self._outside.tolist(), strict=True)
+        self._folded = folded_tokens(tokens)
+        pairs = zip(self._folded, self._outside.tolist(), strict=True)
         self._words = [word if outside else SLOT for word, outside in pairs]
         self._named = set(np.array(intents, object)[rows.labels[rows.intent_names]])
 
@@ -114,16 +115,13 @@ class Wording:
             suspect &= ~NEGATION
         examples = sentences[: -1 if intent in self._named else None]  # the name comes last
         starved = len(examples) <= _STARVED
-        shared = sorted(set(examples[0]).intersection(*examples) - self._function_words)
-        kept = (
-            []
-            if intent is None
-            else sentences
-            if starved
-            else [shared]
-            if shared and len(examples) < _FEW
-            else []
-        )
+        always = set(examples[0]).intersection(*examples)
+        shared = sorted(always - self._function_words)
+        kept: list[list[str]] = []
+        if intent is not None and starved:
+            kept = sentences
+        elif intent is not None and shared and len(examples) < _FEW:
+            kept = [shared]
         heads = self._heads(sentences, starved=starved) if intent else []
         cues = {cue for slot in closed for cue in self._cues[slot]}
         return Habits(
@@ -137,7 +135,7 @@ class Wording:
             words=sorted(self._vocabularies[intent] | self._courtesies) if closed or kept or heads else [],
             sentences=kept,
             heads=heads,
-            essential=self._essential(intent, examples) if closed and intent and not starved else [],
+            essential=self._essential(intent, always) if closed and intent and not starved else [],
         )
 
     def _negated(self, sentences: list[list[str]]) -> list[str]:
@@ -180,10 +178,8 @@ class Wording:
     @cached_property
     def _intents_using(self) -> Counter[str]:
         """Count the intents in whose rows each word occurs, inside slots too."""
-        tokens = self._rows.heard.tokens
-        pairs = zip(
-            folded_tokens(tokens), np.repeat(self._rows.labels, np.diff(tokens.first)).tolist(), strict=True
-        )
+        labels = np.repeat(self._rows.labels, np.diff(self._rows.heard.tokens.first))
+        pairs = zip(self._folded, labels.tolist(), strict=True)
         return Counter(
             word for word, _ in {(word, self._intents[label]) for word, label in pairs if label >= 0}
         )
@@ -197,8 +193,8 @@ class Wording:
                 found |= {word: sorted(own) for word in sorted(group - own)}
         return found
 
-    def _essential(self, intent: str, examples: list[list[str]]) -> list[str]:
-        own, always = self._vocabularies[intent], set(examples[0]).intersection(*examples)
+    def _essential(self, intent: str, always: set[str]) -> list[str]:
+        own = self._vocabularies[intent]
         alike = [
             words for words in self._vocabularies.values() if len(own & words) >= _ALIKE * len(own | words)
         ]

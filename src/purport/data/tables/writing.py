@@ -34,7 +34,7 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Row]) -> None:
     if path.suffix.lower() == ".gz":
         parts = [gzip.compress(b"".join(parts), 6, mtime=0)]
     try:
-        with replacing(path.resolve()) as file:  # through a link, not over it
+        with replacing(path) as file:
             file.writelines(parts)
     except OSError as error:
         raise DataError(f"{path}: {error.strerror}. Choose another place to write to.") from error

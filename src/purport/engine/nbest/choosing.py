@@ -44,9 +44,8 @@ WEIGHTS = {
 _SCORE, _RANK, _FIRST, _WORDING, _, _, _ENTRIES, _SLOTS, _LANGUAGE_MODEL = range(len(WEIGHTS))
 _MOST_PARSED = 20
 _MOST_SWAY = 10.0  # nats by which all else can lift a hypothesis over the recognizer's favourite
-_MOST_SWAY_OVER_NOISE = (
-    3.0  # talk that was meant for someone else is always less like the project's sentences
-)
+# Talk that was meant for someone else is always less like the project's sentences.
+_MOST_SWAY_OVER_NOISE = 3.0
 
 
 def built_in_weights() -> Floats:

@@ -81,8 +81,9 @@ def unless_confusable(model: Model, chosen: Result, results: list[Result], heard
     That "turn on" is commoner than "turn off" is no ground to act. `heard` has the recognizer's own odds.
     """
     odds: dict[str | None, float] = defaultdict(float)
+    shape = _shape(chosen)
     for result, odd in zip(results, heard, strict=True):
-        if result.intent and _shape(result) == _shape(chosen):
+        if result.intent and _shape(result) == shape:
             odds[result.intent] += odd
     own = odds.pop(chosen.intent, 0)
     rival = max(odds, key=odds.__getitem__, default=None)

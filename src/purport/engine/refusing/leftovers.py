@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from ...data.records import outside_spans
 from ...text.language import base_code
 from ..model import Habits, Model
+from ..resolving.typed import has_value
 from ..results import Refusal, Slot
 from .misphrasing import bare_unit, odd_phrasing, opposite_word
 from .phrasing import POLE, SELECTORS, phrasings_of
 from .reasons import unknown_value
-from .words import Word, has_value, verb_of, words_of
+from .words import Word, verb_of, words_of
 
 ALWAYS = 1 << 30
 _ENDINGS = ("s", "es", "n", "ing")  # that make another form of the same word

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from ..model import Habits
+from ..resolving.typed import has_value
 from ..results import Refusal
 from .grammar import SLOT
 from .phrasing import CONJUNCTIONS, EXCLUDING, NEGATION, Hidden, Phrasing, following_words
 from .reasons import Misphrased
-from .words import Word, has_value, verb_of
+from .words import Word, verb_of
 
 
 def odd_phrasing(

@@ -46,8 +46,3 @@ def verb_of(words: list[Word]) -> int:
     """Return the place of the first word outside slots that says anything."""
     telling = (at for at, word in enumerate(words) if word.is_content and word.masked not in (SLOT, *OPENERS))
     return next(telling, len(words))
-
-
-def has_value(slot: Slot) -> bool:
-    """Tell whether the slot came to more than its words."""
-    return slot.match is not None or slot.value is not slot.text

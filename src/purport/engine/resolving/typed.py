@@ -14,6 +14,11 @@ _MOMENTS = ("date", "time", "datetime")
 _LAST_WORD = re.compile(r"(?<!\S)[^\W\d]{1,8} $")
 
 
+def has_value(slot: Slot) -> bool:
+    """Tell whether the slot came to more than its words. `read` leaves the very string only when it fails."""
+    return slot.match is not None or slot.value is not slot.text
+
+
 class TypedValues:
     def __init__(self, model: Model) -> None:
         self._slots, self._language = model.slots, model.language
@@ -44,10 +49,8 @@ class TypedValues:
     def is_valid(self, number: int, slot: Slot) -> bool:
         """Tell whether a resolved slot has a value of the kind that its declaration promises."""
         known = self._slots[number]
-        if slot.match is not None:
-            return True
-        if known.type:
-            return slot.value is not slot.text  # `read` leaves the very string only when it fails
+        if slot.match is not None or known.type:
+            return has_value(slot)
         return not known.closed or any(
             pattern.fullmatch(slot.text) for pattern in self.patterns.get(number, ())
         )
