@@ -1,4 +1,4 @@
-"""Projects of any size, made of a language's words at random. Nothing was tuned to them."""
+"""Projects of any size, made of a language's words at random. No accuracy was tuned to them."""
 
 import json
 from random import Random
@@ -45,8 +45,8 @@ class World:
         return {"text": text, "intent": f"i{number % len(self.intents)}", "slots": spans}
 
 
-def write(path, lines):
-    with path.open("w", encoding="utf-8") as file:
+def write_lines(path, lines, encoding="utf-8"):
+    with path.open("w", encoding=encoding) as file:
         file.writelines(f"{text}\n" for text in lines)
     return path
 
@@ -56,8 +56,10 @@ def write_project(folder, size):
     examples, intents, slots, entries = SIZES[size]
     world = World("zh" if size == "Chinese" else "en", intents, slots)
     names = [world.name() for _ in range(min(entries, 10_000))]
-    write(folder / "names.txt", (names[at] if at < len(names) else world.name() for at in range(entries)))
-    write(folder / "train.jsonl", (json.dumps(world.row(at, names)) for at in range(examples)))
+    write_lines(
+        folder / "names.txt", (names[at] if at < len(names) else world.name() for at in range(entries))
+    )
+    write_lines(folder / "train.jsonl", (json.dumps(world.row(at, names)) for at in range(examples)))
     rows = [world.row(at, names) for at in range(max(examples // 10, 10))]
-    write(folder / "test.jsonl", map(json.dumps, rows))
+    write_lines(folder / "test.jsonl", map(json.dumps, rows))
     return world, rows, names

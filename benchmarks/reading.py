@@ -24,6 +24,7 @@ from purport.data.projects.sources import read_project
 from purport.data.tables import write_table
 from purport.text.language import common_words
 
+from .generated import write_lines
 from .understanding import heading, line
 
 
@@ -34,12 +35,6 @@ def names(count, language="en", seed=0):
     for done in range(0, count, 100_000):
         first, second, third = random.choice(words, (3, min(count - done, 100_000)))
         yield from np.where(random.random(len(first)) < 0.5, first, first + space + third) + space + second
-
-
-def write_lines(path, lines, encoding="utf-8"):
-    with path.open("w", encoding=encoding) as file:
-        file.writelines(f"{text}\n" for text in lines)
-    return path
 
 
 def seconds(count, call, *arguments):

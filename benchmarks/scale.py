@@ -17,7 +17,7 @@ import purport
 from purport.data.projects.sources import read_examples
 
 from . import commands, server_scale
-from .generated import SIZES, write, write_project
+from .generated import SIZES, write_lines, write_project
 from .peers import SvmAndCrfsuite
 from .servers import brief
 from .speed import run
@@ -109,7 +109,7 @@ def measure_catalog(engine, folder, world, rows, names):
     yield "`parse` with 200 entries of its own, against adding as many", against(own, added / 5)
     yield "`parse` after those edits, against before", against(each(engine.parse, few), parse)
     fresh = run("parse", folder / "model", few[0])
-    command = run("catalog", "add", folder / "model", "s0", write(folder / "more.txt", batches[0]))
+    command = run("catalog", "add", folder / "model", "s0", write_lines(folder / "more.txt", batches[0]))
     yield "`purport catalog add` of 1,000, against `purport parse`", against(command.cpu, fresh.cpu)
 
 

@@ -4,7 +4,6 @@ targets, a million real entries against a graph of two million, and 100 M genera
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import sysconfig
@@ -26,7 +25,9 @@ from purport.data.records import Catalog, Evidence, Example, Span
 from purport.encoder import load_encoder
 from purport.weighting import weigh_catalogs
 
-from .reading import names, seconds, shown, write_lines
+from .generated import write_lines
+from .reading import names, seconds, shown
+from .servers import free_port
 from .speed import MEASURE, Cost, run
 from .understanding import ENCODER, heading, line
 from .weighting_data import catalogs_of, graph_files
@@ -83,8 +84,7 @@ class OneResult(BaseHTTPRequestHandler):
 @contextmanager
 def services():
     """Yield the addresses of a SPARQL server and a search stand-in, both on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = f"127.0.0.1:{free_port()}"
     command = [Path(sysconfig.get_path("scripts"), "oxigraph"), "serve", "--bind", address]
     with (
         subprocess.Popen(command, stderr=subprocess.PIPE) as oxigraph,
