@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numba
 
 import purport
-from purport.kernels import cores
+from purport.numeric.kernels import cores
 
 from .peers import SvmAndCrfsuite
 from .understanding import ENCODER, line, rows

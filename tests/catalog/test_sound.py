@@ -9,7 +9,7 @@ from purport.catalog.sounds.alignment import NEVER
 from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import FEATURES, built_in, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import phonetics, pronounce, say
-from purport.kernels import kernel
+from purport.numeric.kernels import kernel
 from purport.text.language import load_language
 from purport.training.choices import Choice, fit_choices
 

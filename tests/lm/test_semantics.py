@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import purport.lm
-from purport.arrays import frozen
 from purport.errors import DataError, ModelError, RequestError
 from purport.lm import noise
 from purport.lm.history import WINDOW, Piece
 from purport.lm.kneser_ney import estimate
 from purport.lm.ngrams import distributions, match
 from purport.lm.text import learn_vocabulary
+from purport.numeric.arrays import frozen
 
 KINDS = ["auto", "cache", "plain", "word", "document", "joint"]
 

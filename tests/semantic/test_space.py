@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, vstack
 
-from purport.arrays import offsets_of
+from purport.numeric.arrays import offsets_of
 from purport.semantic import build_space, cluster_documents, count_words
 
 COMMANDS = ["what is the time", "what is the day", "what time is the meeting", "cancel the meeting"]

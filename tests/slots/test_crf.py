@@ -6,8 +6,8 @@ import pycrfsuite
 import pytest
 from numba import njit
 
-from purport.lanes import padded
-from purport.linear import compact, lay_out
+from purport.numeric.lanes import padded
+from purport.numeric.linear import compact, lay_out
 from purport.slots import crf
 from purport.slots.learning import Learner, Sequences, learn
 

@@ -9,7 +9,7 @@ import pytest
 
 import purport
 from purport import storage
-from purport.arrays import Floats
+from purport.numeric.arrays import Floats
 
 Shape = dict[str, Floats]
 

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct, json
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from ..arrays import Bytes, Floats, Longs, frozen
 from ..data.records import Catalog, Entry
+from ..numeric.arrays import Bytes, Floats, Longs, frozen
 from ..text.hashing import Table, find_all, make_table
 from ..text.strings import Strings, store
 

@@ -6,8 +6,8 @@ from itertools import chain, compress
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Bools, Bytes, Floats, Ints, Longs
 from ..data.records import Catalog
+from ..numeric.arrays import Bools, Bytes, Floats, Ints, Longs
 from ..text.language import Language
 from ..text.spoken import other_wordings
 from .entries import Entries, store_entries

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
+from ..numeric.arrays import Floats, Ints, Longs
 from ..text.language import Language
 from ..text.spoken import Speech
 from ..text.tokens import Tokens

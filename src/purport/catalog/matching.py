@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Ints, Longs, frozen
-from ..kernels import kernel, leaf
-from ..lanes import prefetch
+from ..numeric.arrays import Bytes, Ints, Longs, frozen
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
 from ..text.hashing import Table, find, make_table, mix
 from ..text.language import Language
 from ..text.spoken import Speech, speak

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..arrays import Ints, Longs
+from ..numeric.arrays import Ints, Longs
 from ..text.tokens import Tokens
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs
 from ..errors import DataError
-from ..kernels import kernel
+from ..numeric.arrays import Ints, Longs
+from ..numeric.kernels import kernel
 from .files import read_lines
 from .tokens import BLANK_LINE, LINE_END, split
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Ints, Longs
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Bytes, Ints, Longs
+from ..numeric.kernels import kernel, leaf
 
 LINE_END, BLANK_LINE = "\n", "\n\n"  # tokens 0 and 1
 TAB, NEWLINE, SPACE = b"\t\n "

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes
 from ..errors import DataError, require
+from ..numeric.arrays import Bytes
 
 # The int8 network first: it is three times as fast, and about as good.
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import DataError, require
-from ..kernels import cores
+from ..numeric.arrays import Floats
+from ..numeric.kernels import cores
 from ..text.tokens import STOP, Tokens
 from .files import EncoderFiles
 

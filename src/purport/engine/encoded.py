@@ -6,8 +6,8 @@ from itertools import compress
 import numpy as np
 from msgspec.structs import replace
 
-from ..arrays import Bools, Bytes
 from ..encoder import Encoder, Encoding
+from ..numeric.arrays import Bools, Bytes
 from ..text.tokens import tokenize
 from .decoding.decoder import Decoder
 from .decoding.layout import PROBABILITIES, SCOPE, TAGGING, Decoded, Hints

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from .. import storage
 from ..errors import RequestError
-from ..kernels import cores
+from ..numeric.kernels import cores
 from .decoding.layout import NO_HINTS
 from .edits.editor import EntryLike, ExtraEntries, as_entries
 from .edits.journal import Action, Edit, read_edits

@@ -3,12 +3,12 @@
 import numpy as np
 from msgspec.structs import replace
 
-from ..arrays import Ints
 from ..catalog.layers import Catalogs, Place
 from ..catalog.matching import FROM, SLOT, TO
 from ..catalog.utterances import Utterances
 from ..intents.classifier import score_all
 from ..intents.features import intent_features, vectorize
+from ..numeric.arrays import Ints
 from ..text.strings import pack
 from ..text.tokens import START, STOP
 from .decoding.kernel import hear

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..arrays import Bytes
 from ..errors import RequestError
+from ..numeric.arrays import Bytes
 from ..text.strings import pack
 
 MAX_CHARACTERS = 2_000  # about two minutes of speech

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from msgspec import Struct, field
 
-from ..arrays import Floats
 from ..catalog.index import Index
 from ..catalog.sounds.ranker import built_in
 from ..data.records import Value
 from ..encoder import EncoderFiles
+from ..numeric.arrays import Floats
 from ..weighting.scorer import Scorer
 from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..arrays import Doubles, Longs
 from ..data.records import FROM_CALLER
+from ..numeric.arrays import Doubles, Longs
 from .decoding.decoder import Decoder
 from .decoding.layout import SPAN_END, Decoded
 from .model import IntentClass, Model

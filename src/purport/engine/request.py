@@ -6,9 +6,9 @@ from datetime import datetime
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Bools
 from ..catalog.layers import Catalogs
 from ..errors import RequestError, suggest
+from ..numeric.arrays import Bools
 from .model import Model
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Longs
-from ..kernels import kernel, leaf
-from ..lanes import WIDTH, load, store
-from ..linear import Weights, add_dense_rows, add_sparse_rows
+from ..numeric.arrays import Floats, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import WIDTH, load, store
+from ..numeric.linear import Weights, add_dense_rows, add_sparse_rows
 from .features import Vectors, Vocabulary
 
 

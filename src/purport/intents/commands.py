@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen, offsets_of
-from ..lanes import padded
-from ..linear import compact
+from ..numeric.arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.lanes import padded
+from ..numeric.linear import compact
 from ..semantic.space import Space, build_space, count_words, unit_rows
 from ..text.hashing import make_table, number_keys
 from .classifier import Classifier

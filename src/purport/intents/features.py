@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
 from ..catalog.matching import BUCKET, FROM, SLOT, TO
 from ..catalog.utterances import Utterances
-from ..kernels import kernel, leaf
-from ..lanes import prefetch
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
 from ..text.characters import DIGIT, UNSPACED
 from ..text.hashing import Table, find, mix
 from ..text.language import zipf

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Longs
-from ..kernels import cores, kernel, leaf
-from ..lanes import WIDTH, add_product, load, prefetch, splat, store
+from ..numeric.arrays import Bools, Floats, Ints, Longs
+from ..numeric.kernels import cores, kernel, leaf
+from ..numeric.lanes import WIDTH, add_product, load, prefetch, splat, store
 from .features import Vectors
 
 _MOST_PASSES = 50

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
-from ..lanes import WIDTH, padded
-from ..linear import compact, worth_weighing
+from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.lanes import WIDTH, padded
+from ..numeric.linear import compact, worth_weighing
 from ..semantic.space import Space, unit_rows
 from ..text.hashing import Table, find_all, make_table, number_keys
 from ..text.tokens import WORD

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
 from .history import WINDOW
 
 FEATURES = 28

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import RequestError, require
+from ..numeric.arrays import Floats
 from ..storage import replacing
 
 

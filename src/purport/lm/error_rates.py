@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from ..arrays import Longs
 from ..data.nbest import Utterance
 from ..errors import DataError
+from ..numeric.arrays import Longs
 from .model import LanguageModel
 
 _RESAMPLES = 2_000

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, frozen, offsets_of
 from ..data.arpa import NEVER, Arpa, Section
 from ..errors import DataError
-from ..kernels import kernel
-from ..lanes import prefetch
+from ..numeric.arrays import Bools, Floats, Ints, frozen, offsets_of
+from ..numeric.kernels import kernel
+from ..numeric.lanes import prefetch
 from .ngrams import EMPTY, MAX_VOCABULARY, Ngrams, check_size, claim, expect, find, match, room_for
 from .vocabulary import END, SPECIAL, UNKNOWN
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats, Ints
 from ..errors import ModelError, RequestError, suggest
+from ..numeric.arrays import Floats, Ints
 from ..semantic import Clusters, cluster_documents, cluster_words, unit_rows
 from .drawing import Bars, Map, draw_panels
 from .model import LanguageModel, Place

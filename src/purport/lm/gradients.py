@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..kernels import kernel
+from ..numeric.arrays import Floats, Ints
+from ..numeric.kernels import kernel
 from .history import Fading, Piece
 from .predictor import Network
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen
-from ..kernels import kernel
+from ..numeric.arrays import Floats, Ints, Longs, frozen
+from ..numeric.kernels import kernel
 from .ngrams import Ngrams, match
 from .vocabulary import END
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ints, Longs, frozen
-from ..kernels import kernel
+from ..numeric.arrays import Doubles, Floats, Ints, Longs, frozen
+from ..numeric.kernels import kernel
 from .history import History, Piece
 from .ngrams import Ngrams, match
 from .semantics import Semantics

@@ -6,9 +6,9 @@ To spare memory, a node's entry holds its count until its probability takes that
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen, offsets_of
-from ..kernels import kernel
-from ..lanes import prefetch
+from ..numeric.arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel
+from ..numeric.lanes import prefetch
 from .ngrams import EMPTY, Ngrams, check_size, claim, find, room_for
 from .vocabulary import END
 

@@ -9,7 +9,7 @@ from math import ceil
 
 import numpy as np
 
-from ..arrays import Floats, Ints, frozen
+from ..numeric.arrays import Floats, Ints, frozen
 from ..semantic import Space, Sparse, unit_rows
 from .cache import FEATURES, FIT, draw_repeats
 from .gradients import adam, backward, compare, teach_fading, teach_words

@@ -10,9 +10,9 @@ import numpy as np
 from msgspec import Struct
 
 from .. import storage
-from ..arrays import Doubles, Floats
 from ..data.arpa import NEVER, write_arpa
 from ..errors import RequestError
+from ..numeric.arrays import Doubles, Floats
 from ..semantic import Space
 from .exchange import to_arpa
 from .history import NO_FADING, History, Piece

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ints, Longs
 from ..errors import DataError
-from ..kernels import kernel, leaf
-from ..lanes import prefetch
+from ..numeric.arrays import Doubles, Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
 from .vocabulary import END
 
 EMPTY = -1

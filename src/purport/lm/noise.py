@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ints
-from ..kernels import kernel
+from ..numeric.arrays import Doubles, Floats, Ints
+from ..numeric.kernels import kernel
 from .ngrams import Ngrams, expect, find
 from .vocabulary import END
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats, Ints, frozen
-from ..kernels import kernel
+from ..numeric.arrays import Floats, Ints, frozen
+from ..numeric.kernels import kernel
 from .cache import describe
 from .history import Fading, Piece
 from .ngrams import Ngrams

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from ..arrays import Doubles
 from ..data.nbest import Utterance
 from ..errors import DataError
+from ..numeric.arrays import Doubles
 from .error_rates import count_errors
 from .history import History
 from .hypotheses import MEASURES

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..arrays import Floats, Ints, frozen
+from ..numeric.arrays import Floats, Ints, frozen
 from .history import Piece, cut_up
 from .ngrams import Ngrams, distributions
 from .predictor import Predictor

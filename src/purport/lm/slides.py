@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Floats, Ints, frozen
+from ..numeric.arrays import Floats, Ints, frozen
 from ..semantic import Space, Sparse, cluster_documents, cluster_words, unit_rows
 from .history import Fading, Piece
 from .ngrams import Ngrams

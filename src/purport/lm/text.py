@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints, Longs, frozen, offsets_of
 from ..data.corpus import Corpus, corpus_of, read_corpus
 from ..errors import DataError
-from ..kernels import kernel
+from ..numeric.arrays import Bools, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel
 from ..semantic import Sparse, count_words
 from .normalizer import characters_apart, normalizer_of, raw_normalizer, verbatim
 from .vocabulary import END, MARKERS, SPECIAL, Vocabulary, expand, flatten

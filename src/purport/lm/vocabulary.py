@@ -7,9 +7,9 @@ from unicodedata import is_normalized, normalize
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Ints, Longs, frozen
 from ..data.tokens import NEWLINE, copy_token, eights_of, read_token, slot_of, spellings, table_of
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Bools, Bytes, Ints, Longs, frozen
+from ..numeric.kernels import kernel, leaf
 from .normalizer import Normalizer, characters_apart
 
 # END is "</s>" where it is predicted and "<s>" where it is context, so sentences lie end to end.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..numeric.arrays import Floats, Ints
 from .space import Space, unit_rows
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Doubles, Floats, Longs, frozen
+from ..numeric.arrays import Doubles, Floats, Longs, frozen
 
 Sparse = Any  # a SciPy sparse array
 

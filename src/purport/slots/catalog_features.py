@@ -1,9 +1,9 @@
 """What catalog matches tell the tagger. They describe an entry and never name it, so catalogs can change."""
 
-from ..arrays import Ints, Longs
 from ..catalog.matching import BUCKET, FIT, FROM, NAMED, SLOT, TO
 from ..catalog.utterances import Utterances
-from ..kernels import leaf
+from ..numeric.arrays import Ints, Longs
+from ..numeric.kernels import leaf
 from ..text.hashing import Table, mix
 from ..text.language import zipf
 from ..text.tokens import WORD

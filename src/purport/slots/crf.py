@@ -8,10 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
-from ..kernels import kernel, leaf
-from ..lanes import WIDTH, add_product, largest_of, load, maximum, multiply, prefetch, splat, store, total_of
-from ..linear import Weights, add_dense_rows, add_sparse_rows
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import (
+    WIDTH,
+    add_product,
+    largest_of,
+    load,
+    maximum,
+    multiply,
+    prefetch,
+    splat,
+    store,
+    total_of,
+)
+from ..numeric.linear import Weights, add_dense_rows, add_sparse_rows
 
 _FLOOR = -30.0  # no tag is less likely than this, in nats, so that some path always survives
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, TO
 from ..catalog.utterances import Utterances
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Ints, Longs
+from ..numeric.kernels import kernel, leaf
 from ..text.characters import DIGIT
 from ..text.hashing import find, key_of, mix
 from ..text.language import Language, zipf

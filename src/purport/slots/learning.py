@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
-from ..kernels import kernel, leaf
-from ..linear import Weights
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.linear import Weights
 from .crf import Lattice, fetch_rows, make_lattice, run_backward, run_forward, set_emissions, set_transitions
 
 _NEGLIGIBLE = 0.003  # a smaller gradient changes nothing worth its time

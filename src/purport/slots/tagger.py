@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs
 from ..catalog.utterances import Utterances
-from ..kernels import kernel, leaf
-from ..lanes import prefetch
-from ..linear import Weights
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
+from ..numeric.linear import Weights
 from ..text.hashing import Table, find
 from ..text.language import Language
 from .catalog_features import NOTES

@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..catalog.utterances import Utterances
-from ..kernels import kernel
-from ..lanes import padded
-from ..linear import Weights, cells_of, compact, lay_out, worth_weighing
+from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel
+from ..numeric.lanes import padded
+from ..numeric.linear import Weights, cells_of, compact, lay_out, worth_weighing
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from .features import slot_features

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Ints, frozen
+from ..numeric.arrays import Ints, frozen
 
 SPACE, PUNCTUATION, IGNORED, MARK, LETTER, DIGIT, SYMBOL, UNSPACED = range(8)
 KIND_BITS = 3

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Ints, Longs, frozen
-from ..kernels import kernel, leaf
-from ..lanes import prefetch
+from ..numeric.arrays import Ints, Longs, frozen
+from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
 
 # A cell holds the top 36 bits of a key and its value plus one. The key's low bits choose the cell.
 Table = Longs

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Doubles, Ints, Longs, frozen, offsets_of
-from ..kernels import leaf
+from ..numeric.arrays import Doubles, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import leaf
 from . import numbers
 from .characters import character_table
 from .hashing import Table, find, make_table

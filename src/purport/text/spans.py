@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Longs
+from ..numeric.arrays import Longs
 from .tokens import START, STOP, Tokens
 
 _ROOM = 1 << 32  # more than any offset, so that (text, offset) sorts as one number

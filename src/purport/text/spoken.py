@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Longs
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Ints, Longs
+from ..numeric.kernels import kernel, leaf
 from . import numbers
 from .characters import DIGIT, LETTER, SYMBOL
 from .hashing import find, mix

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Longs, frozen
+from ..numeric.arrays import Bytes, Longs, frozen
 
 END = 0xFF  # never part of UTF-8
 

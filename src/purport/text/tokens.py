@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Ints, Longs
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Bytes, Ints, Longs
+from ..numeric.kernels import kernel, leaf
 from .characters import (
     DIGIT,
     IGNORED,

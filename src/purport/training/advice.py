@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Ints, Longs
 from ..catalog.matching import FROM, SLOT, TO
 from ..data.records import Example, SlotSpec, is_literal
+from ..numeric.arrays import Ints, Longs
 
 log = logging.getLogger(__name__)
 _FEWEST_EXAMPLES = 3

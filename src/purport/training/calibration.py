@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Bools, Doubles, Floats, Ints
 from ..engine.decoding.layout import Curve
+from ..numeric.arrays import Bools, Doubles, Floats, Ints
 
 # Before any held-out evidence, and what that guess is worth in examples.
 SHARPNESS, DOUBT, SLOT_CURVE = 5.0, -0.6, Curve(0.5, 0.0)

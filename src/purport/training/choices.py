@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Doubles, Floats, frozen, offsets_of
+from ..numeric.arrays import Bools, Doubles, Floats, frozen, offsets_of
 
 
 class Choice(NamedTuple):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, frozen
 from ..data.records import Example, is_literal
 from ..encoder import Encoder, Encoding
 from ..engine.decoding.layout import CLASS, SPANS, Core, Decoded, Tuning
 from ..engine.model import Projections
 from ..intents.features import intent_features
 from ..intents.training import ClassifierTrainer, Fitted, Method
+from ..numeric.arrays import Bools, Floats, Ints, frozen
 from ..slots.training import TaggerTrainer
 from ..text.hashing import Table
 from ..text.tokens import START, STOP, Tokens

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Ints, Longs
 from ..data.records import Example, Value
 from ..errors import DataError
+from ..numeric.arrays import Ints, Longs
 from ..text.spans import tokens_touched
 from ..text.tokens import Tokens
 

@@ -8,7 +8,6 @@ from random import Random
 import numpy as np
 from msgspec.structs import replace
 
-from ..arrays import Doubles, Floats, frozen
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
 from ..data.records import Example, Hypothesis
@@ -21,6 +20,7 @@ from ..engine.nbest.vote import intent_vote
 from ..engine.parser import Parser
 from ..engine.request import Request
 from ..engine.results import Result
+from ..numeric.arrays import Doubles, Floats, frozen
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from ..text.tokens import folded_words

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Ints, Longs
 from ..catalog.matching import BUCKET, FROM, NAMED, SLOT, TO, Keys, build_keys, match_offsets, spoken_keys
 from ..catalog.utterances import Utterances
 from ..data.records import Example, SlotSpec, is_literal
@@ -17,6 +16,7 @@ from ..engine.decoding.layout import NO_HINTS, Core, Decoded, Hints
 from ..engine.decoding.patterns import compile_patterns, pattern_matches
 from ..engine.encoded import with_vectors
 from ..engine.model import Projections
+from ..numeric.arrays import Bools, Bytes, Ints, Longs
 from ..text.language import Language
 from ..text.strings import pack
 from ..text.tokens import tokenize

@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 from msgspec.structs import replace
 
-from ..arrays import Floats
 from ..data.records import Catalog, Example, SlotSpec, Span, outside_spans
+from ..numeric.arrays import Floats
 from ..text.language import base_code, common_words
 from ..text.tokens import folded_words
 from ..values import sample_phrase

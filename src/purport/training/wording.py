@@ -7,7 +7,6 @@ from itertools import chain, compress, pairwise
 
 import numpy as np
 
-from ..arrays import Bools
 from ..data.records import SlotSpec
 from ..engine.decoding.layout import STRANGE
 from ..engine.model import Habits
@@ -22,6 +21,7 @@ from ..engine.refusing.phrasing import (
     phrasings_of,
     poles_of,
 )
+from ..numeric.arrays import Bools
 from ..text.hashing import Table, make_table
 from ..text.language import common_words
 from ..text.tokens import WORD, folded_tokens, tokens_of

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Bools, Doubles, Floats, frozen
+from ..numeric.arrays import Bools, Doubles, Floats, frozen
 from ..text.hashing import Table
 from .bags import Bags, Lookup, fit_log_ratios, make_lookup
 from .classifier import Batch, Classifier, HeldOut, Labelled

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from xxhash import xxh3_64_digest
 
-from ..arrays import Bools, Doubles, Floats, Ints, Longs, frozen, offsets_of
-from ..kernels import kernel
+from ..numeric.arrays import Bools, Doubles, Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel
 from ..text.hashing import Table, find_all, make_table, number_keys
 
 SMOOTHING = 2.0  # counts added to each feature, shared between the two lists in proportion to their totals

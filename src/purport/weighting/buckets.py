@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, frozen
+from ..numeric.arrays import Bytes, Floats, frozen
 
 
 def fit_edges(weights: Floats, count: int, lowest: float, highest: float) -> Floats:

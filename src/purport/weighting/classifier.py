@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Doubles, Floats, Longs
+from ..numeric.arrays import Bools, Bytes, Doubles, Floats, Longs
 from ..text.hashing import Table, find_all, make_table
 from ..text.tokens import Tokens
 from .bags import Bags

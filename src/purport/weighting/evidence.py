@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Longs
 from ..data.evidence.click_query import Rows
 from ..data.evidence.click_totals import site_of
 from ..data.evidence.searxng import search
 from ..data.evidence.sparql import look_up
 from ..data.records import Evidence
+from ..numeric.arrays import Floats, Longs
 from ..text.hashing import Table, find_all, make_table, number_keys
 from ..text.tokens import WORD, Tokens, tokens_of
 from .bags import Bags, collect, joined, label_keys

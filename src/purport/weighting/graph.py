@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints, Longs, frozen, offsets_of
 from ..data.evidence.entities import Entity
-from ..kernels import kernel
+from ..numeric.arrays import Bytes, Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel
 from ..text.characters import character_table
 from ..text.hashing import number_keys
 from ..text.strings import END, Strings, pack

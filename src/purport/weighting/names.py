@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Longs
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Floats, Longs
+from ..numeric.kernels import kernel, leaf
 from ..text.characters import UNSPACED
 from ..text.hashing import Table, mix
 from ..text.language import zipf

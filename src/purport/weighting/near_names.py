@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Longs, frozen, offsets_of
-from ..kernels import kernel, leaf
+from ..numeric.arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.kernels import kernel, leaf
 from ..text.characters import character_table
 from ..text.hashing import Table, find, make_table, mix
 from ..text.strings import Strings

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from ..arrays import Floats
+from ..numeric.arrays import Floats
 from ..text.hashing import number_keys
 from .bags import Bags, Column, bags_of, fit_log_ratios, make_lookup
 from .classifier import Batch, Classifier, HeldOut, Labelled

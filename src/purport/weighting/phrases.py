@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Longs
 from ..data.records import Example, is_literal
+from ..numeric.arrays import Bools, Longs
 from ..text.hashing import number_keys
 from ..text.tokens import START, STOP, tokens_of
 from .bags import Column, Lookup, make_lookup

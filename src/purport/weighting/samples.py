@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Longs
+from ..numeric.arrays import Bools, Longs
 from ..text.hashing import find_all, make_table
 from ..text.language import common_words
 from .phrases import Names, Phrases, distinct

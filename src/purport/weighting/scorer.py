@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct, structs
 
-from ..arrays import Bytes, Doubles, Floats, Longs, frozen
+from ..numeric.arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import Table
 from ..text.language import Language
 from ..text.strings import pack

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from ..arrays import Bytes, Doubles
 from ..data.catalogs import read_catalog
 from ..data.examples.bio import looks_tagged
 from ..data.files import read_text, suffix_of
@@ -16,6 +15,7 @@ from ..data.records import Evidence, Example, Span
 from ..data.tables import JSON_LINES, write_table
 from ..encoder import Encoder
 from ..errors import DataError, suggest
+from ..numeric.arrays import Bytes, Doubles
 from .classifier import REASONS
 from .names import keys_of
 from .weigh import Method, weigh_catalogs

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..data.evidence.click_totals import sum_clicks
 from ..data.evidence.queries import read_queries
 from ..data.records import Catalog, Evidence, Example
 from ..encoder import Encoder
 from ..errors import DataError, suggest
+from ..numeric.arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import find_all
 from ..text.language import Language, base_code, load_language
 from ..text.tokens import tokens_of

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...arrays import Bytes, Floats, Ints, Longs
-from ...kernels import kernel, leaf
-from ...lanes import prefetch
+from ...numeric.arrays import Bytes, Floats, Ints, Longs
+from ...numeric.kernels import kernel, leaf
+from ...numeric.lanes import prefetch
 from ...text.characters import LETTER
 from ...text.hashing import Table, mix
 from ...text.language import zipf

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Bytes, Ints, Longs, frozen, offsets_of
-from ...kernels import kernel, leaf
+from ...numeric.arrays import Bytes, Ints, Longs, frozen, offsets_of
+from ...numeric.kernels import kernel, leaf
 from ...text.language import Language
 from .rules import LINE, SOUND_MASK, VOWELS, Phonetics, phonetics, pronounce, say
 

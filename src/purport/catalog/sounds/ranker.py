@@ -6,8 +6,8 @@ its probability. Coefficients are a plain array, which a model stores and traini
 
 import numpy as np
 
-from ...arrays import Bytes, Floats, Longs, frozen
-from ...kernels import kernel
+from ...numeric.arrays import Bytes, Floats, Longs, frozen
+from ...numeric.kernels import kernel
 from ...text.hashing import Table
 from .alignment import DIFFERENCES, EDGES, FARTHEST, LENGTH, ROW, SOUND, compare
 from .index import SoundIndex, shortlist

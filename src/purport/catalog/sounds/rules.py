@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from anyascii import anyascii
 
-from ...arrays import Bytes, Ints, Longs, frozen
-from ...kernels import kernel, leaf
+from ...numeric.arrays import Bytes, Ints, Longs, frozen
+from ...numeric.kernels import kernel, leaf
 from ...text.characters import DIGIT
 from ...text.hashing import find
 from ...text.language import Language

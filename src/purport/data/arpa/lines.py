@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Bytes, Floats, Ints, Longs
-from ...kernels import kernel, leaf
+from ...numeric.arrays import Bytes, Floats, Ints, Longs
+from ...numeric.kernels import kernel, leaf
 from ..tokens import NEWLINE, SPACE, TAB, copy_token, read_token, slot_of
 from .tables import NEVER
 

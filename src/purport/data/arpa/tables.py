@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...arrays import Floats, Ints
+from ...numeric.arrays import Floats, Ints
 
 NEVER = -99.0  # the format's stand-in for the log of zero
 

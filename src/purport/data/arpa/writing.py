@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Bytes, Floats, Ints, Longs, offsets_of
-from ...kernels import kernel, leaf
+from ...numeric.arrays import Bytes, Floats, Ints, Longs, offsets_of
+from ...numeric.kernels import kernel, leaf
 from ...storage import replacing
 from ..tokens import NEWLINE, SPACE, TAB
 from .tables import Arpa, Section

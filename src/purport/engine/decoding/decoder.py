@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Bytes, Ints
 from ...catalog.matching import BUCKET, FROM, ROW, SLOT, TO
+from ...numeric.arrays import Bytes, Ints
 from ...text.spoken import speak
 from ...text.tokens import tokenize
 from ..limits import pack_checked

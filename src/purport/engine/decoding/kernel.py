@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...arrays import Bytes, Doubles, Floats, Ints, Longs
-from ...boxes import Box
 from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SLOT, TO, Keys, find_matches, match_offsets
 from ...catalog.utterances import Utterances
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
-from ...kernels import kernel, leaf
+from ...numeric.arrays import Bytes, Doubles, Floats, Ints, Longs
+from ...numeric.boxes import Box
+from ...numeric.kernels import kernel, leaf
 from ...slots.tagger import (
     TAGGED_FROM,
     TAGGED_PROBABILITY,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
 from ...catalog.matching import Keys, no_matches
 from ...intents.classifier import Classifier
+from ...numeric.arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
 from ...slots.tagger import Tagger
 from ...text.hashing import Table
 from ...text.language import Language

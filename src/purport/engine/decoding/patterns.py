@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...arrays import Ints
 from ...catalog.matching import ENTRIES, NAMED
+from ...numeric.arrays import Ints
 from ...text.tokens import START, STOP, Tokens
 
 _NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:]\d+)*")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Doubles, Floats, Ints, Longs
-from ...kernels import leaf
+from ...numeric.arrays import Doubles, Floats, Ints, Longs
+from ...numeric.kernels import leaf
 from .layout import PROBABILITIES, RANKED, RANKING, Curve, Hints
 
 _CLOSE = 3.0  # a class this near the best, in nats, gets its slots tagged too

@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict, replace
 
-from ...arrays import Bytes, Floats
 from ...catalog.entries import merge_catalogs
 from ...catalog.index import Index, build_index
 from ...catalog.layers import Catalogs, Layer, Place
@@ -17,6 +16,7 @@ from ...data.catalogs import catalog_of
 from ...data.files import tidy
 from ...data.records import Catalog, Entry
 from ...errors import RequestError, suggest
+from ...numeric.arrays import Bytes, Floats
 from ...text.language import base_code
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model

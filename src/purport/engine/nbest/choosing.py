@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec.structs import replace
 
-from ...arrays import Doubles, Floats, frozen
 from ...catalog.layers import Catalogs
 from ...catalog.matching import spoken_keys
 from ...data.records import Hypothesis
+from ...numeric.arrays import Doubles, Floats, frozen
 from ...text.tokens import folded_words
 from ..limits import pack_checked
 from ..model import Model

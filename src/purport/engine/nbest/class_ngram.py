@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from ...arrays import Doubles, Floats, Longs, frozen
 from ...data.records import Span
+from ...numeric.arrays import Doubles, Floats, Longs, frozen
 from ...text.hashing import Table, find_all, make_table
 from ...text.language import Language
 from ...text.spans import tokens_touched

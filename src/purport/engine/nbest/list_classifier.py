@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Doubles, Floats, Longs, offsets_of
 from ...data.records import Hypothesis
+from ...numeric.arrays import Doubles, Floats, Longs, offsets_of
 from ...text.hashing import Table, find_all
 from ...text.language import Language
 from ...text.strings import pack

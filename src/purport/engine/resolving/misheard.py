@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
 from ...catalog.sounds.alignment import NEW, RAREST_NEW, SOUND
+from ...numeric.arrays import Floats, Ints
 from ...text.hashing import find_all
 from ..decoding.layout import (
     FLAGS,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
 from ...catalog.sounds.alignment import MAX_WORDS, NEVER
 from ...catalog.sounds.rules import say_tokens
+from ...numeric.arrays import Floats
 from ...text.hashing import find_all
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ...arrays import Ints
+from ...numeric.arrays import Ints
 from ...text.strings import pack
 from ...text.tokens import ACCENTS, PUNCTUATION_BEFORE, SPACED, folded_tokens, tokenize
 from ..results import Match
