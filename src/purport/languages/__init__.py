@@ -1,0 +1,6 @@
+"""What Purport knows of each language: a TOML file of its words, and a table of word vectors."""
+
+from .files import LanguageFile, base_code, language_file
+from .schema import Cues, Messages
+
+__all__ = ["Cues", "LanguageFile", "Messages", "base_code", "language_file"]

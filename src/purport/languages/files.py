@@ -1,0 +1,49 @@
+"""Reads a language's file, with the user's additions."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import convert
+
+from .schema import Cues, Messages, Table, Words
+
+FOLDER = Path(__file__).parent
+
+
+class LanguageFile(Table, frozen=True, eq=False, kw_only=True):
+    """There is one for each code and additions, so it can key a cache."""
+
+    code: str  # with its region, if it has one
+    words: Words = Words()
+    cues: Cues = Cues()
+    roles: dict[str, list[str]] = {}
+    opposites: dict[str, dict[str, list[str]]] = {}
+    messages: Messages
+
+
+def base_code(code: str) -> str:
+    """Return "pt" for "pt-BR"."""
+    return code.replace("_", "-").split("-")[0].lower()
+
+
+@cache
+def language_file(code: str, additions: str = "") -> LanguageFile:
+    """`additions` is the text of the user's own file. A message that neither file has is in English."""
+    own = _merged(_shipped(base_code(code)), tomllib.loads(additions))
+    if len(own.get("messages", ())) < len(Messages.__struct_fields__):
+        own = _merged({"messages": _shipped("en")["messages"]}, own)
+    return convert(own | {"code": code}, LanguageFile)
+
+
+def _shipped(code: str) -> dict[str, Any]:
+    path = FOLDER / f"{code}.toml"
+    return tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+
+
+def _merged(earlier: Any, later: Any) -> Any:
+    """Tables are merged and lists are joined. Of two texts, the later holds."""
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return earlier | {key: _merged(earlier.get(key), value) for key, value in later.items()}
+    return earlier + later if isinstance(earlier, list) and isinstance(later, list) else later
