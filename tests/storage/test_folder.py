@@ -1,6 +1,7 @@
 import errno
 import os
 import random
+import re
 import subprocess
 import sys
 
@@ -83,9 +84,18 @@ def test_any_damage_is_a_clear_error(home_folder):
         path.write_bytes(whole)
 
 
+def test_each_format_is_read_as_its_own_shape(tmp_path):
+    storage.save(tmp_path, "thing", [1])
+    assert storage.load(tmp_path, "thing", list[int], set[int]) == [1]
+    storage.save(tmp_path, "thing", [1], format=2)
+    assert storage.load(tmp_path, "thing", list[int], set[int]) == {1}
+    with pytest.raises(purport.ModelError, match="format 2; this Purport reads 1"):
+        storage.load(tmp_path, "thing", list[int])
+
+
 def test_a_newer_format_says_to_upgrade(home_folder):
     manifest = home_folder / "model.json"
-    manifest.write_bytes(manifest.read_bytes().replace(b'"format":1', b'"format":99'))
+    manifest.write_bytes(re.sub(rb'"format":\d+', b'"format":99', manifest.read_bytes()))
     with pytest.raises(purport.ModelError, match=r"format 99.*Upgrade"):
         purport.load(home_folder)
 

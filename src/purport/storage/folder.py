@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from math import prod
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 import numpy as np
@@ -20,7 +20,6 @@ from xxhash import xxh3_128
 from ..errors import ModelError
 from .atomic import DRAFT_PREFIX, swapping
 
-FORMAT = 1
 MANIFEST = "model.json"
 _LOCK = ".lock"
 _ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{32}\.bin")
@@ -31,7 +30,7 @@ Record = TypeVar("Record")
 
 class _Header(msgspec.Struct):
     kind: str
-    format: int
+    format: Annotated[int, msgspec.Meta(ge=1)]
 
 
 class _Manifest(_Header):
@@ -40,14 +39,17 @@ class _Manifest(_Header):
     content: msgspec.Raw
 
 
-def save(folder: Path, kind: str, record: object) -> None:
-    """Write a record: Structs, dataclasses, tuples, dicts and lists, holding arrays and JSON values."""
+def save(folder: Path, kind: str, record: object, format: int = 1) -> None:
+    """Write a record: Structs, dataclasses, tuples, dicts and lists, holding arrays and JSON values.
+
+    `format` is the version of the record's shape. Each kind counts its own, from 1.
+    """
     content, chunks = _lay_out(record)
     digest = xxh3_128()
     for chunk in chunks:
         digest.update(chunk)
     name = f"arrays-{digest.hexdigest()}.bin"
-    manifest = _Manifest(kind, FORMAT, name, _checksum(name, content), msgspec.Raw(content))
+    manifest = _Manifest(kind, format, name, _checksum(name, content), msgspec.Raw(content))
 
     check_target(folder, kind)
     with locked(folder):
@@ -59,17 +61,21 @@ def save(folder: Path, kind: str, record: object) -> None:
         _remove(path for path in folder.iterdir() if path.name != name and _ARRAY_FILE.fullmatch(path.name))
 
 
-def load(folder: Path, kind: str, shape: type[Record]) -> Record:
-    """Read what `save` wrote. Arrays are mapped, read-only, and as they were saved, or this raises."""
+def load(folder: Path, kind: str, *shapes: type[Record]) -> Record:
+    """Read what `save` wrote. Arrays are mapped, read-only, and as they were saved, or this raises.
+
+    Give one shape for each format of the kind, oldest first.
+    """
     try:
         while True:
-            manifest = _read_manifest(folder, kind)
+            manifest = _read_manifest(folder, kind, len(shapes))
             try:
                 mapped = _map_checked(folder / manifest.arrays)
             except FileNotFoundError:
-                if _read_manifest(folder, kind).arrays == manifest.arrays:
+                if _read_manifest(folder, kind, len(shapes)).arrays == manifest.arrays:
                     raise
                 continue  # a save finished between the two reads
+            shape = shapes[manifest.format - 1]
             return msgspec.json.decode(manifest.content, type=shape, dec_hook=_array_reader(mapped))
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise ModelError(f"{folder} is damaged or unreadable ({error}). Copy or train it again.") from error
@@ -132,15 +138,15 @@ def _checksum(array_file: str, content: bytes) -> str:
     return xxh3_128(array_file.encode() + content).hexdigest()
 
 
-def _read_manifest(folder: Path, kind: str) -> _Manifest:
+def _read_manifest(folder: Path, kind: str, newest: int) -> _Manifest:
     if not (folder / MANIFEST).is_file():
         raise ModelError(f"{folder} is not a Purport {kind}: there is no {MANIFEST} in it. Train one first.")
     data = (folder / MANIFEST).read_bytes()
     header = msgspec.json.decode(data, type=_Header)
     if header.kind != kind:
         raise ModelError(f"{folder} holds a {header.kind}, not a {kind}.")
-    if header.format != FORMAT:
-        raise ModelError(f"{folder} has format {header.format}; this Purport reads {FORMAT}. Upgrade it.")
+    if header.format > newest:
+        raise ModelError(f"{folder} has format {header.format}; this Purport reads {newest}. Upgrade it.")
     manifest = msgspec.json.decode(data, type=_Manifest)
     intact = manifest.checksum == _checksum(manifest.arrays, bytes(manifest.content))
     if not intact or not _ARRAY_FILE.fullmatch(manifest.arrays):
