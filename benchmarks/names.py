@@ -15,6 +15,7 @@ from purport.catalog.sounds.index import build_sounds
 from purport.catalog.sounds.ranker import built_in, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import say
 from purport.data.catalogs import read_catalog
+from purport.languages import language_file
 from purport.text.language import load_language
 from purport.text.tokens import folded_words
 
@@ -60,7 +61,7 @@ def look_ups(data):
     files = [*OTHERS, *(name for slots in (CATALOGS, WIKIDATA) for names in slots.values() for name in names)]
     names = [name for file in files for name in read_catalog(catalog_file(data, file)).names]
     english, folded = (
-        load_language("en"),
+        load_language(language_file("en")),
         [name for at in range(0, len(names), 9999) for name in plain(names[at : at + 9999])],
     )
     build_sounds(names[:9], np.arange(9), english)

@@ -19,21 +19,22 @@ from purport.catalog.sounds.alignment import whole_edges
 from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import say
+from purport.languages import language_file
 from purport.text.language import load_language
-from purport.text.spoken import other_wordings
+from purport.text.wordings import other_wordings
 from purport.training.choices import Choice, fit_choices
 
 SIZES = (30, 1000, 10_000, 50_000, CATALOG_SIZE)
 MISSING = 0.2  # the share of requests for a name that the catalog lacks
 RELATED = 0.05  # ... and for one that it lacks, but has a relative of
-ENGLISH = load_language("en")
+ENGLISH = load_language(language_file("en"))
 
 
 def index_of(names: list[str], first_row: int) -> SoundIndex:
     forms = [
         (form, row)
         for row, name in enumerate(names, first_row)
-        for form in (name, *other_wordings(name, "en"))
+        for form in (name, *other_wordings(name, language_file("en")))
     ]
     return build_sounds([form for form, _ in forms], np.array([row for _, row in forms], np.int32), ENGLISH)
 

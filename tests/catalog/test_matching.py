@@ -16,13 +16,14 @@ from purport.catalog.matching import (
     spoken_keys,
 )
 from purport.data.records import Catalog
+from purport.languages import language_file
 from purport.text.language import load_language
 from purport.text.spoken import speak
 from purport.text.tokens import tokens_of
 
 
 def test_matches_are_those_of_comparing_every_run_with_every_name():
-    rng, language = random.Random(0), load_language("en")
+    rng, language = random.Random(0), load_language(language_file("en"))
 
     def phrase(most):
         return " ".join(rng.choices(["ab", "a", "b", "ba", "c"], k=rng.randint(1, most)))
@@ -34,7 +35,11 @@ def test_matches_are_those_of_comparing_every_run_with_every_name():
     texts = [phrase(9) for _ in range(100)]
     tokens = tokens_of(texts)
     found = find_matches(
-        tokens, speak(tokens, language), build_index(weighed, language, "en").keys, 0, no_matches()
+        tokens,
+        speak(tokens, language),
+        build_index(weighed, language, language_file("en")).keys,
+        0,
+        no_matches(),
     )
     expected = [
         [first + start, first + end, slot, count]
@@ -55,7 +60,7 @@ def test_merging_joins_repeats_and_keeps_namesakes():
 
 
 def test_values_seen_in_training_match_for_every_slot():
-    language, tokens = load_language("en"), tokens_of(["oak elm"])
+    language, tokens = load_language(language_file("en")), tokens_of(["oak elm"])
     postings = np.array([(-1, 2, NAMED, 0), (-2, 1, NAMED, 0)], np.int32)
     keys = build_keys(spoken_keys(["elm", "oak"], language), postings)
     found = find_matches(tokens, speak(tokens, language), keys, 0, no_matches())

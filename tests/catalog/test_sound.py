@@ -9,6 +9,7 @@ from purport.catalog.sounds.alignment import NEVER
 from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import FEATURES, built_in, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import phonetics, pronounce, say
+from purport.languages import language_file
 from purport.numeric.kernels import kernel
 from purport.text.language import load_language
 from purport.training.choices import Choice, fit_choices
@@ -26,11 +27,11 @@ NAMES = [
 
 
 def index_of(names):
-    return build_sounds(names, np.arange(len(names), dtype=np.int32), load_language("en"))
+    return build_sounds(names, np.arange(len(names), dtype=np.int32), load_language(language_file("en")))
 
 
 def look_up(index, words, edge_cost=NEVER):
-    english = load_language("en")
+    english = load_language(language_file("en"))
     said, ends = say([words], english)
     edges = np.full((2, len(ends) + 1), edge_cost, np.float32)
     edges[0, 0] = edges[1, -1] = 0
@@ -111,7 +112,8 @@ def test_distances_agree_with_plain_implementations():
 
     def distance(name, heard):
         ours, theirs = (
-            sounds_of(phonetics().rules, say([text], load_language("en"))[0]) & 63 for text in (name, heard)
+            sounds_of(phonetics().rules, say([text], load_language(language_file("en")))[0]) & 63
+            for text in (name, heard)
         )
         row = np.cumsum([0, *costs[theirs, -1]])
         for sound in ours:

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from purport.catalog.matching import spoken_keys
+from purport.languages import language_file
 from purport.text.hashing import find_all, make_table, number_keys
 from purport.text.language import load_language
-from purport.text.spoken import other_wordings
 from purport.text.strings import store
 from purport.text.tokens import ACCENTS, START, STOP, WORD, folded_words, tokens_of
+from purport.text.wordings import other_wordings
 
 ALPHABET = "aZ 9.,-'é\u0301ßİ雾ガｶﾞ한ก่😀@\t\u200d\x00ё𠮷ﬃ"
 
@@ -77,13 +78,22 @@ def test_folding_keeps_note_of_accents():
     ],
 )
 def test_a_name_is_said_as_people_say_it(code, name, said):
-    *forms, heard = spoken_keys([name, *other_wordings(name, code), said], load_language(code))
+    *forms, heard = spoken_keys(
+        [name, *other_wordings(name, language_file(code)), said], load_language(language_file(code))
+    )
     assert heard in forms
 
 
 def test_different_numbers_are_different_names():
     assert (
-        len(set(spoken_keys(["lamp 2", "lamp 3", "lamp 23", "lamp 2 3", "lamp"], load_language("en")))) == 5
+        len(
+            set(
+                spoken_keys(
+                    ["lamp 2", "lamp 3", "lamp 23", "lamp 2 3", "lamp"], load_language(language_file("en"))
+                )
+            )
+        )
+        == 5
     )
 
 

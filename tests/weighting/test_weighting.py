@@ -15,6 +15,7 @@ from purport.cli.weigh import _show
 from purport.data.records import Catalog, Evidence, Example, Span
 from purport.data.tables import read_table
 from purport.errors import DataError
+from purport.languages import language_file
 from purport.text.language import load_language
 from purport.weighting import weigh_catalogs
 from purport.weighting.bags import bags_of, fit_log_ratios, label_keys, make_lookup
@@ -140,7 +141,7 @@ def test_each_kind_of_evidence_tells_junk_from_entries(evidence_of, method, kind
     assert np.mean(weight[:50, None] > weight[50:]) > 0.97
     assert bucket[:50].mean() > bucket[50:].mean() + 1.5
     assert REASONS[np.bincount(reasons[50:]).argmax()] == reason
-    later, _ = scorer.score(["Norah Vale", "the"], None, load_language("en"))
+    later, _ = scorer.score(["Norah Vale", "the"], None, load_language(language_file("en")))
     assert weight.max() >= later[0] > later[1] >= weight.min()
 
 
@@ -176,7 +177,9 @@ def test_odd_catalogs_get_weights(names, method):
 def test_a_saved_scorer_weights_a_later_entry_as_training_would_have(tmp_path, method):
     weight, bucket, _, scorer = weigh(FILMS + JUNK[::2], method=method)
     storage.save(tmp_path, "scorer", scorer)
-    later = storage.load(tmp_path, "scorer", Scorer).score(FILMS + JUNK[::2], None, load_language("en"))
+    later = storage.load(tmp_path, "scorer", Scorer).score(
+        FILMS + JUNK[::2], None, load_language(language_file("en"))
+    )
     assert later[0] == pytest.approx(weight, abs=1e-5)
     assert later[1].tolist() == bucket.tolist()
 

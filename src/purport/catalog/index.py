@@ -7,9 +7,10 @@ import numpy as np
 from msgspec import Struct
 
 from ..data.records import Catalog
+from ..languages import LanguageFile
 from ..numeric.arrays import Bools, Bytes, Floats, Ints, Longs
 from ..text.language import Language
-from ..text.spoken import other_wordings
+from ..text.wordings import other_wordings
 from .entries import Entries, store_entries
 from .matching import NAMED, REWORDED, Keys, build_keys, spoken_keys
 from .sounds.index import SoundIndex, build_sounds
@@ -28,13 +29,13 @@ class Index(Struct, frozen=True):
 
 
 def build_index(
-    catalogs: Iterable[tuple[int, Catalog, Floats, Bytes]], language: Language, code: str
+    catalogs: Iterable[tuple[int, Catalog, Floats, Bytes]], language: Language, file: LanguageFile
 ) -> Index:
     """Index (slot, catalog, weights, buckets), given in order of slot."""
     shelves = {}
     keys, postings = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.int32)]
     for slot, catalog, weights, buckets in catalogs:
-        forms, form_rows, named = _forms_of(catalog, code)
+        forms, form_rows, named = _forms_of(catalog, file)
         form_keys = spoken_keys(forms, language)
         kept = _distinct(form_keys, form_rows)
         form_rows, fits = form_rows[kept], np.where(np.flatnonzero(kept) < named, NAMED, REWORDED)
@@ -47,12 +48,12 @@ def build_index(
     return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves)
 
 
-def _forms_of(catalog: Catalog, code: str) -> tuple[list[str], Ints, int]:
+def _forms_of(catalog: Catalog, file: LanguageFile) -> tuple[list[str], Ints, int]:
     """Return the names, aliases and other wordings, the row of each, and where the other wordings start."""
     forms, size = [*catalog.names, *chain.from_iterable(catalog.aliases.values())], len(catalog.names)
     rows, named = [row for row, aliases in catalog.aliases.items() for _ in aliases], len(forms)
     for at in range(named):
-        if wordings := other_wordings(forms[at], code):
+        if wordings := other_wordings(forms[at], file):
             forms += wordings
             rows += [at if at < size else rows[at - size]] * len(wordings)
     return forms, np.concatenate([np.arange(size, dtype=np.int32), np.array(rows, np.int32)]), named

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import convert
 
+from .names_schema import Names
 from .schema import Cues, Messages, Table, Words
 
 FOLDER = Path(__file__).parent
@@ -21,6 +22,7 @@ class LanguageFile(Table, frozen=True, eq=False, kw_only=True):
     roles: dict[str, list[str]] = {}
     opposites: dict[str, dict[str, list[str]]] = {}
     messages: Messages
+    names: Names = Names()
 
 
 def base_code(code: str) -> str:
@@ -32,8 +34,11 @@ def base_code(code: str) -> str:
 def language_file(code: str, additions: str = "") -> LanguageFile:
     """`additions` is the text of the user's own file. A message that neither file has is in English."""
     own = _merged(_shipped(base_code(code)), tomllib.loads(additions))
-    if len(own.get("messages", ())) < len(Messages.__struct_fields__):
-        own = _merged({"messages": _shipped("en")["messages"]}, own)
+    if base_code(code) != "en":
+        english = _shipped("en")
+        # Titles carry English tags, such as "feat." and "Remastered", in every language.
+        tags = {key: english["names"][key] for key in ("credits", "editions")}
+        own = _merged({"messages": english["messages"], "names": tags}, own)
     return convert(own | {"code": code}, LanguageFile)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..languages import LanguageFile, base_code
 from ..numeric.arrays import Doubles, Ints, Longs, frozen, offsets_of
 from ..numeric.kernels import leaf
 from . import numbers
@@ -12,38 +13,6 @@ from .characters import character_table
 from .hashing import Table, find, make_table
 from .tokens import WORD, Tokens, folded_words, tokens_of
 
-_AND = {
-    "en": "and",
-    "de": "und",
-    "fr": "et",
-    "es": "y",
-    "it": "e",
-    "pt": "e",
-    "nl": "en",
-    "pl": "i",
-    "sv": "och",
-    "da": "og",
-    "nb": "og",
-    "fi": "ja",
-    "cs": "a",
-    "tr": "ve",
-    "ru": "и",
-    "zh": "和",
-}
-_ENGLISH_SHORT_FORMS = {
-    "+": "plus",
-    "%": "percent",
-    "dr": "doctor",
-    "mr": "mister",
-    "jr": "junior",
-    "sr": "senior",
-    "vs": "versus",
-    "vol": "volume",
-    "pt": "part",
-    "mt": "mount",
-    "ok": "okay",
-    "bros": "brothers",
-}
 _SPELLED = (*range(131), *range(1900, 2041), *range(200, 10_000, 100), *range(10_000, 100_001, 10_000), 10**6)
 
 
@@ -56,21 +25,17 @@ class Language(NamedTuple):
     number_words: Table  # words that are or spell a number
 
 
-def base_code(code: str) -> str:
-    """Return "pt" for "pt-BR"."""
-    return code.replace("_", "-").split("-")[0].lower()
-
-
 @cache
-def load_language(code: str) -> Language:
+def load_language(language: LanguageFile) -> Language:
     """Build the tables. A language that the libraries lack gets empty ones, and works without them."""
-    code = base_code(code)
+    code, names = base_code(language.code), language.names
     spelled = {str(number): words for number in _SPELLED if (words := numbers.usual_reading(number, code))}
     romans = {numbers.roman(n): spelled.get(str(n), str(n)) for n in range(2, 40) if n not in (5, 10, 30)}
-    counted = spelled | romans | numbers.suffixed_readings(code)
-    said = counted | {"&": _AND.get(code, "&")} | (_ENGLISH_SHORT_FORMS if code == "en" else {})
+    counted = spelled | romans | numbers.suffixed_readings(language)
+    said = counted | {"&": names.ampersand} | names.short_forms
     letters = ["".join(words) for words in folded_words(said.values())]
-    number_words = {word for words in folded_words(counted.values()) for word in words} - {"oh", said["&"]}
+    number_words = {word for words in folded_words(counted.values()) for word in words}
+    number_words -= {names.zero, names.ampersand}
     return frozen(
         Language(
             character_table(),

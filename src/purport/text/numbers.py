@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import Any
 
-_SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
+from ..languages import LanguageFile, base_code
 
 
 @lru_cache(20_000)
@@ -18,37 +18,47 @@ def usual_reading(number: int, language: str) -> str | None:
 
 
 @lru_cache(20_000)
-def readings(digits: str, language: str) -> tuple[str, ...]:
+def readings(digits: str, language: LanguageFile) -> tuple[str, ...]:
     """Return every common reading: "182" is one hundred (and) eighty-two, one eighty-two or one eight two."""
-    if len(digits) > 9 or (whole := cardinal(int(digits), language)) is None:
+    code, names = base_code(language.code), language.names
+    if len(digits) > 9 or (whole := cardinal(int(digits), code)) is None:
         return ()
-    found = [whole, " ".join(cardinal(int(digit), language) or digit for digit in digits)]
+    found = [whole, " ".join(cardinal(int(digit), code) or digit for digit in digits)]
     if len(digits) in (3, 4):
-        head, tail = (cardinal(int(part), language) for part in (digits[:-2], digits[-2:]))
+        head, tail = (cardinal(int(part), code) for part in (digits[:-2], digits[-2:]))
         if digits[-2] != "0":
             found.append(f"{head} {tail}")
-        elif language == "en":
-            found.append(f"{head} hundred" if digits[-1] == "0" else f"{head} oh {tail}")
-        if language == "en" and digits[-2:] != "00":
-            found.append(f"{cardinal(int(digits) // 100 * 100, language)} and {tail}")
-    if language == "en" and "0" in digits:
-        found += [found[1].replace("zero", "oh"), found[1].replace("zero zero", "double oh")]
+        elif digits[-1] == "0" and names.hundred:
+            found.append(f"{head} {names.hundred}")
+        elif digits[-1] != "0" and names.zero:
+            found.append(f"{head} {names.zero} {tail}")
+        if names.after_hundreds and digits[-2:] != "00":
+            found.append(f"{cardinal(int(digits) // 100 * 100, code)} {names.after_hundreds} {tail}")
+    zero = cardinal(0, code)
+    for usual, other in ((f"{zero}", names.zero), (f"{zero} {zero}", names.double_zero)):
+        if other:
+            found.append(found[1].replace(usual, other))
     return tuple(dict.fromkeys(found))
 
 
-def suffixed_readings(language: str) -> dict[str, str]:
+def suffixed_readings(language: LanguageFile) -> dict[str, str]:
     """Return the readings of digits with letters attached, such as "2nd" and "80s"."""
-    if language != "en":
-        return {}
-    found = {
-        f"{number}{'th' if 10 < number < 14 else _SUFFIXES.get(number % 10, 'th')}": str(
-            _spell(number, language, "spellout-ordinal")
-        )
-        for number in range(1, 101)
-    }
+    code, names, found = base_code(language.code), language.names, {}
+    for number in range(1, 101) if names.ordinal_suffixes else ():
+        if said := _spell(number, code, "spellout-ordinal"):
+            found[suffixed_ordinal(number, language)] = said
     for decade in (*range(20, 100, 10), *range(1920, 2000, 10)):
-        found[f"{decade}s"] = str(usual_reading(decade, language))[:-1] + "ies"
+        for ending, plural in names.decade_endings.items():
+            if (said := usual_reading(decade, code)) and said.endswith(ending):
+                found[f"{decade}{names.decade_suffix}"] = said.removesuffix(ending) + plural
     return found
+
+
+def suffixed_ordinal(number: int, language: LanguageFile) -> str:
+    """Return "22nd": the digits, with the suffix of their longest listed ending."""
+    suffixes = language.names.ordinal_suffixes
+    ending = max(filter(str(number).endswith, suffixes), key=len, default="")
+    return f"{number}{suffixes.get(ending, '')}"
 
 
 def roman(number: int) -> str:

@@ -1,6 +1,5 @@
 """Spoken forms: what is left of a name when digits are spelled out and spacing is ignored."""
 
-import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,49 +8,13 @@ import numpy as np
 
 from ..numeric.arrays import Ints, Longs
 from ..numeric.kernels import kernel, leaf
-from . import numbers
 from .characters import DIGIT, LETTER, SYMBOL
 from .hashing import find, mix
 from .language import Language
 from .strings import pack
 from .tokens import END_LETTER, FIRST_LETTER, KIND, SPACED, WORD, Tokens, tokenize
 
-ARTICLES = {
-    "en": ("the",),
-    "de": ("der", "die", "das"),
-    "fr": ("le", "la", "les"),
-    "nl": ("de", "het"),
-    "es": ("el", "la", "los", "las"),
-    "it": ("il", "lo", "la", "gli", "le"),
-    "pt": ("o", "a", "os", "as"),
-}
-_TAIL = re.compile(
-    r"(?i)\s*[(\[][^(\[]*[)\]]\s*$|\s(?:feat\.?|ft\.|featuring)\s.*"
-    r"|\s[-–]\s[^-–]*\b(?:remaster(?:ed)?|remix|mix|edit|version|live|mono|stereo)\b[^-–]*$"
-)
-_HEAD = re.compile(r"^\([^)]*\)\s*")
-_DIGITS = re.compile(r"[0-9]+(?:,[0-9]{3}\b)*")
-_LONE_NUMERAL = re.compile(r"(?<=\w )[IVX](?=$|:)")
-_ENGLISH_RESPELLINGS = [
-    (re.compile(pattern), said)
-    for pattern, said in (
-        (r"(?i)^st\b\.?(?= )", "saint"),
-        (r"(?i)(?<= )st\b\.?$", "street"),
-        (r"(?i)(?<= )['’]?n['’]?(?= )", "and"),
-        (r"(?i)in['’](?!\w)", "ing"),
-        (r"(?<=[0-9])\.(?=[0-9])", " point "),
-        (r"(?i)(?:#|\bno\. ?)(?=[0-9])", "number "),
-        (r"\$(?=[A-Za-z])|(?<=[A-Za-z])\$", "s"),
-        (r"(?<=[A-Za-z])!(?=[a-z])", "i"),
-        (r" \+ ", " and "),
-    )
-]
-_MAY_VARY = re.compile(  # a quick test that the patterns above might apply
-    r"[0-9(\[$!#+]|[Nn]['’]|^[Ss][Tt]\b"
-    r"| (?:[-–] |[IVX](?:$|:)|['’]?[Nn]\b|[Ss][Tt]\b|[Ff](?:[Tt]\.|[Ee][Aa][Tt]))"
-)
 _BASE = np.uint64(0x9E3779B97F4A7C15)
-_MAX_NAME = 300  # longer names are not said in any form
 
 
 class Speech(NamedTuple):
@@ -126,27 +89,3 @@ def spoken_words(texts: Iterable[str], language: Language) -> list[list[str]]:
     letters = speech.letters.tobytes().decode("utf-32-le")
     words = [letters[start:end] for start, end in pairwise(speech.starts.tolist())]
     return [[*filter(None, words[start:end])] for start, end in pairwise(tokens.first.tolist())]
-
-
-def other_wordings(name: str, code: str) -> list[str]:
-    """Return other ways to say a name: without its tail or article, or with numbers read otherwise."""
-    forms = [name]
-    if _MAY_VARY.search(name) and len(name) <= _MAX_NAME:
-        short = _HEAD.sub("", _TAIL.sub("", _TAIL.sub("", name)))
-        if short and short != name:
-            forms.append(short)
-        said = _LONE_NUMERAL.sub(lambda found: {"I": "1", "V": "5", "X": "10"}[found[0]], forms[-1])
-        for pattern, replacement in _ENGLISH_RESPELLINGS if code == "en" else ():
-            said = pattern.sub(replacement, said)
-        if said != forms[-1]:
-            forms.append(said)
-        for found in [*_DIGITS.finditer(said)][:2]:
-            if len(found[0]) > 1:
-                before, after = said[: found.start()], said[found.end() :]
-                forms += [
-                    f"{before} {way} {after}" for way in numbers.readings(found[0].replace(",", ""), code)
-                ]
-    article, space, _ = name.partition(" ")
-    if space and article.lower() in ARTICLES.get(code, ()):
-        forms += [form[len(article) + 1 :] for form in forms]
-    return forms[1:]

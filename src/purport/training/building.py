@@ -16,8 +16,9 @@ from ..engine.nbest.choosing import built_in_weights
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import DataError
 from ..intents.training import Method as IntentMethod
+from ..languages import base_code, language_file
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
-from ..text.language import base_code, load_language
+from ..text.language import load_language
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
@@ -50,7 +51,7 @@ def train_project(
 ) -> Engine:
     """Train on a project that is already read. The same project and seed give the same model."""
     code = project.language or "en"
-    language = load_language(code)
+    language = load_language(language_file(code))
     examples = [*project.examples, *sample_templates(project, seed=seed)]
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
@@ -82,7 +83,7 @@ def train_project(
     weighed = (
         (labels.slots[slot], catalogs[slot], weights[slot].weight, weights[slot].bucket) for slot in catalogs
     )
-    index = build_index(weighed, language, base_code(code))
+    index = build_index(weighed, language, language_file(code))
 
     variations = Variations(
         examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, code, seed

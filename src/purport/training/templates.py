@@ -21,9 +21,9 @@ from ..data.records import (
     Wording,
     outside_spans,
 )
-from ..text.language import base_code, common_words
+from ..languages import base_code, language_file
+from ..text.language import common_words
 from ..text.numbers import cardinal
-from ..text.spoken import ARTICLES
 from ..text.words import rough_words
 
 MAX_PER_TEMPLATE = 200
@@ -178,7 +178,7 @@ class _Sampler:
         """Return any words at all. Some are the project's own, as a song may share a room's name."""
         rng, draw = self._rng, self._rng.random()
         if anchored and draw < 0.15 and self._listed:
-            article = rng.choice(("", *ARTICLES.get(self._language, ())))
+            article = rng.choice(("", *language_file(self._language).names.articles))
             return f"{article} {rng.choice(self._listed)}".strip()
         if anchored and draw < 0.3:
             words = "".join(

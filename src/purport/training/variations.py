@@ -9,8 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..data.records import Catalog, Example, SlotSpec, Span, outside_spans
+from ..languages import base_code
 from ..numeric.arrays import Floats
-from ..text.language import base_code, common_words
+from ..text.language import common_words
 from ..text.tokens import folded_words
 from ..values import sample_phrase
 

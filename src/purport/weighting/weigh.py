@@ -13,9 +13,10 @@ from ..data.evidence.queries import read_queries
 from ..data.records import Catalog, Evidence, Example
 from ..encoder import Encoder
 from ..errors import DataError, suggest
+from ..languages import base_code, language_file
 from ..numeric.arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import find_all
-from ..text.language import Language, base_code, load_language
+from ..text.language import Language, load_language
 from ..text.tokens import tokens_of
 from .auto import NameSignals, fit_auto, regress
 from .buckets import bucket_of, fit_edges
@@ -72,7 +73,7 @@ def weigh_catalogs(
         log.info("Over %s entries, the encoder does not re-rank graph search.", f"{_MOST_RERANKED:,}")
         encoder = None
     sources = Sources(used, asked, clicks, code, encoder.sentence_vectors if encoder else None)
-    weigher = _Weigher(method, sources, sampler, phrases, load_language(language), buckets)
+    weigher = _Weigher(method, sources, sampler, phrases, load_language(language_file(language)), buckets)
     return {slot: weigher.weigh(slot, catalog, seeds[slot]) for slot, catalog in catalogs.items()}
 
 

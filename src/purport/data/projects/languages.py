@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 
 from ...errors import DataError
-from ...text.language import base_code, common_words
+from ...languages import base_code
+from ...text.language import common_words
 
 _WORD = re.compile(r"[ぁ-ヿ一-鿿]|[^\W\d_ぁ-ヿ一-鿿]+")  # in Chinese and Japanese, a character
 _UNLISTED = 2.0  # the Zipf frequency of a word that a language's list lacks

@@ -16,8 +16,8 @@ from ...data.catalogs import catalog_of
 from ...data.files import tidy
 from ...data.records import Catalog, Entry
 from ...errors import RequestError, suggest
+from ...languages import language_file
 from ...numeric.arrays import Bytes, Floats
-from ...text.language import base_code
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
 from .journal import Edit
@@ -47,7 +47,11 @@ def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
 
 class Editor:
     def __init__(self, model: Model) -> None:
-        self._slots, self._language, self._code = model.slots, model.core.language, base_code(model.language)
+        self._slots, self._language, self._file = (
+            model.slots,
+            model.core.language,
+            language_file(model.language),
+        )
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
 
     def slot_number(self, slot: str, field: str = "slot") -> int:
@@ -136,7 +140,7 @@ class Editor:
             return slot, catalog, weights, np.concatenate([entries.buckets[rows] for entries, rows in parts])
 
         slots = sorted({slot for layer in layers for slot in layer.index.shelves})
-        return build_index(map(gather, slots), self._language, self._code)
+        return build_index(map(gather, slots), self._language, self._file)
 
     def _index(self, entries: Mapping[int, list[Entry]]) -> Index:
         def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
@@ -146,7 +150,7 @@ class Editor:
             size = len(catalog.names)
             return slot, catalog, np.ones(size, np.float32), np.full(size, _TOP_BUCKET, np.uint8)
 
-        return build_index(map(weigh, sorted(entries)), self._language, self._code)
+        return build_index(map(weigh, sorted(entries)), self._language, self._file)
 
 
 def _named_exactly(entry: Entry, alike: Mapping[Place, Entry]) -> list[Place]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...data.records import outside_spans
-from ...text.language import base_code
+from ...languages import base_code
 from ..model import Habits, Model
 from ..resolving.typed import has_value
 from ..results import Refusal, Slot

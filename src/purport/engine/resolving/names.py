@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import NAMED, spoken_keys
-from ...text.language import base_code
-from ...text.spoken import ARTICLES, spoken_words
+from ...languages import language_file
+from ...text.spoken import spoken_words
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Alternative, Slot
 from .spelling import REWORDED, closeness, match_of
@@ -40,7 +40,7 @@ class Names:
 
     def __init__(self, model: Model) -> None:
         self._slots, self._language, self._ranker = model.slots, model.core.language, model.ranker
-        self._articles = ARTICLES.get(base_code(model.language), ())
+        self._articles = language_file(model.language).names.articles
 
     def only(self, catalogs: Catalogs, number: int, slot: Slot, place: Place, fit: int) -> Slot:
         """Give the slot the one entry that its words matched."""

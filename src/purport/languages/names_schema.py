@@ -1,0 +1,34 @@
+"""The `[names]` table of a language's file. docs/typed-slots.md explains each key."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from .schema import Table
+
+Text = Annotated[str, Meta(min_length=1)]
+
+
+class Names(Table, frozen=True):
+    """How written names are said. Models store keys made from these, so a shipped entry may not change."""
+
+    articles: list[Text] = []
+    ampersand: Text = "&"
+    short_forms: dict[Text, Text] = {}
+    credits: list[Text] = []
+    editions: list[Text] = []
+    first_words: dict[Text, Text] = {}
+    inner_words: dict[Text, Text] = {}
+    last_words: dict[Text, Text] = {}
+    clipped_endings: dict[Text, Text] = {}
+    before_digits: dict[Text, Text] = {}
+    letter_signs: dict[Text, Text] = {}
+    inner_signs: dict[Text, Text] = {}
+    point: str = ""
+    hundred: str = ""
+    after_hundreds: str = ""
+    zero: str = ""
+    double_zero: str = ""
+    ordinal_suffixes: dict[str, Text] = {}
+    decade_suffix: str = ""
+    decade_endings: dict[Text, Text] = {}
