@@ -1,1 +1,0 @@
-"""Third, a request that was understood too poorly to act on is refused."""
