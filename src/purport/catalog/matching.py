@@ -16,8 +16,8 @@ from ..text.tokens import Tokens, tokenize
 
 # Columns of a match. FROM and TO are token rows of the batch. ROW is the first of ENTRIES entries that fit.
 FROM, TO, SLOT, BUCKET, FIT, LAYER, ROW, ENTRIES = range(8)
-# Values of FIT: the name or an alias, another wording of one, a sound-alike.
-NAMED, REWORDED, SOUNDS_LIKE = range(3)
+# Values of FIT: the name or an alias, another wording of one, a sound-alike, a value labelled in training.
+NAMED, REWORDED, SOUNDS_LIKE, SEEN = range(4)
 # Columns of a posting. The last tells whether the next posting has the same form.
 _SLOT, _BUCKET, _FIT, _ROW, _CONTINUED = range(5)
 MAX_NAME_TOKENS = 32
@@ -61,6 +61,12 @@ def without_slots(keys: Keys, *slots: int) -> Keys:
 
 def no_matches() -> Ints:
     return np.zeros((0, ENTRIES + 1), np.int32)
+
+
+@leaf
+def list_key(matches: Ints, match: int) -> int:
+    """Return what features call a match's list: a slot's catalog and its labelled values are two lists."""
+    return ~matches[match, SLOT] if matches[match, FIT] == SEEN else matches[match, SLOT]  # type: ignore[no-any-return]
 
 
 @kernel
@@ -162,7 +168,7 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
 @leaf
 def _add_matches(keys: Keys, at: int, start: int, end: int, layer: int, matches: Ints, count: int) -> int:
     """Add a match for each slot in the postings from `at` on. Return the count, or -1 for want of room."""
-    slot = -1 << 31  # none yet; small negative slots stand for values seen in training
+    slot = -1
     while at >= 0:
         posting = keys.postings[at]
         if not is_removed(keys, posting[_SLOT], posting[_ROW]):

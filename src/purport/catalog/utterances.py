@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from ..numeric.arrays import Ints, Longs
+from ..text.lexicon import Gloss
 from ..text.tokens import Tokens
 
 
 class Utterances(NamedTuple):
     tokens: Tokens
     contexts: Tokens  # a text per utterance, or none at all
-    matches: Ints  # see `matching`; a SLOT of -1 - s marks a value that slot s had in training
+    matches: Ints  # see `matching`
     first_match: Longs
+    gloss: Gloss

@@ -153,6 +153,7 @@ class Project:
     evidence: Evidence = field(default_factory=Evidence)
     unused: list[str] = field(default_factory=list)  # a line for each thing in the sources that was left out
     templates: list[Template] = field(default_factory=list)
+    language_additions: str = ""
 
     def absorb(self, other: "Project") -> None:
         """Add another source's contents. Where the two differ on a setting, the later one holds."""

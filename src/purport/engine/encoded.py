@@ -1,63 +1,55 @@
 """Parsing with a pretrained encoder, which is skipped where the plain models are sure."""
 
 from collections.abc import Sequence
-from itertools import compress
 
-import numpy as np
 from msgspec.structs import replace
 
-from ..encoder import Encoder, Encoding
-from ..numeric.arrays import Bools, Bytes
+from ..encoder import Encoder
+from ..numeric.arrays import Bytes
 from ..text.tokens import tokenize
 from .decoding.decoder import Decoder
-from .decoding.layout import PROBABILITIES, SCOPE, TAGGING, Decoded, Hints
+from .decoding.layout import Hints
+from .frames import Frame
 from .model import Encoded, Model, Projections
 from .parser import Parser
 from .request import Request
-from .results import Result
 
-_SURE_SCOPE, _SURE_INTENT, _SURE_TAGGING = 0.5, 0.98, np.log(0.99)
-
-
-class EncodedParser(Parser):
-    def __init__(self, model: Model, encoded: Encoded) -> None:
-        own = replace(model, core=encoded.core, scope_threshold=encoded.scope_threshold)
-        super().__init__(own, _EncodingDecoder(own, encoded))
-        self._plain = Parser(model)
-
-    def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
-        def part(chosen: Bools) -> tuple[list[str], list[str] | None]:
-            return [*compress(texts, chosen)], [*compress(contexts, chosen)] if contexts else None
-
-        decoded = self._plain.decoder.decode(texts, contexts, request)
-        sure = self._sure(decoded)
-        if sure.all():
-            return self._plain.finish(texts, contexts, decoded, request)
-        plain = iter(self._plain.finish(*part(sure), decoded.of(sure), request))
-        encoded = iter(super().parse(*part(~sure), request))
-        return [next(plain if is_sure else encoded) for is_sure in sure]
-
-    def _sure(self, decoded: Decoded) -> Bools:
-        scores = decoded.text_scores
-        intent = (scores[:, SCOPE] > _SURE_SCOPE) & (scores[:, PROBABILITIES] > _SURE_INTENT)
-        return (intent | (len(self.model.classes) == 1)) & (scores[:, TAGGING] > _SURE_TAGGING)  # type: ignore[no-any-return]
+_SURE = 0.97
 
 
-class _EncodingDecoder(Decoder):
-    def __init__(self, model: Model, encoded: Encoded) -> None:
+class EncodingDecoder(Decoder):
+    """For a model whose `core` was fitted with the encoder."""
+
+    def __init__(self, model: Model, projections: Projections, encoder: Encoder) -> None:
         super().__init__(model)
-        self._projections, self._encoder = encoded.projections, Encoder(encoded.files)
+        self._projections, self._encoder = projections, encoder
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request
     ) -> Hints:
-        tokens = tokenize(data, self._core.language.characters) if self._projections.tags.size else None
-        vectors = self._encoder.encode(texts, tokens)
-        return with_vectors(super().hints(texts, data, contexts, request), vectors, self._projections)
+        classes, tags = self._projections.classes, self._projections.tags
+        vectors = self._encoder.encode(
+            texts, tokenize(data, self._core.language.characters) if tags.size else None
+        )
+        hints = super().hints(texts, data, contexts, request)
+        if tags.size:
+            urges = hints.tag_scores if len(hints.tag_scores) else 0
+            hints = hints._replace(tag_scores=vectors.tokens @ tags.T + urges)
+        return hints._replace(class_scores=vectors.sentences @ classes, encoded=vectors.sentences)
 
 
-def with_vectors(hints: Hints, vectors: Encoding, projections: Projections) -> Hints:
-    tag_scores = hints.tag_scores
-    if projections.tags.size:
-        tag_scores = vectors.tokens @ projections.tags.T + (tag_scores if len(tag_scores) else 0)
-    return hints._replace(class_scores=vectors.sentences @ projections.classes, tag_scores=tag_scores)
+class EncodedParser(Parser):
+    def __init__(self, model: Model, encoded: Encoded) -> None:
+        own = replace(model, core=encoded.core)
+        super().__init__(own, EncodingDecoder(own, encoded.projections, Encoder(encoded.files)))
+        self._plain = Parser(model)
+
+    def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
+        frames, sure = self._plain.read(texts, contexts, request), max(_SURE, request.threshold)
+        if unsure := [at for at, frame in enumerate(frames) if frame.confidence <= sure]:
+            again = super().read(
+                [texts[at] for at in unsure], contexts and [contexts[at] for at in unsure], request
+            )
+            for at, frame in zip(unsure, again, strict=True):
+                frames[at] = frame
+        return frames

@@ -6,7 +6,7 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,11 +19,12 @@ from .edits.journal import Action, Edit, read_edits
 from .edits.ledger import Ledger, are_many
 from .encoded import EncodedParser
 from .explaining import explain, search
-from .model import KIND, Model
-from .nbest.choosing import parse_nbest
+from .format_1 import Model1
+from .model import FORMAT, KIND, Model
+from .nbest.choosing import Listener, read_nbest
 from .nbest.hypotheses import HypothesisLike, as_hypotheses
 from .parser import Parser
-from .request import Request, allowed_classes
+from .request import Request, allowed_classes, checked_threshold
 from .results import Candidate, Explanation, Result
 
 if TYPE_CHECKING:
@@ -69,9 +70,9 @@ class Engine:
             if self.lm:
                 # Claim a new folder first, so that a kill at any point leaves a model in it.
                 if not (target / storage.MANIFEST).exists():
-                    storage.save(target, KIND, replace(model, has_lm=False))
+                    storage.save(target, KIND, replace(model, has_lm=False), FORMAT)
                 self.lm.save(target / _LM_FOLDER)
-            storage.save(target, KIND, model)
+            storage.save(target, KIND, model, FORMAT)
 
         storage.check_target(target, KIND)
         self._ledger.save(target, write)
@@ -82,6 +83,7 @@ class Engine:
         *,
         context: str = "",
         refuse: bool = True,
+        threshold: float | None = None,
         intents: Iterable[str] | None = None,
         entries: ExtraEntries | None = None,
         now: datetime | None = None,
@@ -89,9 +91,10 @@ class Engine:
         """Return what the text means.
 
         `context` is the previous intent or prompt, as the training rows gave it. `intents` limits the choice.
+        `threshold` is the confidence over which to act, in place of the model's own.
         `entries` adds to the catalogs for this request alone. Dates and times are relative to `now`.
         """
-        request = self._request(refuse, intents, entries, now)
+        request = self._request(refuse, threshold, intents, entries, now)
         return self._parser.parse((text,), (context,) if context else None, request)[0]
 
     def parse_many(
@@ -100,6 +103,7 @@ class Engine:
         *,
         contexts: Iterable[str] | None = None,
         refuse: bool = True,
+        threshold: float | None = None,
         intents: Iterable[str] | None = None,
         entries: ExtraEntries | None = None,
         now: datetime | None = None,
@@ -107,7 +111,7 @@ class Engine:
         """Return what `parse` would for each text, using every core."""
         if isinstance(texts, str):
             raise RequestError("parse_many takes a list of texts. For one, call parse.")
-        request, batch = self._request(refuse, intents, entries, now), list(texts)
+        request, batch = self._request(refuse, threshold, intents, entries, now), list(texts)
         given = None if contexts is None else list(contexts)
         if given is not None and len(given) != len(batch):
             raise RequestError(
@@ -132,6 +136,7 @@ class Engine:
         history: "History | None" = None,
         context: str = "",
         refuse: bool = True,
+        threshold: float | None = None,
         intents: Iterable[str] | None = None,
         entries: ExtraEntries | None = None,
         now: datetime | None = None,
@@ -140,8 +145,10 @@ class Engine:
 
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
-        request = self._request(refuse, intents, entries, now)
-        return parse_nbest(self._parser, as_hypotheses(hypotheses), context, request, self.lm, history)
+        request = self._request(refuse, threshold, intents, entries, now)
+        listener = self.lm and Listener(self.lm, history or self.lm.start())
+        frame = read_nbest(self._parser, as_hypotheses(hypotheses), context, request, listener)
+        return self._parser.judge.conclude(frame, request)
 
     def explain(
         self,
@@ -149,12 +156,13 @@ class Engine:
         *,
         context: str = "",
         refuse: bool = True,
+        threshold: float | None = None,
         intents: Iterable[str] | None = None,
         entries: ExtraEntries | None = None,
         now: datetime | None = None,
     ) -> Explanation:
         """Parse, and say why the result came out as it did."""
-        return explain(self._parser, text, context, self._request(refuse, intents, entries, now))
+        return explain(self._parser, text, context, self._request(refuse, threshold, intents, entries, now))
 
     @property
     def slots(self) -> dict[str, SlotInfo]:
@@ -201,13 +209,19 @@ class Engine:
         return before.size(number) - after.size(number) if action == "remove" else len(edit.entries)
 
     def _request(
-        self, refuse: bool, intents: Iterable[str] | None, entries: ExtraEntries | None, now: datetime | None
+        self,
+        refuse: bool,
+        threshold: float | None,
+        intents: Iterable[str] | None,
+        entries: ExtraEntries | None,
+        now: datetime | None,
     ) -> Request:
         catalogs = self._ledger.catalogs
         if entries:
             catalogs = self._ledger.editor.for_request(catalogs, entries)
         allowed = NO_HINTS.allowed if intents is None else allowed_classes(self.model, intents)
-        return Request(catalogs, allowed, refuse, now)
+        threshold = self._parser.model.threshold if threshold is None else checked_threshold(threshold)
+        return Request(catalogs, allowed, threshold, refuse, now)
 
 
 def load(folder: str | PathLike[str]) -> Engine:
@@ -226,7 +240,9 @@ def fold_edits(engine: Engine) -> None:
 
 
 def _without_edits(folder: Path) -> Engine:
-    model = storage.load(folder, KIND, Model)
+    model: Any = storage.load(folder, KIND, Model1, Model)
+    if isinstance(model, Model1):
+        model = model.migrated()
     if not model.has_lm:
         return Engine(model)
     from ..lm import load as load_lm

@@ -1,18 +1,22 @@
 """Shows what a parse saw: the words that chose the intent, and the catalog entries in play."""
 
+from math import exp
+
 import numpy as np
 from msgspec.structs import replace
 
 from ..catalog.layers import Catalogs, Place
-from ..catalog.matching import FROM, SLOT, TO
+from ..catalog.matching import FIT, FROM, SEEN, SLOT, TO
 from ..catalog.utterances import Utterances
+from ..deciding.scorer import FORM
 from ..intents.classifier import score_all
 from ..intents.features import intent_features, vectorize
 from ..numeric.arrays import Ints
 from ..text.strings import pack
 from ..text.tokens import START, STOP
-from .decoding.kernel import hear
-from .decoding.layout import CLASS, SCOPE, Hints
+from .decoding.hearing import Ears, hear
+from .decoding.layout import TRACED_ODDS, Hints
+from .frames import Frame
 from .limits import pack_checked
 from .parser import Parser
 from .request import Request
@@ -23,38 +27,49 @@ _MOST_CUES = 60
 
 
 def explain(parser: Parser, text: str, context: str, request: Request) -> Explanation:
-    contexts = [context] if context else None
-    result = parser.parse([text], contexts, request)[0]
-    decoded = parser.decoder.decode([text], contexts, request)
+    frame = parser.read([text], [context] if context else None, replace(request, traced=True))[0]
+    factors = _factors(frame)
+    result = parser.judge.conclude(frame, request)
     heard, _ = _hear(parser, [text], context, request)
     words = heard.tokens.rows[:, [START, STOP]].tolist()
     return Explanation(
         result,
-        _cues(parser, text, context, request, words[:_MOST_CUES], decoded.texts.item(0, CLASS)),
-        _candidates(parser, request.catalogs, result, words, heard.matches),
-        decoded.text_scores.item(0, SCOPE),
-        parser.model.scope_threshold,
+        _cues(parser, frame, request, words[:_MOST_CUES]),
+        _candidates(parser, request.catalogs, result, words, heard.matches[heard.matches[:, FIT] != SEEN]),
+        frame.scope,
+        request.threshold,
+        factors,
     )
+
+
+def _factors(frame: Frame) -> dict[str, float]:
+    trace = frame.trace()
+    form = 1 / (1 + exp(-trace.item(TRACED_ODDS + FORM)))
+    meant = frame.ranking[0].confidence if frame.ranking else frame.scope * form
+    return {
+        "scope": frame.scope,
+        "form": form,
+        "intent": min(meant / (frame.scope * form), 1),
+        "slots": min(frame.confidence / meant, 1),
+    }
 
 
 def _hear(parser: Parser, texts: list[str], context: str, request: Request) -> tuple[Utterances, Hints]:
     core, data = parser.model.core, pack(texts)
     hints = parser.decoder.hints(texts, data, [context] * len(texts) if context else None, request)
-    heard = hear(core.language, core.seen_values, request.catalogs.base, data, hints.contexts, hints.matches)
-    return heard, hints
+    ears = Ears(core.language, core.lexicon, core.seen_values, request.catalogs.base)
+    return hear(ears, data, hints.contexts, hints.matches), hints
 
 
-def _cues(
-    parser: Parser, text: str, context: str, request: Request, words: list[list[int]], best: int
-) -> list[Cue]:
+def _cues(parser: Parser, frame: Frame, request: Request, words: list[list[int]]) -> list[Cue]:
     """Return how much of the best class's lead is lost when each word is left out."""
-    core = parser.model.core
+    core, text, best = parser.model.core, frame.text, frame.number
     texts = [text, *(f"{text[:start]} {text[end:]}" for start, end in words)]
-    heard, hints = _hear(parser, texts, context, request)
+    heard, hints = _hear(parser, texts, frame.context, request)
     vectors = vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary)
-    scores = score_all(core.classifier, vectors)[:, : core.classifier.classes]
+    scores = score_all(core.classifier, vectors, heard.gloss.sentences)[:, : core.classifier.classes]
     scores += hints.class_scores if len(hints.class_scores) else 0
-    others = np.flatnonzero(core.class_intents != core.class_intents[best])
+    others = np.flatnonzero(core.habits.intents != core.habits.intents[best])
     lead = scores[:, best] - (scores[:, others[scores[0, others].argmax()]] if len(others) else 0)
     return [
         Cue(text[start:end], start, end, float(lead[0] - lost))

@@ -1,21 +1,26 @@
 """Everything that a model folder holds."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from msgspec import Struct, field
+import numpy as np
+from msgspec import Struct, field, msgpack
 
 from ..catalog.index import Index
 from ..catalog.sounds.ranker import built_in
-from ..data.records import Value
+from ..data.records import Example, Value
+from ..deciding.evidence import Sign
+from ..deciding.habits import CLOSED, LISTED, OPEN, TYPED
 from ..encoder import EncoderFiles
-from ..numeric.arrays import Floats
+from ..languages import LanguageFile, language_file
+from ..numeric.arrays import Bytes, Floats
 from ..weighting.scorer import Scorer
 from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram
 from .nbest.list_classifier import ListClassifier
-from .refusing.grammar import Grammar
+from .resolving.pairings import Grammar
 
-KIND = "model"
+KIND, FORMAT = "model", 2
 
 
 class SlotModel(Struct, frozen=True):
@@ -32,6 +37,14 @@ class SlotModel(Struct, frozen=True):
     scorer: Scorer | None  # weights the entries that are added later
 
 
+def slot_kinds(slots: Sequence[SlotModel]) -> Bytes:
+    kinds = [
+        TYPED if slot.type or slot.patterns else CLOSED if slot.closed else LISTED if slot.scorer else OPEN
+        for slot in slots
+    ]
+    return np.array(kinds, np.uint8)
+
+
 class IntentClass(Struct, frozen=True):
     """An intent, with the slot values that some of its wordings imply."""
 
@@ -39,22 +52,6 @@ class IntentClass(Struct, frozen=True):
     domain: str | None
     fixed: tuple[tuple[str, Value], ...]
     grammar: Grammar | None = None
-
-
-class Habits(Struct, frozen=True):
-    """How an intent's examples are worded, outside their slots."""
-
-    targets: list[str]  # its closed slots
-    cues: list[str]  # words that announce one of them
-    stand_ins: list[str]  # words that stand where one of them would, and name none: "lights"
-    suspect: int  # bits of the phrasings that count against it
-    negated: list[str]  # the words that follow their negations
-    poles: dict[str, list[str]]  # a word that they never have, such as "up" -> its opposites that they do
-    units: list[str]  # words that they have only after a number or other typed value: "minutes"
-    words: list[str]  # kept only where a check needs them
-    sentences: list[list[str]]  # the words of its one or two examples, or else those that all share
-    heads: list[str]  # a request needs one of these: "descale", where "kettle" alone will not do
-    essential: list[str]  # in every example, and in none of a look-alike intent's: "on", beside turn_off
 
 
 class Projections(Struct, frozen=True):
@@ -69,7 +66,6 @@ class Encoded(Struct, frozen=True):
 
     files: EncoderFiles
     core: Core
-    scope_threshold: float
     projections: Projections
 
 
@@ -77,20 +73,37 @@ class Model(Struct, frozen=True):
     language: str
     slots: list[SlotModel]
     classes: list[IntentClass]
-    habits: dict[str, Habits]  # by intent
     core: Core
     index: Index
-    scope_threshold: float
+    threshold: float  # a reading is acted on if its confidence is over this
+    packed_examples: Bytes  # so that loading need not read them
     class_ngram: ClassNgram
     nbest_weights: Floats
+    language_additions: str = ""  # the text of the user's own language file
     list_classifier: ListClassifier | None = None
     has_lm: bool = False  # in a folder of its own, so that a model without one loads none of its code
     ranker: Floats = field(default_factory=built_in)
     encoded: Encoded | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
 
+    @property
+    def language_file(self) -> LanguageFile:
+        return language_file(self.language, self.language_additions)
+
+    def examples(self) -> list[Example]:
+        """Return what the model was trained on, with templates as drawn. A negative has no intent."""
+        return msgpack.decode(self.packed_examples.data, type=list[Example])
+
+    def has_targets(self, number: int) -> bool:
+        """Tell whether a class's intent acts on a closed slot."""
+        return bool(self.core.habits.traits[number, Sign.HAS_TARGETS])
+
     def slots_by_class(self) -> list[list[int]]:
         """Return the numbers of the slots that each class may have."""
         tags = self.core.tagger.tags.tolist()
         bounds = pairwise(self.core.tagger.tag_starts.tolist())
         return [[tag // 2 for tag in tags[start + 1 : end : 2]] for start, end in bounds]
+
+
+def pack_examples(examples: list[Example]) -> Bytes:
+    return np.frombuffer(msgpack.encode(examples), np.uint8)

@@ -15,8 +15,10 @@ from .model import Model
 class Request(Struct, frozen=True, gc=False):
     catalogs: Catalogs
     allowed: Bools  # by class; empty when all are
-    refuse: bool
-    now: datetime | None
+    threshold: float
+    refuse: bool = True
+    now: datetime | None = None
+    traced: bool = False  # frames keep their evidence
 
 
 def allowed_classes(model: Model, intents: Iterable[str]) -> Bools:
@@ -31,3 +33,9 @@ def allowed_classes(model: Model, intents: Iterable[str]) -> Bools:
             f"The model has no intent {name!r}. {suggest(str(name), dict.fromkeys(known))}", "intents"
         )
     return np.array([each.intent in chosen for each in model.classes])
+
+
+def checked_threshold(threshold: float) -> float:
+    if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+        raise RequestError(f"The threshold must be a number from 0 to 1, not {threshold!r}.", "threshold")
+    return threshold

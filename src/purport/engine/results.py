@@ -10,7 +10,7 @@ MAX_ALTERNATIVES = 5
 
 Match = Literal["exact", "spoken", "sound"]
 Fit = Match | Literal["part"]  # a search also finds the names that contain the words
-Reason = Literal["out_of_scope", "ambiguous", "negated", "unknown_value"]
+Reason = Literal["out_of_scope", "ambiguous", "negated", "unknown_value", "missing_value"]
 
 
 class Alternative(Struct, frozen=True, gc=False):
@@ -87,5 +87,6 @@ class Explanation(Struct, frozen=True):
     result: Result
     cues: list[Cue]
     candidates: list[Candidate]
-    scope: float  # the request is out of scope when this is under `scope_threshold`
-    scope_threshold: float
+    scope: float  # the probability that it is a request for this project at all
+    scope_threshold: float  # the threshold for acting. The confidence is never above `scope`
+    factors: dict[str, float]  # the probabilities whose product is the confidence

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..numeric.arrays import Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.arrays import Ints, Longs, frozen, offsets_of
 from ..numeric.lanes import padded
 from ..numeric.linear import compact
 from ..semantic.space import Space, build_space, count_words, unit_rows
@@ -21,19 +21,15 @@ def command_space(words: Longs, commands: Ints, count: int) -> tuple[Longs, Spac
     return keys, build_space(counts, _MOST_DIMENSIONS)
 
 
-def closeness_weights(space: Space) -> Floats:
-    """Return (words, commands): summed over a request's words, its cosines times the length of its vector."""
-    return space.weights[:, None] * space.u @ unit_rows(space.document_vectors()).T
-
-
 def matcher(keys: Longs, space: Space) -> Classifier:
-    """Return the classifier whose scores are the cosines between a request and the commands."""
-    rows = np.hstack([closeness_weights(space), space.weights[:, None] * space.u]).astype(np.float32)
+    """Return the classifier whose scores go by the cosines between a request and the commands."""
+    folding = space.weights[:, None] * space.u
+    # Summed over a request's words: its cosines times the length of its vector, and then that vector.
+    rows = np.hstack([folding @ unit_rows(space.document_vectors()).T, folding]).astype(np.float32)
     features, columns = np.nonzero(rows)
     weights, order = compact(features, columns, rows[features, columns], len(keys), padded(rows.shape[1]))
     # Each known word counts once, and nothing else counts.
     counted = np.append(np.ones(len(keys)), 0).astype(np.float32)
     vocabulary = Vocabulary(make_table(keys[order]), counted, (np.arange(BLOCKS) == WORDS).astype(np.float32))
-    return frozen(
-        Classifier(vocabulary, weights, np.zeros(weights.width, np.float32), len(space.v), len(space.s))
-    )
+    projection, bias = np.zeros((0, weights.width), np.float32), np.zeros(weights.width, np.float32)
+    return frozen(Classifier(vocabulary, weights, projection, bias, len(space.v), len(space.s)))

@@ -1,10 +1,10 @@
-"""Intent features: word and letter n-grams, word pairs, catalog matches and context, as TF-IDF vectors."""
+"""Intent features: word and letter n-grams, word pairs, matches, context and marks, as TF-IDF vectors."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..catalog.matching import BUCKET, FROM, SLOT, TO
+from ..catalog.matching import BUCKET, FROM, TO, list_key
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Floats, Ints, Longs
 from ..numeric.kernels import kernel, leaf
@@ -12,11 +12,12 @@ from ..numeric.lanes import prefetch
 from ..text.characters import DIGIT, UNSPACED
 from ..text.hashing import Table, find, mix
 from ..text.language import zipf
+from ..text.marks import NEUTRAL
 from ..text.tokens import ACCENTS, END_LETTER, FIRST_LETTER, KIND, WORD, written
 
 # Each block of features is scaled to a length of its own.
-BLOCKS = 5
-WORDS, LETTERS, PAIRS, MATCHES, CONTEXT = range(BLOCKS)
+BLOCKS = 6
+WORDS, LETTERS, PAIRS, MATCHES, CONTEXT, MARKS = range(BLOCKS)
 _PAIR_REACH = 5
 _LONGEST_GRAM = 5
 _EDGE = 32
@@ -46,7 +47,9 @@ class Vectors(NamedTuple):
 @kernel
 def intent_features(heard: Utterances, frequencies: Table) -> Features:
     count = len(heard.tokens.first) - 1
-    size = _LONGEST_GRAM * len(heard.tokens.letters) + (12 + _PAIR_REACH) * len(heard.tokens.rows) + count
+    size = (
+        _LONGEST_GRAM * len(heard.tokens.letters) + (12 + _PAIR_REACH) * len(heard.tokens.rows) + 65 * count
+    )
     keys = np.empty(size + 3 * len(heard.matches) + 2 * len(heard.contexts.rows), np.int64)
     starts = np.zeros(count * BLOCKS + 1, np.int64)
     return Features(starts, keys[: _extract(heard, frequencies, starts, keys)])
@@ -91,7 +94,7 @@ def _extract(heard: Utterances, frequencies: Table, starts: Longs, keys: Longs) 
         starts[text * BLOCKS + PAIRS + 1] = size
 
         for match in range(heard.first_match[text], heard.first_match[text + 1]):
-            start, stop, slot = matches[match, FROM], matches[match, TO], matches[match, SLOT]
+            start, stop, slot = matches[match, FROM], matches[match, TO], list_key(matches, match)
             surprise = 0
             for token in range(start, stop):
                 surprise += 75 - zipf(frequencies, rows[token, WORD])
@@ -108,6 +111,13 @@ def _extract(heard: Utterances, frequencies: Table, starts: Longs, keys: Longs) 
                 size += 2
                 previous = word
         starts[text * BLOCKS + CONTEXT + 1] = size
+
+        marks = 0
+        for token in range(first, end):
+            marks |= heard.gloss.marks[token] & ~NEUTRAL
+        while marks:
+            keys[size], marks, size = mix(MARKS, marks & -marks), marks & (marks - 1), size + 1
+        starts[text * BLOCKS + MARKS + 1] = size
     return size
 
 

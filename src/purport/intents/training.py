@@ -4,39 +4,34 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..catalog.utterances import Utterances
-from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
+from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen
 from ..numeric.lanes import WIDTH, padded
 from ..numeric.linear import compact, worth_weighing
-from ..semantic.space import Space, unit_rows
-from ..text.hashing import Table, find_all, make_table, number_keys
+from ..semantic.space import unit_rows
+from ..text.hashing import Table, make_table, number_keys
 from ..text.tokens import WORD
-from .classifier import Classifier, score_all
-from .commands import closeness_weights, command_space, matcher
-from .features import BLOCKS, Features, Vectors, Vocabulary, intent_features, vectorize
+from .classifier import Classifier
+from .commands import command_space, matcher
+from .features import BLOCKS, Vectors, Vocabulary, intent_features, vectorize
 from .svm import fit_svm
 
 Method = Literal["auto", "svm", "lsa"]
 COST = 2.0
-BLOCK_LENGTHS = (0.63, 0.63, 0.45, 0.3, 0.3)
+BLOCK_LENGTHS = (0.63, 0.63, 0.45, 0.3, 0.3, 0.3)
 DOMAIN_WEIGHT = 0.3
-SEMANTIC_WEIGHT = 0.5
-# With an encoder, a class also scores by the cosine to its mean sentence vector, around a usual one.
-CENTROID_WEIGHT, USUAL_COSINE = 2.0, 0.6
+# For the word vectors and the encoder's: their length among the features, and the weight of the cosine to a
+# class's mean vector, which is counted from a usual one.
+VECTOR_LENGTHS, CENTROID_WEIGHTS, USUAL_COSINE = (0.8, 1.0), (1.5, 2.0), 0.6
 _SMALLEST_WEIGHT = 0.008
 _FEWEST_MADE_UP = 3  # a feature of made-up rows alone counts from this many uses
 
 
 class Fitted(NamedTuple):
     classifier: Classifier
-    projection: Floats  # (encoder size, classes): what a sentence vector adds to the scores
-
-    def scores(self, features: Features, sentences: Floats, chosen: Bools) -> Floats:
-        lengths, blocks = np.diff(features.starts), np.repeat(chosen, BLOCKS)
-        own = Features(offsets_of(lengths[blocks]), features.keys[np.repeat(blocks, lengths)])
-        scores = score_all(self.classifier, vectorize(own, self.classifier.vocabulary))
-        return scores[:, : self.classifier.classes] + sentences[chosen] @ self.projection
+    projection: Floats  # (encoder size, classes): what the encoder's vector adds to the scores
 
 
 class ClassifierTrainer:
@@ -46,74 +41,78 @@ class ClassifierTrainer:
         self,
         heard: Utterances,
         frequencies: Table,
-        sentences: Floats,
+        encoded: Floats,
+        *,
         labels: Ints,
         domains: Ints,
         genuine: Bools,
     ) -> None:
         """`labels` is -1 for a row in no class, and `domains` has a number per class."""
-        self.features, self._tokens = intent_features(heard, frequencies), heard.tokens
-        self._sentences, self._labels, self._domains, self._genuine = sentences, labels, domains, genuine
-        self._numbers, self._keys = number_keys(self.features.keys)
-        self._lengths = np.diff(self.features.starts[::BLOCKS])
+        self._features, self._tokens = intent_features(heard, frequencies), heard.tokens
+        self._sentences = heard.gloss.sentences, encoded
+        self._labels, self._domains, self._genuine = labels, domains, genuine
+        self._numbers, self._keys = number_keys(self._features.keys)
+        self._lengths = np.diff(self._features.starts[::BLOCKS])
         self._worth = worth_weighing(self._numbers, len(self._keys), self._lengths, labels)
 
     def fit_lsa(self, shares: Floats) -> Fitted:
-        classifier = matcher(*self._space(shares))
-        return Fitted(classifier, np.zeros((self._sentences.shape[1], classifier.classes), np.float32))
+        used = np.where((shares > 0) & self._genuine, self._labels, -1)
+        commands, classes = np.repeat(used, np.diff(self._tokens.first)), len(self._domains)
+        space = command_space(self._tokens.rows[commands >= 0, WORD], commands[commands >= 0], classes)
+        return Fitted(matcher(*space), np.zeros((self._sentences[1].shape[1], classes), np.float32))
 
-    def fit_svm(self, shares: Floats, *, semantic: bool = False, rough: bool = False) -> Fitted:
+    def fit_svm(self, shares: Floats, *, rough: bool = False) -> Fitted:
         """Fit on the rows with a share above 0, each as costly to get wrong as its share.
 
-        The domain SVM and the semantic matcher are linear too, so one row of weights holds all their sums.
+        The domain SVM and the cosines to the centroids are linear too, so one row of weights holds the sums.
         """
         vocabulary, keys = self._vocabulary(shares > 0)
-        count, classes, size = len(keys), len(self._domains), self._sentences.shape[1]
-        centroids = np.zeros((classes + 1, size), np.float32)
-        if size:
-            np.add.at(centroids, self._labels, self._sentences * (shares * self._genuine)[:, None])
-        scale = 1 / (1 + CENTROID_WEIGHT / 3) if size else 1
-        if semantic:
-            said, space = self._space(shares)
-            words = find_all(vocabulary.table, said)
-            closeness = SEMANTIC_WEIGHT * closeness_weights(space) / vocabulary.idf[words, None]
-
+        count, classes = len(keys), len(self._domains)
         cells, rest = [], []
-        for first, block in self._blocks(
-            vectorize(self.features, vocabulary), count, shares, 0.4 if rough else 0.1
-        ):
-            if semantic:
-                block[words] += closeness[:, first : first + WIDTH]
+        vectors = vectorize(self._features, vocabulary)
+        for first, block in self._blocks(vectors, count, shares, 0.4 if rough else 0.1):
             found = np.flatnonzero(np.abs(block[:count]) >= _SMALLEST_WEIGHT)
             features, columns = np.divmod(found, block.shape[1])
             cells.append(
                 (features.astype(np.int32), (columns + first).astype(np.int32), block[features, columns])
             )
             rest.append(block[count:].copy())
+        scale, (words, encoded, bias) = self._with_centroids(np.hstack(rest), shares)
+
         features, columns, values = map(np.concatenate, zip(*cells, strict=True))
-        order, dense = np.argsort(features, kind="stable"), np.hstack(rest)
+        order = np.argsort(features, kind="stable")
         weights, order = compact(
-            features[order], columns[order], scale * values[order], len(keys), padded(classes)
+            features[order], columns[order], scale * values[order], count, padded(classes)
         )
         vocabulary = Vocabulary(
             make_table(keys[order]), vocabulary.idf[np.append(order, -1)], vocabulary.lengths
         )
-        bias = np.pad(
-            dense[-1] - (CENTROID_WEIGHT * USUAL_COSINE if size else 0), (0, weights.width - classes)
-        )
-        projection = dense[:-1] + CENTROID_WEIGHT * unit_rows(centroids[:-1]).T
-        return frozen(
-            Fitted(
-                Classifier(vocabulary, weights, scale * bias, classes, 0),
-                np.asarray(scale * projection, np.float32),
-            )
-        )
+        words, bias = (np.pad(part, ((0, 0), (0, weights.width - classes))) for part in (words, bias))
+        return frozen(Fitted(Classifier(vocabulary, weights, words, bias[0], classes, 0), encoded))
+
+    def _with_centroids(self, dense: Floats, shares: Floats) -> tuple[float, list[Floats]]:
+        """Return what keeps the scores on their scale, and the weights of both kinds of vector and the bias."""
+        *parts, bias = np.split(dense, np.cumsum([sentences.shape[1] for sentences in self._sentences]))
+        used = np.flatnonzero(self._genuine & (self._labels >= 0))
+        members = csr_array((shares[used], (self._labels[used], used)), (dense.shape[1], len(shares)))
+        pull = 0.0
+        for part, sentences, length, weight in zip(
+            parts, self._sentences, VECTOR_LENGTHS, CENTROID_WEIGHTS, strict=True
+        ):
+            if len(part):
+                part[:] = length * part + weight * unit_rows(members @ sentences).T
+                pull += weight
+        scale = 1 / (1 + pull / 3)
+        return scale, [np.asarray(scale * part, np.float32) for part in (*parts, bias - pull * USUAL_COSINE)]
 
     def _blocks(
         self, vectors: Vectors, count: int, shares: Floats, tolerance: float
     ) -> Iterator[tuple[int, Floats]]:
         """Yield the first class and the weights of a few classes at a time: features, dimensions, bias."""
-        vectors, count = _with_dense(vectors, count, self._sentences), count + self._sentences.shape[1]
+        dense = np.hstack(
+            [length * part for length, part in zip(VECTOR_LENGTHS, self._sentences, strict=True)]
+        )
+        vectors, count = _with_dense(vectors, count, dense), count + dense.shape[1]
         costs = (COST * shares).astype(np.float32)
         classes = len(self._domains)
         domains = int(self._domains.max()) + 1
@@ -142,14 +141,6 @@ class ClassifierTrainer:
             make_table(self._keys[known]), idf.astype(np.float32), np.array(BLOCK_LENGTHS, np.float32)
         )
         return frozen(vocabulary), self._keys[known]
-
-    def _space(self, shares: Floats) -> tuple[Longs, Space]:
-        commands = np.repeat(
-            np.where((shares > 0) & self._genuine, self._labels, -1), np.diff(self._tokens.first)
-        )
-        return command_space(
-            self._tokens.rows[commands >= 0, WORD], commands[commands >= 0], len(self._domains)
-        )
 
 
 def _with_dense(vectors: Vectors, count: int, dense: Floats) -> Vectors:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from msgspec import convert
+from msgspec import convert, field
 
 from .names_schema import Names
 from .schema import Cues, Messages, Table, Words
@@ -19,8 +19,8 @@ class LanguageFile(Table, frozen=True, eq=False, kw_only=True):
     code: str  # with its region, if it has one
     words: Words = Words()
     cues: Cues = Cues()
-    roles: dict[str, list[str]] = {}
-    opposites: dict[str, dict[str, list[str]]] = {}
+    roles: dict[str, list[str]] = field(default_factory=dict)
+    opposites: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     messages: Messages
     names: Names = Names()
 

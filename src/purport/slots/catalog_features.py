@@ -1,6 +1,6 @@
 """What catalog matches tell the tagger. They describe an entry and never name it, so catalogs can change."""
 
-from ..catalog.matching import BUCKET, FIT, FROM, NAMED, SLOT, TO
+from ..catalog.matching import BUCKET, FIT, FROM, NAMED, SEEN, SLOT, TO, list_key
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Ints, Longs
 from ..numeric.kernels import leaf
@@ -32,13 +32,14 @@ def describe_matches(heard: Utterances, text: int, frequencies: Table, notes: In
         while matches[low, TO] <= start:
             low += 1
         surprise = covered = rival = 0
-        leads = matches[match, SLOT] >= 0 and matches[match, BUCKET] > 1
+        seen = matches[match, FIT] == SEEN
+        leads = not seen and matches[match, BUCKET] > 1
         for token in range(start, end):
             surprise += 75 - zipf(frequencies, heard.tokens.rows[token, WORD])
         for other in range(low, high):
             if matches[other, FROM] > start:
                 break
-            if matches[other, TO] < end or (matches[other, SLOT] < 0) != (matches[match, SLOT] < 0):
+            if matches[other, TO] < end or (matches[other, FIT] == SEEN) != seen:
                 continue
             if matches[other, TO] - matches[other, FROM] > end - start:
                 covered |= matches[other, BUCKET] > 0 or matches[match, BUCKET] == 0
@@ -64,21 +65,21 @@ def add_catalog_features(
     """Add the token's keys at keys[size:] and return their end. Matches before `nearest` are too far back."""
     matches = heard.matches
     for match in range(nearest, heard.first_match[text + 1]):
-        start, end, slot = matches[match, FROM], matches[match, TO], matches[match, SLOT]
+        start, end, slot = matches[match, FROM], matches[match, TO], list_key(matches, match)
         if start > token + 1:
             break
         if token > end:
             continue
-        bucket = matches[match, BUCKET]
+        bucket, seen = matches[match, BUCKET], matches[match, FIT] == SEEN
         rarity = notes[match, _RARITY]
         covered = notes[match, _COVERED]
         if not start <= token < end:
-            if detail == EVERYTHING and slot >= 0 and bucket > 0 and not covered:
+            if detail == EVERYTHING and not seen and bucket > 0 and not covered:
                 keys[size] = mix(mix(101, slot), 2 * (token == end) + (bucket > 1))
                 size += 1
             continue
         place = mix(mix(100, slot), 2 * (token == start) + (token == end - 1))
-        if slot < 0:
+        if seen:
             keys[size], keys[size + 1] = mix(place, covered), mix(mix(place, 2), rarity)
             size += 2
         elif detail != EVERYTHING:

@@ -11,6 +11,7 @@ from ..numeric.kernels import kernel, leaf
 from ..text.characters import DIGIT
 from ..text.hashing import find, key_of, mix
 from ..text.language import Language, zipf
+from ..text.marks import ACTS
 from ..text.tokens import (
     ACCENTS,
     END_LETTER,
@@ -23,7 +24,7 @@ from ..text.tokens import (
 )
 from .catalog_features import NOTES, PER_MATCH, add_catalog_features, describe_matches
 
-_WORD_FEATURES = 32
+_WORD_FEATURES = 34
 _CONTEXT_WORDS = 12
 _EDGE, _NUMBER = 1, 100
 
@@ -144,6 +145,9 @@ def _add_word_features(
         for far in range(3, min(after, 5) + 1):
             keys[size] = mix(23, rows[token + far, WORD])
             size += 1
+    if heard.gloss.marks[token]:  # any cue, polite word or action, where training had only a few
+        keys[size] = mix(24, heard.gloss.marks[token] & ~ACTS)
+        size += 1
     if rows[token, ACCENTS]:
         keys[size] = mix(30, written(rows, token))
         size += 1

@@ -29,6 +29,7 @@ class TaggerTrainer:
         self,
         heard: Utterances,
         vectors: Floats,
+        *,
         intents: Ints,
         gold_tags: Ints,
         slots_by_intent: Sequence[Collection[int]],

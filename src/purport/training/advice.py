@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..catalog.matching import FROM, SLOT, TO
+from ..catalog.matching import FIT, FROM, SEEN, SLOT, TO
 from ..data.records import Example, SlotSpec, is_literal
 from ..numeric.arrays import Ints, Longs
 
@@ -55,7 +55,7 @@ def advise(
     literal = np.flatnonzero([*map(is_literal, examples)])
     for name, slot in catalog_slots.items():
         labelled = spans[(spans[:, 1] == slot) & np.isin(spans[:, 0], literal)]
-        found = matches[matches[:, SLOT] == slot].astype(np.int64)
+        found = matches[(matches[:, SLOT] == slot) & (matches[:, FIT] != SEEN)].astype(np.int64)
         listed = np.isin(labelled[:, 2] << 32 | labelled[:, 3], found[:, FROM] << 32 | found[:, TO])
         if not (spans[:, 1] == slot).any():
             log.warning("The catalog of %s cannot help: no example or template has that slot.", name)

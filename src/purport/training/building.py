@@ -8,28 +8,31 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..catalog.index import build_index
-from ..data.records import Example, Project
+from ..data.records import TEMPLATE_MARK, Example, Project, is_literal
 from ..encoder import Encoder
+from ..engine.decoding.hearing import Ears
 from ..engine.engine import Engine
-from ..engine.model import Encoded, Model
+from ..engine.model import Encoded, Model, pack_examples, slot_kinds
 from ..engine.nbest.choosing import built_in_weights
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import DataError
 from ..intents.training import Method as IntentMethod
-from ..languages import base_code, language_file
+from ..languages import language_file
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
 from ..text.language import load_language
+from ..text.lexicon import lexicon_of
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
-from .declarations import gather_catalogs, intent_classes, intent_habits, ordered_slots, slot_models
-from .fitting import Fitter
+from .declarations import gather_catalogs, intent_classes, ordered_slots, slot_models
+from .fillers import Fillers
+from .fitting import Fitter, Recipe
 from .labels import Labels
 from .recognizer import Transcripts
-from .rows import Hearing
+from .refining import THRESHOLD
+from .rows import Hearing, Material, seen_values
 from .templates import sample_templates
 from .variations import Variations
-from .wording import Wording
 
 if TYPE_CHECKING:
     from ..lm import LanguageModel
@@ -46,12 +49,14 @@ def train_project(
     intents: IntentMethod = "auto",
     lm: "LanguageModel | None" = None,
     encoder: Encoder | None = None,
+    threshold: float | None = None,
     buckets: int = 5,
     seed: int = 0,
 ) -> Engine:
     """Train on a project that is already read. The same project and seed give the same model."""
     code = project.language or "en"
-    language = load_language(language_file(code))
+    file = language_file(code, project.language_additions)
+    language = load_language(file)
     examples = [*project.examples, *sample_templates(project, seed=seed)]
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
@@ -83,22 +88,22 @@ def train_project(
     weighed = (
         (labels.slots[slot], catalogs[slot], weights[slot].weight, weights[slot].bucket) for slot in catalogs
     )
-    index = build_index(weighed, language, language_file(code))
+    index = build_index(weighed, language, file)
 
-    variations = Variations(
-        examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, code, seed
-    )
-    negatives = [*map(Example, project.negatives), *variations.senseless_alone()] if labels.domains else []
-    babble = variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else []
+    fillers = Fillers(examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, file, seed)
+    variations = Variations(examples, fillers, file)
     transcripts = Transcripts(examples, dev, seed)
-    hearing = Hearing(examples, labels, specs, language, index.keys)
-    rows = hearing.rows(
+    negatives = [*map(Example, project.negatives)] if labels.domains else []
+    material = Material(
         examples,
         [*variations.of_examples(), *transcripts.variations()],
-        negatives,
-        babble,
-        seed,
+        variations.drills(),
+        [*negatives, *variations.senseless_alone()] if labels.domains else [],
+        variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else [],
     )
+    seen = seen_values(examples, labels.slots, language)
+    hearing = Hearing(labels, specs, Ears(language, lexicon_of(file), seen, index.keys))
+    rows = hearing.rows(material, seed)
     advise(
         rows.examples[: len(examples)],
         rows.spans,
@@ -107,16 +112,41 @@ def train_project(
         specs,
     )
 
-    wording = Wording(rows, [intent for intent, _ in labels.classes], specs, base_code(code))
     slots = slot_models(specs, weights)
-    known = intent_classes(project, examples, labels)
-    habits = intent_habits(labels, wording)
-    fitter = partial(Fitter, hearing, rows, wording.table(), _DETAIL[weighting], intents, seed=seed)
-    core, threshold, _ = fitter(None).fit(dev)
-    class_ngram = count_ngrams([(example.text, example.slots) for example in examples], language)
-    model = Model(code, slots, known, habits, core, index, threshold, class_ngram, built_in_weights())
+    finished = partial(
+        Model,
+        code,
+        slots,
+        intent_classes(project, labels),
+        index=index,
+        threshold=THRESHOLD,
+        packed_examples=pack_examples(_kept([*examples, *negatives])),
+        class_ngram=count_ngrams([(example.text, example.slots) for example in examples], language),
+        nbest_weights=built_in_weights(),
+        language_additions=project.language_additions,
+    )
+    recipe = Recipe(finished, slot_kinds(slots), _DETAIL[weighting], intents, seed)
+    model, _ = Fitter(hearing, rows, recipe, None).fit(dev)
     model = transcripts.refine(model)
     if encoder:
         log.info("Encoding the examples, to fit both models again with their vectors.")
-        model = replace(model, encoded=Encoded(encoder.files, *fitter(encoder).fit(dev)))
-    return Engine(model, lm)
+        second, projections = Fitter(hearing, rows, recipe, encoder).fit(dev)
+        model = replace(
+            model, threshold=second.threshold, encoded=Encoded(encoder.files, second.core, projections)
+        )
+    return Engine(model if threshold is None else replace(model, threshold=threshold), lm)
+
+
+def _kept(examples: list[Example]) -> list[Example]:
+    """Leave out the files' names, which are the user's own, but keep each template's examples together."""
+    numbers: dict[str, int] = {}
+    return [
+        replace(
+            example,
+            nbest=(),
+            origin=""
+            if is_literal(example)
+            else f"{numbers.setdefault(example.origin, len(numbers))}{TEMPLATE_MARK}",
+        )
+        for example in examples
+    ]

@@ -1,16 +1,14 @@
 """Turns what a project declares into what its model keeps of slots and intents."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ..catalog.entries import merge_catalogs
 from ..data.catalogs import catalog_of
 from ..data.records import Catalog, Entry, Example, Project, SlotSpec
-from ..engine.model import Habits, IntentClass, SlotModel
+from ..engine.model import IntentClass, SlotModel
 from ..weighting import Weights
 from .grammars import find_grammars
 from .labels import Labels
-from .wording import Wording
 
 
 def ordered_slots(project: Project, examples: Sequence[Example]) -> dict[str, SlotSpec]:
@@ -60,16 +58,9 @@ def slot_models(specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights]) -
     ]
 
 
-def intent_classes(project: Project, examples: Sequence[Example], labels: Labels) -> list[IntentClass]:
-    grammars = find_grammars(project, examples)
+def intent_classes(project: Project, labels: Labels) -> list[IntentClass]:
+    grammars = find_grammars(project)
     return [
         IntentClass(intent, labels.domains.get(intent), fixed, grammars.get((intent, fixed)))
         for intent, fixed in labels.classes
     ]
-
-
-def intent_habits(labels: Labels, wording: Wording) -> dict[str, Habits]:
-    slots: dict[str | None, set[int]] = defaultdict(set)
-    for (intent, _), own in zip(labels.classes, labels.slots_by_class, strict=True):
-        slots[intent] |= own
-    return {intent or "": wording.habits(intent, own) for intent, own in slots.items()}

@@ -12,23 +12,23 @@ from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
 from ..data.records import Example, Hypothesis
 from ..engine.decoding.layout import NO_HINTS
+from ..engine.frames import Frame
 from ..engine.model import Model
-from ..engine.nbest.choosing import measure, shares_of
+from ..engine.nbest.choosing import ballot_of, measure
 from ..engine.nbest.class_ngram import count_ngrams
 from ..engine.nbest.list_classifier import ListClassifier, list_evidence, list_features
-from ..engine.nbest.vote import intent_vote
+from ..engine.nbest.vote import intent_of, intent_vote
 from ..engine.parser import Parser
 from ..engine.request import Request
-from ..engine.results import Result
 from ..numeric.arrays import Doubles, Floats, frozen
+from ..numeric.choices import Choices, fit_choices
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from ..text.tokens import folded_words
-from .choices import Choice, fit_choices
 from .mishearing import as_heard
 
 log = logging.getLogger(__name__)
-_Measured = tuple[list[Result], Doubles]
+_Measured = tuple[list[Frame], Doubles]
 _MOST_HELD_OUT = 800
 _MOST_NAMES = 1500
 _FEWEST = 30  # rows, to refine anything
@@ -70,38 +70,43 @@ class Transcripts:
             return model
         log.info("Learning to choose from %d n-best lists.", len(self._trials))
         others = [example for number, example in enumerate(self._examples) if number not in self._held]
-        language, request = model.core.language, Request(catalogs, NO_HINTS.allowed, False, None)
+        language, request = model.core.language, Request(catalogs, NO_HINTS.allowed, model.threshold)
         parser = Parser(
             replace(model, class_ngram=count_ngrams([(e.text, e.slots) for e in others], language))
         )
         measured = [measure(parser, example.nbest, example.context, request) for example in self._trials]
-        meant = parser.parse([e.text for e in self._trials], [e.context for e in self._trials], request)
+        meant = parser.read([e.text for e in self._trials], [e.context for e in self._trials], request)
         model = replace(model, nbest_weights=self._nbest_weights(model.nbest_weights, meant, measured))
         if len(self._held) < _FEWEST or len({known.intent for known in model.classes}) < 2:
             return model
         blend = self._blend(model, _fit_lists(others, language), measured)
         return replace(model, list_classifier=_fit_lists(self._examples, language)._replace(blend=blend))
 
-    def _nbest_weights(self, prior: Floats, meant: list[Result], measured: list[_Measured]) -> Floats:
+    def _nbest_weights(self, prior: Floats, meant: list[Frame], measured: list[_Measured]) -> Floats:
         """Favour the hypotheses that parse most like the true text."""
         choices = []
-        for example, said, (results, measures) in zip(self._trials, meant, measured, strict=True):
+        for example, said, (frames, measures) in zip(self._trials, meant, measured, strict=True):
             errors = np.array(
-                [(one.intent != example.intent) + len(_values(said) ^ _values(one)) for one in results]
+                [
+                    (intent_of(one) != (example.intent or "")) + len(_values(said) ^ _values(one))
+                    for one in frames
+                ]
             )
             if errors.min() < errors.max():
-                choices.append(Choice((measures - measures[0]).astype(np.float32), errors == errors.min(), 1))
-        return fit_choices(choices, prior, _NBEST_STIFFNESS, or_none=False)
+                choices.append(((measures - measures[0]).astype(np.float32), errors == errors.min()))
+        return fit_choices(Choices.among(choices), prior, _NBEST_STIFFNESS, or_none=False)
 
     def _blend(self, model: Model, classifier: ListClassifier, measured: list[_Measured]) -> Floats:
         """Weigh a classifier that has not met the trials against their hypotheses' own vote."""
         choices = []
-        for example, (results, measures) in zip(self._trials, measured, strict=True):
+        for example, (frames, measures) in zip(self._trials, measured, strict=True):
             if example.intent in classifier.intents:
-                voted = intent_vote(results, shares_of(results, measures, model.nbest_weights))
+                voted = intent_vote(
+                    frames, ballot_of(frames, measures, model.nbest_weights, model.threshold).shares
+                )
                 evidence = list_evidence(classifier, example.nbest, voted, model.core.language)
-                choices.append(Choice(evidence, np.array(classifier.intents) == example.intent, 1))
-        return fit_choices(choices, classifier.blend, _NBEST_STIFFNESS, or_none=False)
+                choices.append((evidence, np.array(classifier.intents) == example.intent))
+        return fit_choices(Choices.among(choices), classifier.blend, _NBEST_STIFFNESS, or_none=False)
 
     def _ranker(self, model: Model, catalogs: Catalogs) -> Floats:
         numbers = {
@@ -125,17 +130,15 @@ class Transcripts:
             if not catalogs.look_up(slot, key) and (found := catalogs.like_text(slot, heard, language)):
                 rows = {place.row for place, _ in catalogs.look_up(slot, right) if not span.unlisted}
                 places, features = zip(*found, strict=True)
-                choices.append(
-                    Choice(np.array(features), np.array([place.row in rows for place in places]), 1)
-                )
+                choices.append((np.array(features), np.array([place.row in rows for place in places])))
         if len(choices) < _FEWEST:
             return model.ranker
         log.info("Refining the name ranker on %d misheard or unlisted names.", len(choices))
-        return fit_choices(choices, model.ranker, _RANKER_STIFFNESS, or_none=True)
+        return fit_choices(Choices.among(choices), model.ranker, _RANKER_STIFFNESS, or_none=True)
 
 
-def _values(result: Result) -> set[tuple[str, str]]:
-    return {(slot.slot, slot.id or str(slot.value).lower()) for slot in result.slots}
+def _values(frame: Frame) -> set[tuple[str, str]]:
+    return {(slot.slot, slot.id or str(slot.value).lower()) for slot in frame.slots}
 
 
 def _fit_lists(examples: Sequence[Example], language: Language) -> ListClassifier:

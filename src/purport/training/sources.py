@@ -11,6 +11,7 @@ from typing import get_args
 from ..data.projects.sources import read_examples, read_project
 from ..encoder import load_encoder
 from ..engine.engine import Engine
+from ..engine.request import checked_threshold
 from ..errors import DataError, suggest
 from ..intents.training import Method as IntentMethod
 from ..weighting import Method as WeightingMethod
@@ -35,6 +36,7 @@ def train(
     intents: IntentMethod = "auto",
     encoder: Location | None = None,
     lm: Location | None = None,
+    threshold: float | None = None,
     seed: int = 0,
 ) -> Engine:
     """Train on project folders and data files. The options are those of `purport train`."""
@@ -46,6 +48,8 @@ def train(
             raise DataError(f"{value!r} is no choice for {option}. {suggest(value, get_args(choices))}")
     if not isinstance(seed, int) or seed < 0:
         raise DataError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    if threshold is not None:
+        checked_threshold(threshold)
     language_model = import_module("..lm", __package__).load(lm) if lm else None
     pretrained = load_encoder(str(encoder)) if encoder else None
     paths = [path for source in sources for path in _paths(source)]
@@ -70,6 +74,7 @@ def train(
         intents=intents,
         encoder=pretrained,
         lm=language_model,
+        threshold=threshold,
         seed=seed,
     )
 

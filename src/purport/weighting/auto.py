@@ -9,11 +9,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..numeric.arrays import Bools, Doubles, Floats, frozen
+from ..numeric.arrays import Bools, Doubles, Floats
+from ..numeric.choices import Choices, fit_choices
 from ..text.hashing import Table
 from .bags import Bags, Lookup, fit_log_ratios, make_lookup
 from .classifier import Batch, Classifier, HeldOut, Labelled
-from .scorer import PLAIN, Profile, lexical_bags, likenesses, logistic
+from .scorer import PLAIN, Profile, lexical_bags, likenesses
 
 # The topic and usual coefficient of each of `Profile.signals`.
 _USUAL = [
@@ -81,13 +82,8 @@ def regress(signals: Floats, is_seed: Bools) -> Floats:
     """Return a coefficient per signal and then the bias, with seeds and negatives counting equally in all."""
     of_evidence = [_USUAL_EVIDENCE] * (signals.shape[1] - len(_USUAL))
     usual = [*(value for _, value in _USUAL), *of_evidence, _USUAL_BIAS]
-    rows, coefficients = np.column_stack([signals, np.ones(len(signals))]), np.array(usual)
     seeds = int(is_seed.sum())
     each = min(seeds, len(is_seed) - seeds)
     shares = each / np.where(is_seed, max(seeds, 1), max(len(is_seed) - seeds, 1))
-    # Newton's method with the curvature at its largest: one matrix serves every step, and none overshoots.
-    step = np.linalg.inv(rows.T * shares @ rows / 4 + _FIRMNESS * np.eye(len(usual)))
-    for _ in range(60):
-        errors = shares * (logistic(rows @ coefficients) - is_seed)
-        coefficients -= step @ (errors @ rows + _FIRMNESS * (coefficients - usual))
-    return frozen(coefficients.astype(np.float32))
+    rows = np.column_stack([signals, np.ones(len(signals))])
+    return fit_choices(Choices.yes_or_no(rows, is_seed, shares), usual, _FIRMNESS, or_none=True)

@@ -1,24 +1,30 @@
 """Runs the decoding kernel for a request, and tells it what it cannot find by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from ...catalog.matching import BUCKET, FROM, ROW, SLOT, TO
-from ...numeric.arrays import Bytes, Ints
+from ...catalog.matching import BUCKET, FIT, FROM, ROW, SEEN, SLOT, TO
+from ...numeric.arrays import Bytes, Doubles, Floats, Ints, Longs
 from ...text.spoken import speak
-from ...text.tokens import tokenize
+from ...text.tokens import START, STOP, tokenize
+from ..frames import Frame
 from ..limits import pack_checked
 from ..model import Model
 from ..request import Request
+from ..results import RankedIntent, Slot
 from .kernel import box, decode
-from .layout import NO_HINTS, Decoded, Hints
+from .layout import CLASS, NO_HINTS, RANKED, RANKING, SPAN_SLOT, SPANS, TRACED_CLASS, Hints
 from .patterns import compile_patterns, pattern_matches
 
 # Nats a token, for the tagger to take a name that its training could not prepare it for.
 _URGE_MISHEARD = 3.0
 _URGE_NEW_CATALOG = 15.0  # several words that match a name of the user's own are hardly chance
+_BAN = -30.0
 _SEEN_OFTEN = 2  # the bucket of a value that training saw more than once
+_CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
 
 class Decoder:
@@ -27,35 +33,51 @@ class Decoder:
         self._boxed = model.index.keys, box(model.core, model.index.keys)
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
+        self._slot_names = [slot.name for slot in model.slots]
+        pairs = zip(model.core.habits.intents.tolist(), model.classes, strict=True)
+        self._intents = {
+            number: (known.intent, known.domain) for number, known in pairs if known.intent is not None
+        }
 
-    def decode(
-        self,
-        texts: Sequence[str],
-        contexts: Sequence[str] | None,
-        request: Request,
-        misheard: Ints | None = None,
-    ) -> Decoded:
-        """`misheard` are matches by sound, which the tagger is urged to take whole."""
+    def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
+        """Return each text's best reading, with its slots as heard."""
         data = pack_checked(texts)
-        hints = self.hints(texts, data, contexts, request)
-        if misheard is not None:
-            tokens = len(tokenize(data, self._core.language.characters).rows)
-            hints = self._urged(_with_matches(hints, misheard), misheard, tokens, _URGE_MISHEARD)
-        keys, boxed = self._boxed
-        if keys is not request.catalogs.base:
-            boxed = box(self._core, request.catalogs.base)
-            self._boxed = request.catalogs.base, boxed
-        return Decoded(*decode(boxed, data, hints))
+        return self._frames(texts, contexts, request, data, self.hints(texts, data, contexts, request))
+
+    def with_names(self, frame: Frame, request: Request, misheard: Ints) -> Frame:
+        """Read again with matches by sound, which the tagger is urged to take whole."""
+        data, hints = self._hints_for(frame, request)
+        hints = self._urged(_with_matches(hints, misheard), misheard, self._count(data), _URGE_MISHEARD)
+        return self._frames([frame.text], [frame.context], request, data, hints)[0]
+
+    def without_slots(self, frame: Frame, request: Request, slots: Sequence[tuple[int, int, int]]) -> Frame:
+        """Read again, keeping the tagger from each slot between its two offsets."""
+        data, hints = self._hints_for(frame, request)
+        rows = tokenize(data, self._core.language.characters).rows
+        bans = np.zeros((len(rows), self._core.tagger.transitions.shape[1]), np.float32)
+        for slot, start, end in slots:
+            bans[(rows[:, START] < end) & (start < rows[:, STOP]), 2 * slot + 1 : 2 * slot + 3] = _BAN
+        hints = _with_tag_scores(hints, bans)
+        return self._frames([frame.text], [frame.context], request, data, hints)[0]
+
+    def as_mended(self, frame: Frame, request: Request) -> Frame:
+        """Judge again, with the frame's slots in place of the tagger's."""
+        data, hints = self._hints_for(frame, request)
+        pairs = zip(frame.spans, frame.slots, strict=True)
+        spans = [(span[SPAN_SLOT], slot.start, slot.end, max(slot.confidence, 0.01)) for span, slot in pairs]
+        hints = hints._replace(spans=np.array(spans, np.float32).reshape(-1, 4), number=frame.number)
+        return self._frames([frame.text], [frame.context], request, data, hints)[0]
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request
     ) -> Hints:
         """Gather the context, the allowed classes, and the matches of patterns and edited entries."""
         hints = NO_HINTS
-        if contexts or len(request.allowed):
+        if contexts or len(request.allowed) or request.traced:
             hints = hints._replace(
-                contexts=pack_checked(contexts, "context") if contexts else hints.contexts,
+                contexts=pack_checked(contexts, "context") if contexts and any(contexts) else hints.contexts,
                 allowed=request.allowed,
+                traces=np.empty((len(texts) * request.traced, RANKED, TRACED_CLASS + 1), np.float32),
             )
         if len(request.catalogs.layers) > 1 or self._patterns:
             language = self._core.language
@@ -67,11 +89,53 @@ class Decoder:
                 hints = self._heeding_new_catalogs(hints, len(tokens.rows))
         return hints
 
+    def _hints_for(self, frame: Frame, request: Request) -> tuple[Bytes, Hints]:
+        data = pack_checked([frame.text])
+        return data, self.hints([frame.text], data, [frame.context] if frame.context else None, request)
+
+    def _count(self, data: Bytes) -> int:
+        return len(tokenize(data, self._core.language.characters).rows)
+
+    def _frames(
+        self,
+        texts: Sequence[str],
+        contexts: Sequence[str] | None,
+        request: Request,
+        data: Bytes,
+        hints: Hints,
+    ) -> list[Frame]:
+        keys, boxed = self._boxed
+        if keys is not request.catalogs.base:
+            boxed = box(self._core, request.catalogs.base)
+            self._boxed = request.catalogs.base, boxed
+        rows, scores, span_rows, span_scores = decode(boxed, data, hints)
+        names, intents, frames = self._slot_names, self._intents, []
+        all_spans, shares = _rows(span_rows), iter(span_scores.tolist())
+        for text, row, (confidence, scope, best, next_best, last) in zip(texts, _rows(rows), _rows(scores)):  # noqa: B905
+            spans, slots = [*islice(all_spans, row[SPANS])], []
+            for slot, start, end, _, _, _, _, _ in spans:
+                if text[end : end + 1] in _CLOSERS:
+                    end += _closes(text, start, end)
+                heard = text[start:end]
+                slots.append(Slot(names[slot], start, end, heard, heard, None, None, next(shares)))
+            first, second, third = row[RANKING:]
+            ranking = [RankedIntent(*intents[first], best)] if intents else []
+            if second >= 0:
+                ranking.append(RankedIntent(*intents[second], next_best))
+                if third >= 0:
+                    ranking.append(RankedIntent(*intents[third], last))
+            frames.append(Frame(text, "", row[CLASS], spans, slots, ranking, confidence, scope, row))
+        if contexts or request.traced:
+            for at, frame in enumerate(frames):
+                frame.context = contexts[at] if contexts else ""
+                frame.traces = hints.traces[at] if request.traced else None
+        return frames
+
     def _heeding_new_catalogs(self, hints: Hints, tokens: int) -> Hints:
         """Make a slot that was trained with no catalog treat its entries as values that it was shown."""
         new = hints.matches[self._had_no_catalog[hints.matches[:, SLOT]] & (hints.matches[:, ROW] >= 0)]
         hints = self._urged(hints, new[new[:, TO] - new[:, FROM] > 1], tokens, _URGE_NEW_CATALOG)
-        new[:, SLOT], new[:, BUCKET] = -1 - new[:, SLOT], _SEEN_OFTEN
+        new[:, FIT], new[:, BUCKET] = SEEN, _SEEN_OFTEN
         return _with_matches(hints, new)
 
     def _urged(self, hints: Hints, matches: Ints, tokens: int, nats: float) -> Hints:
@@ -81,9 +145,25 @@ class Decoder:
             if 2 * slot + 2 < tags:  # else no example has the slot
                 urges[first, 2 * slot + 1] = urges[first + 1 : end, 2 * slot + 2] = nats
                 urges[end : end + 1, 2 * slot + 2] -= nats
-        return hints._replace(tag_scores=urges + hints.tag_scores if len(hints.tag_scores) else urges)
+        return _with_tag_scores(hints, urges)
+
+
+def _with_tag_scores(hints: Hints, scores: Floats) -> Hints:
+    return hints._replace(tag_scores=scores + hints.tag_scores if len(hints.tag_scores) else scores)
 
 
 def _with_matches(hints: Hints, matches: Ints) -> Hints:
     both = np.concatenate([matches, hints.matches])
     return hints._replace(matches=both[np.argsort(both[:, FROM], kind="stable")])
+
+
+def _rows(table: Longs | Doubles) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows one by one. A batch of them all alive at once would set off the garbage collector."""
+    return zip(*[iter(table.ravel().tolist())] * table.shape[1])  # noqa: B905
+
+
+def _closes(text: str, start: int, end: int) -> bool:
+    """Tell whether the mark at `end` closes a bracket or quote that opened inside the span."""
+    opener, closer = _CLOSERS[text[end]], text[end]
+    opened = text.count(opener, start, end)
+    return opened % 2 == 1 if opener == closer else opened > text.count(closer, start, end)

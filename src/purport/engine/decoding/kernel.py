@@ -1,14 +1,24 @@
-"""The kernel that takes a batch from bytes to intents and tagged spans."""
+"""The kernel that takes a batch from bytes to each text's best reading and its confidence."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SLOT, TO, Keys, find_matches, match_offsets
+from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SEEN, SLOT, TO, Keys
 from ...catalog.utterances import Utterances
+from ...deciding.evidence import DOUBT_FROM, DOUBT_SLOT, DOUBT_TO, DOUBTS, SIGNS, Doubt, Sign
+from ...deciding.habits import CLOSED, MOST_WORDS, announces, compare
+from ...deciding.outline import Outline, draw, make_outline
+from ...deciding.scorer import DIRECT, EVERY_DOUBT, FORM, SCOPE, SLOTS, costliest, log_odds, probability
+from ...deciding.slot_evidence import STRANGE as NAME_LIKE
+from ...deciding.slot_evidence import place_of, weigh_gaps, weigh_slots
+from ...deciding.word_evidence import Case, weigh_words
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
-from ...numeric.arrays import Bytes, Doubles, Floats, Ints, Longs
+from ...numeric.arrays import Bytes, Doubles, Floats, Longs
 from ...numeric.boxes import Box
 from ...numeric.kernels import kernel, leaf
+from ...numeric.lanes import WIDTH
 from ...slots.tagger import (
     TAGGED_FROM,
     TAGGED_PROBABILITY,
@@ -18,17 +28,22 @@ from ...slots.tagger import (
     make_workspace,
     tag,
 )
-from ...text.hashing import Table, find
-from ...text.language import Language
-from ...text.spoken import speak
-from ...text.tokens import START, STOP, WORD, Tokens, tokenize
+from ...text.hashing import find
+from ...text.marks import CUES
+from ...text.tokens import START, STOP, WORD
+from .hearing import Ears, hear
 from .layout import (
     CLASS,
-    FLAGS,
+    CONFIDENCE,
+    DOUBT,
+    DOUBTED_END,
+    DOUBTED_SLOT,
+    DOUBTED_START,
+    IN_SCOPE,
     PROBABILITIES,
     RANKED,
     RANKING,
-    SCOPE,
+    SPAN_ANNOUNCED,
     SPAN_END,
     SPAN_ENTRIES,
     SPAN_FIT,
@@ -38,13 +53,31 @@ from .layout import (
     SPAN_START,
     SPANS,
     STRANGE,
-    TAGGING,
+    TRACED_CLASS,
+    TRACED_ODDS,
     Core,
+    Curve,
     Decoded,
     Hints,
-    Tuning,
 )
-from .ranking import Contest, calibrate_ranking, calibrated, choose_rivals, decide, open_contest
+from .ranking import Contest, choose, open_contest, weigh_score, write_ranking
+
+_CONTRAST = CUES.index("contrast")
+
+
+class _Room(NamedTuple):
+    """Room for any one text of a batch. The arrays with a row per rival are marked."""
+
+    tagging: Workspace
+    outline: Outline
+    contest: Contest
+    tagged: Floats  # by rival
+    counts: Longs  # by rival, of its spans
+    announced: Longs  # by rival
+    traces: Floats  # by rival
+    places: Longs  # by rival
+    strangeness: Floats
+    scratch: Floats
 
 
 @kernel
@@ -53,119 +86,173 @@ def box(core: Core, keys: Keys) -> Box[tuple[Core, Keys]]:
 
 
 @kernel
-def hear(
-    language: Language, seen_values: Keys, keys: Keys, data: Bytes, contexts: Bytes, extra: Ints
-) -> Utterances:
-    """Tokenize packed texts and match them against the catalogs and the values seen in training."""
-    tokens = tokenize(data, language.characters)
-    speech = speak(tokens, language)
-    matches = find_matches(tokens, speech, keys, 0, find_matches(tokens, speech, seen_values, 0, extra))
-    return Utterances(
-        tokens, tokenize(contexts, language.characters), matches, match_offsets(tokens.first, matches)
-    )
-
-
-@kernel
 def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Longs, Doubles, Longs, Doubles]:
     """Return the fields of `Decoded`, as a plain tuple, which is quicker to hand to Python."""
     core, keys = model.content
-    heard = hear(core.language, core.seen_values, keys, data, hints.contexts, hints.matches)
+    heard = hear(
+        Ears(core.language, core.lexicon, core.seen_values, keys), data, hints.contexts, hints.matches
+    )
     vectors = vectorize(intent_features(heard, core.language.frequencies), core.classifier.vocabulary)
     count, tokens = len(heard.tokens.first) - 1, len(heard.tokens.rows)
-    class_scores, room = score_all(core.classifier, vectors), make_workspace(core.tagger, heard)
-    odds = np.empty((2, core.classifier.classes), np.float64)
-    counts, logs = np.empty((2, RANKED), np.int64), np.empty((2, RANKED), np.float64)
-    contest = Contest(odds[0], odds[1], counts[0], counts[1], logs[0], logs[1])
-    tagged = np.empty((RANKED * len(room.path), TAGGED_PROBABILITY + 1), np.float32)
+    tagging, odds = make_workspace(core.tagger, heard), np.empty((3, core.classifier.classes), np.float64)
+    counts = np.empty((2, RANKED), np.int64)
+    room = _Room(
+        tagging,
+        make_outline(heard),
+        Contest(odds[0], odds[1], odds[2], counts[0]),
+        np.empty((RANKED, len(tagging.path), TAGGED_PROBABILITY + 1), np.float32),
+        counts[1],
+        np.empty((RANKED, len(tagging.path)), np.int64),
+        np.empty((RANKED, TRACED_CLASS + 1), np.float32),
+        np.empty((RANKED, DOUBTS, DOUBT_TO + 1), np.int64),
+        np.empty(tokens, np.float32),
+        np.empty((2, max(DIRECT + WIDTH, heard.gloss.sentences.shape[1])), np.float32),
+    )
     decoded = Decoded(
         np.empty((count, RANKING + RANKED), np.int64),
         np.empty((count, PROBABILITIES + RANKED), np.float64),
-        np.empty((tokens, SPAN_ENTRIES + 1), np.int64),
+        np.empty((tokens, SPAN_ANNOUNCED + 1), np.int64),
         np.empty(tokens, np.float64),
     )
-    size = _decode_each(core, heard, hints, class_scores, room, contest, tagged, decoded)
+    size = _decode_each(
+        core, heard, hints, score_all(core.classifier, vectors, heard.gloss.sentences), room, decoded
+    )
     return decoded.texts, decoded.text_scores, decoded.spans[:size], decoded.span_scores[:size]
 
 
 @leaf
 def _decode_each(
-    core: Core,
-    heard: Utterances,
-    hints: Hints,
-    class_scores: Floats,
-    room: Workspace,
-    contest: Contest,
-    all_tagged: Floats,
-    out: Decoded,
+    core: Core, heard: Utterances, hints: Hints, scores: Floats, room: _Room, out: Decoded
 ) -> int:
-    tuning, size = core.tuning, 0
+    contest, size = room.contest, 0
     for text in range(len(out.texts)):
-        row, scores = out.texts[text], out.text_scores[text]
-        scores[SCOPE] = open_contest(contest, class_scores[text], hints, text, tuning.sharpness)
-        count = choose_rivals(contest)
+        count = open_contest(contest, scores[text], hints, text)
         for rival in range(count):
-            tagged = all_tagged[rival * len(room.path) :]
-            found, tagging = tag(
-                core.tagger, core.language, heard, text, contest.rivals[rival], hints.tag_scores, room, tagged
-            )
-            confirmed = _confirmed(heard, text, tagged[:found]) if count > 1 else 0.0
-            contest.evidence[rival] = tuning.tagging_weight * tagging + tuning.match_weight * confirmed
-            contest.spans[rival], contest.taggings[rival] = found, tagging
-        doubt = tuning.sharpness * (tuning.doubt - scores[SCOPE])
-        best = decide(contest, count, core.class_intents, doubt, row, scores)
-        calibrate_ranking(scores[PROBABILITIES:], tuning.intent_curve)
-        tagged = all_tagged[best * len(room.path) :][: contest.spans[best]]
-        row[CLASS], row[SPANS], scores[TAGGING] = contest.rivals[best], len(tagged), contest.taggings[best]
-        row[FLAGS] = _flags(heard.tokens, text, core.words, tagged)
-        _write_spans(heard, text, tagged, tuning, out.spans[size:], out.span_scores[size:])
-        size += len(tagged)
+            _read(core, heard, hints, room, text, rival)
+        best = choose(contest, core.habits.intents, room.traces[:count])
+        for rival in range(RANKED if len(hints.traces) else 0):
+            for column in range(TRACED_CLASS + 1):
+                hints.traces[text, rival, column] = room.traces[rival, column] if rival < count else -1
+        _judge(core, heard, room, best, out.texts[text], out.text_scores[text])
+        out.texts[text, STRANGE] = _write_spans(core, heard, room, text, best, out.spans[size:])
+        for at in range(room.counts[best]):
+            out.span_scores[size + at] = room.tagged[best, at, TAGGED_PROBABILITY]
+        size += room.counts[best]
     return size
 
 
 @leaf
-def _place(heard: Utterances, text: int, span: Floats) -> tuple[int, int, int]:
-    """Return a tagged span's slot, and its first and end token in the batch."""
-    first = heard.tokens.first[text]
-    return int(span[TAGGED_SLOT]), first + int(span[TAGGED_FROM]), first + int(span[TAGGED_TO])
+def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, rival: int) -> None:
+    """Tag the text for one of its rival classes, gather the evidence on that reading, and score it."""
+    number, tagged, trace = room.contest.rivals[rival], room.tagged[rival], room.traces[rival]
+    habits, outline, places = core.habits, room.outline, room.places[rival]
+    if number == hints.number:
+        count, tagging = _take_spans(heard, hints.spans, tagged)
+    else:
+        count, tagging = tag(
+            core.tagger, core.language, heard, text, number, hints.tag_scores, room.tagging, tagged
+        )
+        for at in range(count):
+            tagged[at, TAGGED_PROBABILITY] = _calibrated(tagged[at, TAGGED_PROBABILITY], core.slot_curve)
+    room.counts[rival] = count
+    _set_tags(heard, text, tagged[:count], outline)
+    draw(outline, heard, text, core.lexicon)
+    for at in range(count):
+        slot, start, _ = place_of(heard, text, tagged[at])
+        closed = habits.slot_kinds[slot] == CLOSED
+        room.announced[rival, at] = closed and announces(habits, number, outline.leads[start], slot)
+
+    for sign in range(SIGNS):
+        trace[sign] = habits.traits[number, sign]
+    for doubt in range(DOUBTS):
+        places[doubt, DOUBT_SLOT], places[doubt, DOUBT_FROM], places[doubt, DOUBT_TO] = -1, 0, 0
+    vector = room.scratch[1, : outline.sentences.shape[1]]
+    case = Case(text, number, trace, places, room.strangeness, room.scratch[0, :MOST_WORDS], vector)
+    weigh_score(room.contest, habits.intents, number, trace)
+    weigh_words(case, habits, core.lexicon, heard, outline)
+    weigh_slots(case, habits, heard, outline, tagged[:count])
+    weigh_gaps(case, habits, heard, outline, core.language.number_words)
+    trace[Sign.TAGGING.value], trace[TRACED_CLASS] = np.exp(tagging / 2), number
+    if len(hints.encoded):
+        centre, nearest = compare(habits.by_encoder, number, hints.encoded[text])
+        trace[Sign.ENCODED_CENTRE.value], trace[Sign.ENCODED_NEAREST.value] = centre, nearest
+    log_odds(core.scorer, trace, room.scratch[0], trace[TRACED_ODDS:], EVERY_DOUBT)
 
 
 @leaf
-def _confirmed(heard: Utterances, text: int, tagged: Floats) -> float:
-    """Return how many of the spans, each by its probability, are an entry or a value seen in training."""
-    matches, total = heard.matches, 0.0
-    for span in range(len(tagged)):
-        slot, start, end = _place(heard, text, tagged[span])
-        for match in range(heard.first_match[text], heard.first_match[text + 1]):
-            same_slot = max(matches[match, SLOT], -1 - matches[match, SLOT]) == slot
-            if same_slot and matches[match, FROM] == start and matches[match, TO] == end:
-                total += tagged[span, TAGGED_PROBABILITY]
-                break
-    return total
+def _take_spans(heard: Utterances, spans: Floats, tagged: Floats) -> tuple[int, float]:
+    """Do as `tag` does, with the spans that the caller gave for a batch of one text."""
+    rows, count, token, total = heard.tokens.rows, 0, 0, 0.0
+    for span in range(len(spans)):
+        while token < len(rows) and rows[token, STOP] <= spans[span, TAGGED_FROM]:
+            token += 1
+        first = token
+        while token < len(rows) and rows[token, START] < spans[span, TAGGED_TO]:
+            token += 1
+        if first < token:
+            tagged[count, TAGGED_SLOT], tagged[count, TAGGED_PROBABILITY] = spans[span, 0], spans[span, 3]
+            tagged[count, TAGGED_FROM], tagged[count, TAGGED_TO] = first, token
+            count, total = count + 1, total + np.log(spans[span, TAGGED_PROBABILITY])
+    return count, total
 
 
 @leaf
-def _flags(tokens: Tokens, text: int, words: Table, tagged: Floats) -> int:
-    flags = span = 0
-    for token in range(tokens.first[text + 1] - tokens.first[text]):
-        span += span < len(tagged) and token >= tagged[span, TAGGED_TO]
-        known = find(words, tokens.rows[tokens.first[text] + token, WORD])
-        outside = span == len(tagged) or token < tagged[span, TAGGED_FROM]
-        flags |= (STRANGE if known < 0 else known) & (-1 if outside else ~STRANGE)
-    return flags
+def _calibrated(share: float, curve: Curve) -> float:
+    share = min(max(share, 1e-6), 1 - 1e-6)
+    return probability(curve.slope * np.log(share / (1 - share)) + curve.shift)
 
 
 @leaf
-def _write_spans(
-    heard: Utterances, text: int, tagged: Floats, tuning: Tuning, spans: Longs, scores: Doubles
-) -> None:
-    rows, matches = heard.tokens.rows, heard.matches
+def _set_tags(heard: Utterances, text: int, tagged: Floats, outline: Outline) -> None:
+    for token in range(heard.tokens.first[text], heard.tokens.first[text + 1]):
+        outline.tags[token] = 0
     for at in range(len(tagged)):
-        span, (slot, start, end) = spans[at], _place(heard, text, tagged[at])
+        slot, start, end = place_of(heard, text, tagged[at])
+        for token in range(start, end):
+            outline.tags[token] = 2 * slot + 1 + (token > start)
+
+
+@leaf
+def _judge(core: Core, heard: Utterances, room: _Room, best: int, row: Longs, scores: Doubles) -> None:
+    """Write the winning reading's confidence, the ranking, and what is most in doubt."""
+    contest, trace = room.contest, room.traces[best]
+    number, odds = contest.rivals[best], trace[TRACED_ODDS:]
+    choice, scope = contest.odds[number], probability(odds[SCOPE])
+    meant = scope * probability(odds[FORM])
+    row[CLASS], row[SPANS] = number, room.counts[best]
+    scores[CONFIDENCE], scores[IN_SCOPE] = meant * choice * probability(odds[SLOTS]), scope
+    write_ranking(contest.by_intent, core.habits.intents[number], meant, row, scores)
+
+    doubt = costliest(core.scorer, trace, room.scratch[0], room.scratch[1], choice)
+    if trace[Sign.FOR_TARGET.value] > NAME_LIKE and not trace[Sign.TARGETS_NAMED.value]:
+        scores[CONFIDENCE] = 0  # a stated target never widens into a command without one
+        doubt = doubt if doubt == Doubt.SCOPE.value or doubt > Doubt.TARGET.value else Doubt.TARGET.value
+    if trace[Sign.CUES.value + _CONTRAST] > 0.5:  # which calls for another reading
+        doubt = Doubt.CUES.value + _CONTRAST
+    place, rows = room.places[best, doubt], heard.tokens.rows
+    row[DOUBT], row[DOUBTED_SLOT], row[DOUBTED_START], row[DOUBTED_END] = doubt, place[DOUBT_SLOT], 0, 0
+    if place[DOUBT_TO]:
+        row[DOUBTED_START], row[DOUBTED_END] = rows[place[DOUBT_FROM], START], rows[place[DOUBT_TO] - 1, STOP]
+
+
+@leaf
+def _write_spans(core: Core, heard: Utterances, room: _Room, text: int, best: int, spans: Longs) -> bool:
+    """Write the winning reading's spans. Return whether a word outside them is new to the project."""
+    rows, matches, tagged = heard.tokens.rows, heard.matches, room.tagged[best, : room.counts[best]]
+    for at in range(len(tagged)):
+        span, (slot, start, end) = spans[at], place_of(heard, text, tagged[at])
         span[SPAN_SLOT], span[SPAN_START], span[SPAN_END] = slot, rows[start, START], rows[end - 1, STOP]
         span[SPAN_LAYER], span[SPAN_ROW], span[SPAN_FIT], span[SPAN_ENTRIES] = -1, -1, -1, 0
+        span[SPAN_ANNOUNCED] = room.announced[best, at]
         for match in range(heard.first_match[text], heard.first_match[text + 1]):
-            if matches[match, SLOT] == slot and matches[match, FROM] == start and matches[match, TO] == end:
+            same_place = matches[match, FROM] == start and matches[match, TO] == end
+            if same_place and matches[match, SLOT] == slot and matches[match, FIT] != SEEN:
                 span[SPAN_LAYER], span[SPAN_ROW] = matches[match, LAYER], matches[match, ROW]
                 span[SPAN_FIT] = matches[match, FIT]
                 span[SPAN_ENTRIES] += matches[match, ENTRIES]
-        scores[at] = calibrated(np.float64(tagged[at, TAGGED_PROBABILITY]), tuning.slot_curve)
+    _set_tags(heard, text, tagged, room.outline)
+    strange = False
+    for token in range(heard.tokens.first[text], heard.tokens.first[text + 1]):
+        if not room.outline.tags[token] and not heard.gloss.marks[token]:
+            strange |= find(core.habits.table, rows[token, WORD]) < 0
+    return strange

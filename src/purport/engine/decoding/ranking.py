@@ -1,112 +1,105 @@
-"""Ranks a text's intents by their scores, and by how well the closest few account for its slots."""
+"""Picks the classes that get a reading, and ranks the intents once the scorer has judged those."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ...deciding.evidence import Sign
+from ...deciding.scorer import CHOICE
 from ...numeric.arrays import Doubles, Floats, Ints, Longs
 from ...numeric.kernels import leaf
-from .layout import PROBABILITIES, RANKED, RANKING, Curve, Hints
+from .layout import PROBABILITIES, RANKED, RANKING, TRACED_ODDS, Hints
 
-_CLOSE = 3.0  # a class this near the best, in nats, gets its slots tagged too
-_MOST_NATS = 50.0
+_CLOSE = 0.6  # a class that scores this near the best gets a reading too
+_SHARPNESS = 5.0  # nats per unit of score
+_WIDEST_MARGIN = 2.0
 
 
 class Contest(NamedTuple):
     """Room for the classes that compete for one text."""
 
-    by_class: Doubles  # log odds against the best, and later the odds themselves
+    scores: Doubles  # by class; -inf if it is not allowed
+    odds: Doubles  # by class, and in the end their probabilities
     by_intent: Doubles
-    rivals: Longs  # the classes that are tagged, best first
-    spans: Longs  # how many each of them found
-    taggings: Doubles  # the log probability of that tagging
-    evidence: Doubles  # and what it adds to the class's log odds
+    rivals: Longs  # the classes that get a reading, best first
 
 
 @leaf
-def open_contest(contest: Contest, scores: Floats, hints: Hints, text: int, sharpness: float) -> float:
-    """Give each class its log odds. Return how firmly the request is in scope."""
-    odds = contest.by_class
+def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> int:
+    """Score the classes and list the rivals. Return how many there are."""
+    scores = contest.scores
     best = best_allowed = -np.inf
-    for at in range(len(odds)):
-        odds[at] = scores[at] + (hints.class_scores[text, at] if len(hints.class_scores) else 0)
-        best = max(best, odds[at])
+    for at in range(len(scores)):
+        scores[at] = given[at] + (hints.class_scores[text, at] if len(hints.class_scores) else 0)
+        best = max(best, scores[at])
         if len(hints.allowed) and not hints.allowed[at]:
-            odds[at] = -np.inf
-        best_allowed = max(best_allowed, odds[at])
-    for at in range(len(odds)):
-        odds[at] = (odds[at] - best_allowed) * sharpness
-    # A request that plainly asks for an excluded intent is not a request for the next best.
-    return best_allowed - (best - best_allowed) / 2
-
-
-@leaf
-def choose_rivals(contest: Contest) -> int:
-    """List the classes that are close to the best, and return how many."""
-    odds = contest.by_class
+            scores[at] = -np.inf
+        best_allowed = max(best_allowed, scores[at])
+    for at in range(len(scores)):
+        contest.odds[at] = np.exp(np.float32(_SHARPNESS * (scores[at] - best_allowed)))
+        scores[at] -= best - best_allowed  # a plain request for an excluded intent is none for the next best
     for count in range(RANKED):
-        best = -1
-        for at in range(len(odds)):
-            if odds[at] >= -_CLOSE and (best < 0 or odds[at] > odds[best]):
+        rival = -1
+        for at in range(len(scores)):
+            if contest.odds[at] >= np.exp(-_SHARPNESS * _CLOSE) and (rival < 0 or scores[at] > scores[rival]):
                 taken = False
                 for earlier in range(count):
                     taken |= contest.rivals[earlier] == at
-                best = best if taken else at
-        contest.rivals[count] = max(best, 0)
-        if best < 0:
+                rival = rival if taken else at
+        contest.rivals[count] = max(rival, 0)
+        if rival < 0:
             return max(count, 1)
     return RANKED
 
 
 @leaf
-def decide(contest: Contest, count: int, intents: Ints, doubt: float, row: Longs, scores: Doubles) -> int:
-    """Weigh in the evidence of `count` rivals, write the ranking, and return which of them won.
+def weigh_score(contest: Contest, intents: Ints, number: int, signs: Floats) -> None:
+    own, total = contest.scores[number], 0.0
+    margin = class_margin = _WIDEST_MARGIN
+    for at in range(len(intents)):
+        total += contest.odds[at]
+        if intents[at] != intents[number]:
+            margin = min(margin, own - contest.scores[at])
+        elif at != number:
+            class_margin = min(class_margin, own - contest.scores[at])
+    signs[Sign.SCORE.value], signs[Sign.SHARE.value] = min(own, 1.5), contest.odds[number] / total
+    signs[Sign.MARGIN.value], signs[Sign.CLASS_MARGIN.value] = margin, min(class_margin, margin)
 
-    `doubt` is the log odds of "none of these".
-    """
-    by_class, by_intent, rivals, _, _, evidence = contest
-    weakest = np.inf
-    for rival in range(count):
-        weakest = min(weakest, evidence[rival])
-    for rival in range(count):
-        by_class[rivals[rival]] += min(evidence[rival] - weakest, _MOST_NATS)
-    total = np.exp(min(doubt, _MOST_NATS) + min(evidence[0] - weakest, _MOST_NATS))
-    for at in range(len(by_class)):
-        by_intent[at] = -1
-    for at in range(len(by_class)):
-        if by_class[at] > -np.inf:
-            by_class[at] = np.exp(by_class[at])
-            by_intent[intents[at]] = max(by_intent[intents[at]], 0) + by_class[at]
-            total += by_class[at]
 
+@leaf
+def choose(contest: Contest, intents: Ints, traces: Floats) -> int:
+    """Give each class and intent its probability, from the rivals' traces. Return the rival that wins."""
+    odds, by_intent, rivals = contest.odds, contest.by_intent, contest.rivals
+    for rival in range(len(traces)):
+        odds[rivals[rival]] = 0
+    rest = 1e-300
+    for at in range(len(odds)):
+        rest, by_intent[at] = rest + odds[at], -1
+    total = 1.0 * (rest > 1e-300)  # the odds that it is none of the rivals
+    for at in range(len(odds)):
+        odds[at] /= rest
+    for rival in range(len(traces)):
+        odds[rivals[rival]] = np.exp(min(max(traces[rival, TRACED_ODDS + CHOICE], -30), 30))
+        total += odds[rivals[rival]]
+    for at in range(len(odds)):
+        odds[at] /= total
+        if contest.scores[at] > -np.inf:
+            by_intent[intents[at]] = max(by_intent[intents[at]], 0) + odds[at]
     best = 0
-    for rival in range(1, count):
+    for rival in range(1, len(traces)):
         this, that = rivals[rival], rivals[best]
         lead = by_intent[intents[this]] - by_intent[intents[that]]
-        if lead > 0 or (lead == 0 and by_class[this] > by_class[that]):
+        if lead > 0 or (lead == 0 and odds[this] > odds[that]):
             best = rival
-    intent = intents[rivals[best]]
-    for place in range(RANKED):
-        row[RANKING + place] = intent if by_intent[intent] >= 0 else -1
-        scores[PROBABILITIES + place], by_intent[intent] = by_intent[intent] / total, -1
-        for at in range(len(by_intent)):
-            intent = at if by_intent[at] > by_intent[intent] else intent
     return best
 
 
 @leaf
-def calibrated(probability: float, curve: Curve) -> float:
-    probability = min(max(probability, 1e-6), 1 - 1e-6)
-    log_odds = curve.slope * np.log(probability / (1 - probability)) + curve.shift
-    return 1 / (1 + np.exp(-log_odds))  # type: ignore[no-any-return]
-
-
-@leaf
-def calibrate_ranking(probabilities: Doubles, curve: Curve) -> None:
-    """Calibrate the best, and keep the others in proportion and the total within 1."""
-    total = 1e-300
-    for probability in probabilities:
-        total += max(probability, 0)
-    scale = min(calibrated(probabilities[0], curve) / max(probabilities[0], 1e-300), 1 / total)
-    for place in range(len(probabilities)):
-        probabilities[place] *= scale
+def write_ranking(by_intent: Doubles, intent: int, scale: float, row: Longs, scores: Doubles) -> None:
+    """List the winning intent and the next best, with their probabilities times `scale`."""
+    most = by_intent[intent]
+    for place in range(RANKED):
+        row[RANKING + place] = intent if by_intent[intent] >= 0 else -1
+        scores[PROBABILITIES + place], by_intent[intent] = scale * min(by_intent[intent], most), -1
+        for at in range(len(by_intent)):
+            intent = at if by_intent[at] > by_intent[intent] else intent

@@ -16,7 +16,6 @@ from ...data.catalogs import catalog_of
 from ...data.files import tidy
 from ...data.records import Catalog, Entry
 from ...errors import RequestError, suggest
-from ...languages import language_file
 from ...numeric.arrays import Bytes, Floats
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
@@ -50,7 +49,7 @@ class Editor:
         self._slots, self._language, self._file = (
             model.slots,
             model.core.language,
-            language_file(model.language),
+            model.language_file,
         )
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
 

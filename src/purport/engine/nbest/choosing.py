@@ -1,12 +1,12 @@
 """Makes one decision from a recognizer's alternatives.
 
-Each is parsed and given a probability. They then vote on the intent and on each slot's value, and the
+Each is read and given a probability. They then vote on the intent and on each slot's value, and the
 result is the one that agrees best with the vote.
 """
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,17 +14,20 @@ from msgspec.structs import replace
 from ...catalog.layers import Catalogs
 from ...catalog.matching import spoken_keys
 from ...data.records import Hypothesis
+from ...deciding.evidence import Doubt
 from ...numeric.arrays import Doubles, Floats, frozen
 from ...text.tokens import folded_words
+from ..decoding.layout import DOUBT
+from ..frames import Frame
 from ..limits import pack_checked
 from ..model import Model
 from ..parser import Parser
-from ..refusing.reasons import OUT_OF_SCOPE, Misphrased
 from ..request import Request, allowed_classes
-from ..results import MAX_ALTERNATIVES, Result, Slot
+from ..results import MAX_ALTERNATIVES, Slot
+from ..verdict import is_misphrased
 from .class_ngram import score_sentences
 from .list_classifier import ListClassifier, list_evidence, log_scores
-from .vote import certainty, intent_vote, unless_confusable, vote
+from .vote import Ballot, certainty, intent_of, intent_vote, vote
 
 if TYPE_CHECKING:
     from ...lm import History, LanguageModel
@@ -52,28 +55,38 @@ def built_in_weights() -> Floats:
     return frozen(np.array([*WEIGHTS.values()], np.float32))
 
 
-def parse_nbest(
+class Listener(NamedTuple):
+    lm: "LanguageModel"
+    history: "History"
+
+
+def read_nbest(
     parser: Parser,
     hypotheses: Sequence[Hypothesis],
     context: str,
     request: Request,
-    lm: "LanguageModel | None",
-    history: "History | None",
-) -> Result:
+    listener: Listener | None,
+) -> Frame:
     model = parser.model
-    results, measures = measure(parser, hypotheses, context, request, lm, history)
-    if len(results) == 1:
-        return results[0]
-    shares = shares_of(results, measures, model.nbest_weights)
-    chosen = vote(model, results, shares, request)
-    if model.list_classifier and not (chosen.refusal and chosen.refusal.reason != "ambiguous"):
-        intents = _list_odds(model, model.list_classifier, hypotheses, intent_vote(results, shares), request)
-        revised = _vote_again(parser, results, shares, intents, context, request)
-        chosen = chosen if revised.refusal is OUT_OF_SCOPE else revised
-    if request.refuse and not chosen.refusal:
-        heard = _recognizer_scores(measures, model.nbest_weights)
-        chosen = unless_confusable(model, chosen, results, np.exp(heard - heard.max()).tolist())
+    frames, measures = measure(parser, hypotheses, context, request, listener)
+    if len(frames) == 1:
+        return frames[0]
+    ballot = ballot_of(frames, measures, model.nbest_weights, request.threshold)
+    chosen = vote(model, ballot, request)
+    # The classifier of lists settles which intent it is, but cannot make a request of what was none.
+    if model.list_classifier and (
+        chosen.scope > request.threshold and not _is_firm(chosen, request.threshold)
+    ):
+        intents = _list_odds(
+            model, model.list_classifier, hypotheses, intent_vote(frames, ballot.shares), request
+        )
+        return _vote_again(parser, ballot, intents, request)
     return chosen
+
+
+def _is_firm(frame: Frame, threshold: float) -> bool:
+    """Tell whether a reading is refused for what it says, so that no other hypothesis may overrule it."""
+    return frame.confidence <= threshold and is_misphrased(frame)
 
 
 def _list_odds(
@@ -92,49 +105,40 @@ def _list_odds(
     return dict(zip(classifier.intents, (odds / odds.sum()).tolist(), strict=True))
 
 
-def _vote_again(
-    parser: Parser,
-    results: list[Result],
-    shares: list[float],
-    intents: dict[str, float],
-    context: str,
-    request: Request,
-) -> Result:
+def _vote_again(parser: Parser, ballot: Ballot, intents: dict[str, float], request: Request) -> Frame:
     """Vote on the slots of the likeliest intent. The hypotheses that speak for it have most say."""
-    best = max(intents, key=intents.__getitem__)
+    best, frames = max(intents, key=intents.__getitem__), ballot.frames
     shares = [
-        share * (0.05 + intent_vote([result], [1]).get(best, 0))
-        for result, share in zip(results, shares, strict=True)
+        share * (0.05 + intent_vote([frame], [1]).get(best, 0))
+        for frame, share in zip(frames, ballot.shares, strict=True)
     ]
-    if any(result.ranking[0].intent != best for result in results):
+    if any(intent_of(frame) != best for frame in frames):
         narrowed = replace(request, allowed=allowed_classes(parser.model, best))
-        texts = [result.text for result in results]
-        results = parser.parse(texts, [context] * len(texts) if context else None, narrowed)
-    return vote(parser.model, results, [share / sum(shares) for share in shares], request, intents)
+        frames = parser.read([frame.text for frame in frames], [frame.context for frame in frames], narrowed)
+    return vote(
+        parser.model,
+        Ballot(frames, [share / sum(shares) for share in shares], ballot.heard),
+        request,
+        intents,
+    )
 
 
-def _recognizer_scores(measures: Doubles, weights: Floats) -> Doubles:
-    return measures[:, :_WORDING] @ weights[:_WORDING]
-
-
-def shares_of(results: list[Result], measures: Doubles, weights: Floats) -> list[float]:
-    """Return each hypothesis's probability."""
-    heard, rest = _recognizer_scores(measures, weights), measures[:, _WORDING:] @ weights[_WORDING:]
-    favourite = int(heard.argmax())
-    refusal, slots = results[favourite].refusal, results[favourite].slots
-    sway = _MOST_SWAY_OVER_NOISE if refusal and refusal.reason == "out_of_scope" else _MOST_SWAY
-    totals = heard + np.minimum(rest - rest[favourite], sway)
-    if isinstance(refusal, Misphrased):
+def ballot_of(frames: list[Frame], measures: Doubles, weights: Floats, threshold: float) -> Ballot:
+    """Give each hypothesis its probability."""
+    heard, rest = measures[:, :_WORDING] @ weights[:_WORDING], measures[:, _WORDING:] @ weights[_WORDING:]
+    first = int(heard.argmax())
+    favourite, passes = frames[first], np.array([frame.confidence > threshold for frame in frames])
+    sway = _MOST_SWAY_OVER_NOISE if favourite.scope <= threshold else _MOST_SWAY
+    totals = heard + np.minimum(rest - rest[first], sway)
+    if _is_firm(favourite, threshold):
         # A project's sentences seldom say "don't" or "did you", and would always argue for leaving it out.
-        totals[[result.refusal is None for result in results]] = -np.inf
-    elif refusal and refusal.reason == "unknown_value":
-        # Another word may stand in for the unknown one. Having none would widen the command.
-        untagged = not any(slot.match is None and slot.text in refusal.message for slot in slots)
-        totals[
-            [not result.refusal and len(result.slots) < len(slots) + untagged for result in results]
-        ] = -np.inf
+        totals[passes] = -np.inf
+    elif not passes[first] and (favourite.fault or favourite.row[DOUBT] == Doubt.TARGET):
+        # Another word may stand in for an unknown target. Having none would widen the command.
+        stated = len(favourite.slots) + (not favourite.fault)
+        totals[passes & [len(frame.slots) < stated for frame in frames]] = -np.inf
     odds = np.exp(totals - totals.max())
-    return (odds / odds.sum()).tolist()  # type: ignore[no-any-return]
+    return Ballot(frames, (odds / odds.sum()).tolist(), np.exp(heard - heard[first]).tolist())
 
 
 def measure(
@@ -142,10 +146,9 @@ def measure(
     hypotheses: Sequence[Hypothesis],
     context: str,
     request: Request,
-    lm: "LanguageModel | None" = None,
-    history: "History | None" = None,
-) -> tuple[list[Result], Doubles]:
-    """Parse the distinct hypotheses. Return their results, and their measures in the order of WEIGHTS."""
+    listener: Listener | None = None,
+) -> tuple[list[Frame], Doubles]:
+    """Read the distinct hypotheses. Return their readings, and their measures in the order of WEIGHTS."""
     pack_checked([one.text for one in hypotheses])
     unscored, scores = any(one.score is None for one in hypotheses), log_scores(hypotheses)
     # Hypotheses that differ in case and punctuation alone pool their probability.
@@ -160,10 +163,10 @@ def measure(
         first, *sorted(others, key=lambda other: -other[1])[: _MOST_PARSED - 1], strict=True
     )
 
-    results = parser.parse(texts, [context] * len(texts) if context else None, request)
+    frames = parser.read(texts, [context] * len(texts) if context else None, request)
     measures = np.zeros((len(texts), len(WEIGHTS)))
     measures[:, _RANK if unscored else _SCORE], measures[0, _FIRST] = likelihoods, 1
-    sentences = [(result.text, result.slots) for result in results]
+    sentences = [(frame.text, frame.slots) for frame in frames]
     listed = _catalog_shares(
         parser, request.catalogs, [slot for _, slots in sentences for slot in slots if slot.end]
     )
@@ -171,14 +174,14 @@ def measure(
         parser.model.class_ngram, sentences, listed, parser.model.core.language
     )
     # Finding an entry for a name counts. Hearing more names than the recognizer's first choice has does not.
-    found = [sum(certainty(slot) for slot in result.slots if slot.match) for result in results]
-    measures[:, _ENTRIES] = np.minimum(found, max(sum(slot.end > 0 for slot in results[0].slots), 1))
-    measures[:, _SLOTS] = [len(result.slots) for result in results]
-    if lm:
-        ngram, semantic, _, words, _ = lm.measure_hypotheses(texts, history or lm.start()).T
+    found = [sum(certainty(slot) for slot in frame.slots if slot.match) for frame in frames]
+    measures[:, _ENTRIES] = np.minimum(found, max(sum(slot.end > 0 for slot in frames[0].slots), 1))
+    measures[:, _SLOTS] = [len(frame.slots) for frame in frames]
+    if listener:
+        ngram, semantic, _, words, _ = listener.lm.measure_hypotheses(texts, listener.history).T
         # A word costs about five nats, whatever it is.
         measures[:, _LANGUAGE_MODEL] = ngram + 2 * semantic + 5 * words
-    return results, measures
+    return frames, measures
 
 
 def _catalog_shares(parser: Parser, catalogs: Catalogs, slots: list[Slot]) -> list[float]:

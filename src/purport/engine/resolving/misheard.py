@@ -12,21 +12,12 @@ from ...catalog.matching import SOUNDS_LIKE
 from ...catalog.sounds.alignment import NEW, RAREST_NEW, SOUND
 from ...numeric.arrays import Floats, Ints
 from ...text.hashing import find_all
-from ..decoding.layout import (
-    FLAGS,
-    PROBABILITIES,
-    RANKING,
-    SCOPE,
-    SPAN_ENTRIES,
-    SPAN_SLOT,
-    SPANS,
-    STRANGE,
-    Decoded,
-)
+from ..decoding.layout import RANKING, SPAN_ENTRIES, SPAN_SLOT, STRANGE
+from ..frames import Frame
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Slot
 from .names import Names, SoundsLike
-from .regions import JOINED, SURE, Region, Window, Word, find_regions, window_of, words_of
+from .regions import JOINED, SURE, Region, Window, Word, find_regions, tagged_share, window_of, words_of
 
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
@@ -36,10 +27,10 @@ _LARGE = 100_000  # entries that make a look-up count as one more
 _NEGLIGIBLE = -4.0  # log odds
 _UNLIKELY = 0.04  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
-_HOPELESS = 0.5  # under the scope threshold, where no name would bring a request back
+_HOPELESS = 0.002  # a request that is less likely in scope would not be brought back by a name
 
 
-class Reading(NamedTuple):
+class Guess(NamedTuple):
     """An entry that some words may be."""
 
     log_odds: float
@@ -52,24 +43,19 @@ class Reading(NamedTuple):
 class Misheard:
     def __init__(self, model: Model, names: Names) -> None:
         self._model, self._names, core = model, names, model.core
-        self._slots_of: list[set[int]] = [set() for _ in range(core.class_intents.max() + 1)]
-        for intent, slots in zip(core.class_intents.tolist(), model.slots_by_class(), strict=True):
+        self._slots_of: list[set[int]] = [set() for _ in range(core.habits.intents.max() + 1)]
+        for intent, slots in zip(core.habits.intents.tolist(), model.slots_by_class(), strict=True):
             self._slots_of[intent].update(slots)
         self._knows_words = bool(core.language.frequencies[:1024].any())
         self._masks: dict[frozenset[int], tuple[list[bool], list[bool]]] = {}
 
-    def doubtful(self, decoded: Decoded, catalogs: Catalogs) -> Iterator[tuple[int, slice]]:
-        """Yield the texts that may hold a name that is unresolved or cut short, each with its spans."""
+    def is_doubtful(self, frame: Frame, catalogs: Catalogs) -> bool:
+        """Tell whether the reading may hold a name that is unresolved or cut short."""
         named, naming = self._masks.get(catalogs.slots) or self._mask(catalogs.slots)
-        spans, scores, end = decoded.spans.tolist(), decoded.span_scores.tolist(), 0
-        for text, row in enumerate(decoded.texts.tolist()):
-            start, end = end, end + row[SPANS]
-            doubtful = row[FLAGS] & STRANGE and naming[row[RANKING]]
-            for at in range(start, end):
-                if named[spans[at][SPAN_SLOT]] and (spans[at][SPAN_ENTRIES] == 0 or scores[at] < SURE):
-                    doubtful = True
-            if doubtful:
-                yield text, slice(start, end)
+        for span, slot in zip(frame.spans, frame.slots):  # noqa: B905
+            if named[span[SPAN_SLOT]] and (span[SPAN_ENTRIES] == 0 or tagged_share(slot) < SURE):
+                return True
+        return bool(frame.row[STRANGE]) and naming[frame.row[RANKING]]
 
     def _mask(self, with_catalogs: frozenset[int]) -> tuple[list[bool], list[bool]]:
         """Mark the slots that hold names, and the intents that have one."""
@@ -77,14 +63,14 @@ class Misheard:
         self._masks[with_catalogs] = named, [any(named[slot] for slot in slots) for slots in self._slots_of]
         return self._masks[with_catalogs]
 
-    def find(self, text: str, first: Decoded, slots: list[Slot], catalogs: Catalogs) -> list[SoundsLike]:
-        """Return the likely names in a text, given its first decoding and the slots that this resolved."""
-        model = self._model
-        if model.classes[0].intent and first.text_scores.item(0, SCOPE) < model.scope_threshold - _HOPELESS:
+    def find(self, first: Frame, catalogs: Catalogs) -> list[SoundsLike]:
+        """Return the likely names in a request, given its first reading."""
+        model, text, slots = self._model, first.text, first.slots
+        if first.scope < _HOPELESS:
             return []
         words, named = words_of(text, model.core), self._masks[catalogs.slots][0]
-        regions, settled = find_regions(words, first, slots, named)
-        readings: dict[Region, list[Reading]] = defaultdict(list)
+        regions, settled = find_regions(words, first, named)
+        guesses: dict[Region, list[Guess]] = defaultdict(list)
         spent = 0.0
         for region, slot, prior in self._searches(regions, first, named):
             if spent >= _MOST_LOOK_UPS:
@@ -92,28 +78,26 @@ class Misheard:
             shelf = catalogs.layers[0].index.shelves.get(slot)
             spent += 1 + (min(len(shelf.entries) / _LARGE, 3) if shelf else 0)
             if window := window_of(region, words, settled, closed=model.slots[slot].closed):
-                readings[region] += self._readings(catalogs, slot, prior, words, window)
-        found = self._choose(catalogs, words, readings.values(), slots)
-        if found and len(readings) > 1 and catalogs.linked:
+                guesses[region] += self._options(catalogs, (slot, prior), words, window)
+        found = self._choose(catalogs, words, guesses.values(), slots)
+        if found and len(guesses) > 1 and catalogs.linked:
             # One misheard name may settle another, as an artist does a song.
             others = [*slots, *(self._names.by_sound(catalogs, text, name) for name in found)]
-            found = self._choose(catalogs, words, readings.values(), others)
+            found = self._choose(catalogs, words, guesses.values(), others)
         return found
 
     def _searches(
-        self, regions: list[Region], first: Decoded, named: list[bool]
+        self, regions: list[Region], first: Frame, named: list[bool]
     ) -> list[tuple[Region, int, float]]:
         """Return each region with the slots that it may fill and their priors, likeliest first."""
         shares: dict[int, float] = {}
-        ranking = zip(
-            first.texts[0, RANKING:].tolist(), first.text_scores[0, PROBABILITIES:].tolist(), strict=True
-        )
-        for intent, probability in ranking:
-            for slot in self._slots_of[intent] if intent >= 0 else ():
-                shares[slot] = shares.get(slot, 0) + probability * named[slot]
+        odds = [ranked.confidence for ranked in first.ranking] or [1]
+        for intent, odd in zip(first.row[RANKING:], odds, strict=False):
+            for slot in self._slots_of[intent]:
+                shares[slot] = shares.get(slot, 0) + odd / sum(odds) * named[slot]
         searches = []
         for region in regions:
-            unsure = 1 - region.probability * first.text_scores.item(0, PROBABILITIES)
+            unsure = 1 - region.probability * odds[0] / sum(odds)
             for slot, share in shares.items():
                 prior = share * region.prior * (1 if slot == region.slot else unsure)
                 # Several spans can be one title, but not one device.
@@ -121,10 +105,11 @@ class Misheard:
                     searches.append((region, slot, prior))
         return sorted(searches, key=lambda search: -search[2])
 
-    def _readings(
-        self, catalogs: Catalogs, slot: int, prior: float, words: list[Word], window: Window
-    ) -> Iterator[Reading]:
-        closed, low = self._model.slots[slot].closed, window.first
+    def _options(
+        self, catalogs: Catalogs, search: tuple[int, float], words: list[Word], window: Window
+    ) -> Iterator[Guess]:
+        (slot, prior), low = search, window.first
+        closed = self._model.slots[slot].closed
         for layer, spans, features in catalogs.alikes(
             slot, self._model.core.language, window.said, window.start, window.end, window.edges
         ):
@@ -132,7 +117,7 @@ class Misheard:
             for at, (row, first, end) in enumerate(spans.tolist()):
                 log_odds, first, end = min(scores[at] + log(prior), 50), low + first, low + end
                 if log_odds > _NEGLIGIBLE and (not closed or self._is_slip(features[at], words[first:end])):
-                    yield Reading(log_odds, slot, first, end, Place(layer, row))
+                    yield Guess(log_odds, slot, first, end, Place(layer, row))
 
     def _is_slip(self, features: Floats, words: list[Word]) -> bool:
         """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's."""
@@ -144,10 +129,10 @@ class Misheard:
         return self._knows_words and bool(frequencies.min() < 0)
 
     def _choose(
-        self, catalogs: Catalogs, words: list[Word], readings: Iterable[list[Reading]], others: list[Slot]
+        self, catalogs: Catalogs, words: list[Word], guesses: Iterable[list[Guess]], others: list[Slot]
     ) -> list[SoundsLike]:
         """Return the regions' names, the longest where they overlap."""
-        names = filter(None, (self._decide(catalogs, words, found, others) for found in readings))
+        names = filter(None, (self._decide(catalogs, words, found, others) for found in guesses))
         chosen: list[SoundsLike] = []
         for name in sorted(names, key=lambda name: name.start - name.end):
             if all(name.end <= other.start or other.end <= name.start for other in chosen):
@@ -155,22 +140,22 @@ class Misheard:
         return chosen
 
     def _decide(
-        self, catalogs: Catalogs, words: list[Word], readings: list[Reading], others: list[Slot]
+        self, catalogs: Catalogs, words: list[Word], guesses: list[Guess], others: list[Slot]
     ) -> SoundsLike | None:
         """Return the likeliest entry with its near ties, or nothing if the name may well be unlisted."""
-        odds: dict[tuple[int, Place], tuple[float, Reading]] = {}
+        odds: dict[tuple[int, Place], tuple[float, Guess]] = {}
         total, top = 1.0, 0.0
-        for reading in sorted(readings, reverse=True):
-            odd = exp(reading.log_odds)
-            if odd * (_CONFIRMED if reading.slot in catalogs.linked else 1) < max(_ALTERNATIVE * top, 0.5):
+        for guess in sorted(guesses, reverse=True):
+            odd = exp(guess.log_odds)
+            if odd * (_CONFIRMED if guess.slot in catalogs.linked else 1) < max(_ALTERNATIVE * top, 0.5):
                 total += odd  # too unlikely to be worth finding its entry
                 continue
-            start, end = words[reading.first].start, words[reading.end - 1].end
+            start, end = words[guess.first].start, words[guess.end - 1].end
             apart = [slot for slot in others if slot.match and (slot.end <= start or end <= slot.start)]
-            place, agreement = self._names.namesake(catalogs, reading.slot, reading.place, apart)
-            if place is not None and (reading.slot, place) not in odds:
+            place, agreement = self._names.namesake(catalogs, guess.slot, guess.place, apart)
+            if place is not None and (guess.slot, place) not in odds:
                 odd *= (1, _CONFIRMED, _CONTRADICTED)[agreement]
-                odds[reading.slot, place], total, top = (odd, reading), total + odd, max(top, odd)
+                odds[guess.slot, place], total, top = (odd, guess), total + odd, max(top, odd)
         if not odds:
             return None
         ranked = sorted(odds.items(), key=lambda item: -item[1][0])

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import NAMED, spoken_keys
-from ...languages import language_file
 from ...text.spoken import spoken_words
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Alternative, Slot
@@ -40,7 +39,7 @@ class Names:
 
     def __init__(self, model: Model) -> None:
         self._slots, self._language, self._ranker = model.slots, model.core.language, model.ranker
-        self._articles = language_file(model.language).names.articles
+        self._articles = model.language_file.names.articles
 
     def only(self, catalogs: Catalogs, number: int, slot: Slot, place: Place, fit: int) -> Slot:
         """Give the slot the one entry that its words matched."""

@@ -11,9 +11,11 @@ from ...catalog.sounds.alignment import MAX_WORDS, NEVER
 from ...catalog.sounds.rules import say_tokens
 from ...numeric.arrays import Floats
 from ...text.hashing import find_all
+from ...text.lexicon import gloss
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
-from ..decoding.layout import STRANGE, Core, Decoded
+from ..decoding.layout import SPAN_ENTRIES, SPAN_SLOT, Core
+from ..frames import Frame
 from ..results import Slot
 
 SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
@@ -31,7 +33,7 @@ class Word(NamedTuple):
     end: int
     said: bytes
     key: int
-    strange: bool  # training never saw it outside a slot
+    strange: bool  # neither the examples have it outside a slot, nor the language's phrases
 
 
 class Region(NamedTuple):
@@ -57,7 +59,9 @@ class Window(NamedTuple):
 def words_of(text: str, core: Core) -> list[Word]:
     tokens = tokenize(pack([text]), core.language.characters)
     said, bounds = say_tokens(tokens, core.language)
-    rows, flags = tokens.rows.tolist(), find_all(core.words, tokens.rows[:, WORD].copy()).tolist()
+    marks = gloss(tokens, core.lexicon, core.language.frequencies).marks
+    strange = ((find_all(core.habits.table, tokens.rows[:, WORD].copy()) < 0) & (marks == 0)).tolist()
+    rows = tokens.rows.tolist()
     return [
         Word(
             first,
@@ -66,26 +70,32 @@ def words_of(text: str, core: Core) -> list[Word]:
             rows[end - 1][STOP],
             letters,
             rows[first][WORD],
-            flags[first] & STRANGE > 0,
+            strange[first],
         )
         for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
     ]
 
 
-def find_regions(
-    words: list[Word], decoded: Decoded, slots: list[Slot], named: list[bool]
-) -> tuple[list[Region], list[bool]]:
+def tagged_share(slot: Slot) -> float:
+    """Return the tagger's confidence, which namesakes have shared out."""
+    return (
+        slot.confidence + sum(other.confidence for other in slot.alternatives)
+        if slot.alternatives
+        else slot.confidence
+    )
+
+
+def find_regions(words: list[Word], frame: Frame, named: list[bool]) -> tuple[list[Region], list[bool]]:
     """Return the runs of words to look up, and for each word whether it is settled.
 
     `named` marks the slots that hold names.
     """
-    resolved = {slot.start for slot in slots if slot.match}
     loose, tagged = [word.strange for word in words], {}
-    spans = zip(decoded.spans.tolist(), decoded.span_scores.tolist(), strict=True)
-    for (slot, start, end, _, _, _, entries), probability in spans:
-        if inside := [at for at, word in enumerate(words) if start < word.end and word.start < end]:
+    for span, slot in zip(frame.spans, frame.slots, strict=True):
+        if inside := [at for at, word in enumerate(words) if slot.start < word.end and word.start < slot.end]:
             loose[inside[0] : inside[-1] + 1] = [False] * len(inside)
-            tagged[Region(inside[0], inside[-1] + 1, slot, probability, 1)] = entries or start in resolved
+            region = Region(inside[0], inside[-1] + 1, span[SPAN_SLOT], tagged_share(slot), 1)
+            tagged[region] = span[SPAN_ENTRIES] or slot.match
 
     regions, settled = [], [False] * len(words)
     for region, listed in tagged.items():

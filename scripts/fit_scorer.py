@@ -1,0 +1,215 @@
+"""Fits the built-in scorer: python -m scripts.fit_scorer DATA_FOLDER
+
+It trains many small projects, reads labelled requests with each, and fits the four heads to that evidence.
+Which reading wins depends on the scorer in place, so after a change to the evidence, run it twice.
+"""
+
+import logging
+import sys
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+from msgspec.structs import replace
+
+from purport.catalog.layers import Catalogs, Layer
+from purport.deciding.evidence import SIGNS, Sign
+from purport.deciding.scorer import BUILT_IN, CHOICE, DIRECT, FORM, HEADS, HIDDEN, SCOPE, SLOTS, Scorer
+from purport.encoder import load_encoder
+from purport.engine.decoding.layout import NO_HINTS, TRACED_CLASS
+from purport.engine.encoded import EncodingDecoder
+from purport.engine.parser import Parser
+from purport.engine.request import Request
+from purport.numeric.arrays import frozen
+from purport.numeric.lanes import WIDTH
+from purport.text.marks import CUES
+from purport.training import train_project
+from purport.training.fillers import Fillers
+from purport.training.near_misses import KINDS, NearMisses
+from purport.training.pieces import assembled, pieces_of
+
+from .scorer_network import fit_head
+from .scorer_projects import FAMILIES, Labelled, projects_of
+
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+# What a request counts for. Together they say how common strays and near misses are taken to be.
+WRITTEN, STRAY, GENERATED = 10.0, 0.9, 0.3
+_ANY_INTENT = (
+    "prohibition",
+    "retraction",
+    "exclusion",
+)  # other near misses may be fair ways to ask a question
+_PHRASING = [Sign.OPPOSITE_ACT, Sign.BOTH_ACTS, *range(Sign.CUES, Sign.LENGTH)]
+
+
+class Rows(NamedTuple):
+    """A row per request."""
+
+    traces: np.ndarray  # of its rivals
+    winners: np.ndarray
+    right: np.ndarray  # by rival: whether it is the labelled class
+    slots_right: np.ndarray
+    ruled_out: np.ndarray
+    wanted: np.ndarray  # it should be acted on
+    kinds: np.ndarray
+    weights: np.ndarray
+    projects: np.ndarray
+
+
+def joined(parts):
+    return Rows(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def has_slots(request, slots, fixed=()):
+    """Tell whether these are the request's slots, by their words or their values."""
+
+    def plain(value):
+        return f"{value:g}" if isinstance(value, int | float) else str(value).lower().replace(" ", "")
+
+    found = {name: {plain(value)} for name, value in fixed}
+    found |= {slot.slot: {plain(slot.text), plain(slot.value)} for slot in slots}
+    same = found.keys() == request.slots.keys() and len({slot.slot for slot in slots}) == len(slots)
+    return same and all(value == "*" or plain(value) in found[name] for name, value in request.slots.items())
+
+
+def near_misses(project, model, count):
+    """Turn the project's own examples into forms that their intent's examples lack."""
+    examples, language = [example for example in model.examples() if example.intent], model.language_file
+    fillers = Fillers(examples, project.slots, {}, language, 0)
+    maker, classes = (
+        NearMisses(language, fillers),
+        {(c.intent, c.fixed): n for n, c in enumerate(model.classes)},
+    )
+    habits = model.core.habits
+    for _ in range(count):
+        example, kind = fillers.random.choice(examples), fillers.random.choice(KINDS[:-1])
+        number = classes[example.intent, example.fixed]
+        commands = habits.traits[number, [Sign.HAS_TARGETS, Sign.HAS_AMOUNTS, Sign.TEMPLATED]].any()
+        fits = kind in _ANY_INTENT or (
+            commands and habits.traits[number, Sign.ASKING] < 0.1 and kind != "contrast"
+        )
+        if (
+            fits
+            and not habits.cues[number, CUES.index(kind)]
+            and (made := maker.of_kind(kind, pieces_of(example)))
+        ):
+            yield Labelled(assembled(example, made).text, None, {}, "generated")
+
+
+def rows_of(project, requests, encoder, weight, number):
+    with patch("purport.training.fitting.refined", lambda scorer, trial: (scorer, trial)):
+        model = train_project(project, encoder=encoder).model
+    decoder = None
+    if encoder:
+        model = replace(model, core=model.encoded.core)
+        decoder = EncodingDecoder(model, model.encoded.projections, encoder)
+    requests = [*requests, *near_misses(project, model, len(requests) // 2)]
+    asked = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, 0.5, traced=True)
+    frames = Parser(model, decoder).read([request.text for request in requests], None, asked)
+
+    rows = []
+    for request, frame in zip(requests, frames, strict=True):
+        rivals = frame.traces[:, TRACED_CLASS].astype(int).tolist()
+        fitting = [
+            rival >= 0
+            and model.classes[rival].intent == request.intent
+            and all(request.slots.get(name) == value for name, value in model.classes[rival].fixed)
+            for rival in rivals
+        ]
+        sizes = [
+            len(model.classes[rival].fixed) + 1 if fits else 0
+            for rival, fits in zip(rivals, fitting, strict=True)
+        ]
+        right = [at == np.argmax(sizes) and fits for at, fits in enumerate(fitting)]
+        share = (
+            GENERATED if request.kind == "generated" else weight * (STRAY if request.kind == "stray" else 1)
+        )
+        slots_right = has_slots(request, frame.slots, model.classes[frame.number].fixed)
+        wanted = request.intent is not None
+        rows.append(
+            (
+                frame.traces,
+                rivals.index(frame.number),
+                right,
+                slots_right,
+                bool(frame.fault),
+                wanted,
+                request.kind,
+                share,
+                number,
+            )
+        )
+    return Rows(*map(np.array, zip(*rows, strict=True)))
+
+
+def gather(family, data, encoder=None):
+    """Return the evidence on a family's requests. The encoder knows English alone."""
+    weight, random = WRITTEN if family == "assistants" else 1.0, Random(0)
+    return joined(
+        rows_of(project, requests, encoder, weight, number)
+        for number, (project, requests) in enumerate(projects_of(family, data))
+        if not encoder or (project.language == "en" and (family == "assistants" or random.random() < 0.6))
+    )
+
+
+def fit(rows):
+    every = np.arange(len(rows.winners))
+    won, right = rows.traces[every, rows.winners, :SIGNS], rows.right[every, rows.winners]
+    misphrased = ~rows.wanted & (rows.kinds != "stray") & (won[:, _PHRASING].max(axis=1) > 0.3)
+    # A request for an unknown target is in scope, and it is for a hard rule to refuse it.
+    for_rule = ~rows.wanted & rows.ruled_out & (rows.kinds != "stray")
+    lacking = (rows.kinds == "missing") & (won[:, Sign.USUAL_SLOT] > 0.9) & ~rows.ruled_out
+    meant = rows.wanted | (for_rule & (rows.kinds == "target")) | (lacking & (won[:, Sign.STRANGEST] == 0))
+
+    def alone(chosen, good, ignored=()):
+        return fit_head(
+            won[chosen, None],
+            np.ones((chosen.sum(), 1), bool),
+            good[chosen, None],
+            rows.weights[chosen],
+            ignored,
+        )
+
+    rivals = rows.traces[rows.wanted]
+    heads = {
+        SCOPE: alone(meant | ~(misphrased | for_rule | (rows.kinds == "generated")), meant),
+        FORM: alone(rows.wanted | misphrased, rows.wanted, range(Sign.OTHER_ACT + 1)),
+        CHOICE: fit_head(
+            rivals[..., :SIGNS],
+            rivals[..., TRACED_CLASS] >= 0,
+            rows.right[rows.wanted],
+            rows.weights[rows.wanted],
+        ),
+        SLOTS: alone((right & ~rows.ruled_out) | lacking, rows.slots_right & ~lacking),
+    }
+    weights, outputs = (
+        np.zeros((SIGNS + 1, DIRECT + WIDTH), np.float32),
+        np.zeros((HEADS, HIDDEN), np.float32),
+    )
+    for head, (inner, outputs[head]) in heads.items():
+        weights[:, head * HIDDEN : (head + 1) * HIDDEN], weights[:, DIRECT + head] = (
+            inner[:, :-1],
+            inner[:, -1],
+        )
+    return frozen(Scorer(weights, outputs))
+
+
+def remembering_encoder():
+    encoder = load_encoder(ENCODER)
+    encoder._run = lru_cache(100_000)(encoder._run)  # the draws share their sentences
+    return encoder
+
+
+def gather_all(data, encoder=None):
+    logging.getLogger("purport").setLevel(logging.ERROR)
+    return {family: gather(family, data, encoder) for family in ("assistants", *FAMILIES)}
+
+
+if __name__ == "__main__":
+    scorers = [
+        fit(joined(gather_all(Path(sys.argv[1]), each).values())) for each in (None, remembering_encoder())
+    ]
+    np.savez(BUILT_IN, weights=[each.weights for each in scorers], outputs=[each.outputs for each in scorers])

@@ -1,0 +1,93 @@
+"""A reading's words outside its slots, as both training and the evidence see them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..catalog.utterances import Utterances
+from ..numeric.arrays import Floats, Ints, Longs
+from ..numeric.kernels import kernel, leaf
+from ..text.characters import DIGIT
+from ..text.hashing import key_of, mix
+from ..text.lexicon import Lexicon
+from ..text.marks import DETERMINER, NEUTRAL, POLITE, SLOT_KEY, mark_words
+from ..text.meanings import add_meaning, normalize
+from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, WORD
+from .habits import EDGE, STEM_LETTERS
+
+_NUMBER = 100  # the key of all digits
+_NEUTRAL_WEIGHT = 0.2  # not 0, as a greeting has no other words
+
+
+class Outline(NamedTuple):
+    """Arrays by token of the batch, and by text."""
+
+    tags: Ints  # given: 0 outside slots, 2s + 1 where slot s begins and 2s + 2 where it goes on
+    marks: Longs
+    weights: Floats  # 0 inside slots
+    keys: Longs  # of the word, or the same for all slots
+    stems: Longs
+    leads: Longs  # the key before, passing over determiners and polite words
+    pairs: Longs  # the lead and the key together
+    sentences: Floats
+    wordings: Longs  # the key of all that is not a determiner or polite
+
+
+@kernel
+def make_outline(heard: Utterances) -> Outline:
+    tokens, texts = len(heard.tokens.rows), len(heard.gloss.sentences)
+    keys = np.empty((5, tokens), np.int64)
+    return Outline(
+        np.zeros(tokens, np.int32),
+        keys[0],
+        np.empty(tokens, np.float32),
+        keys[1],
+        keys[2],
+        keys[3],
+        keys[4],
+        np.empty((texts, heard.gloss.sentences.shape[1]), np.float32),
+        np.empty(texts, np.int64),
+    )
+
+
+@kernel
+def draw_all(outline: Outline, heard: Utterances, lexicon: Lexicon) -> None:
+    for text in range(len(outline.wordings)):
+        draw(outline, heard, text, lexicon)
+
+
+@leaf
+def is_idle(marks: int) -> bool:
+    return marks & (DETERMINER | POLITE) != 0
+
+
+@leaf
+def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> None:
+    """Fill in a text's part of the outline, given its tags."""
+    rows, gloss, sentence = heard.tokens.rows, heard.gloss, outline.sentences[text]
+    first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
+    tags, marks = outline.tags, outline.marks
+    mark_words(lexicon.phrases, rows[first:end], tags[first:end], gloss.marks[first:end], marks[first:end])
+    for at in range(len(sentence)):
+        sentence[at] = 0
+    lead = wording = EDGE
+    for token in range(first, end):
+        key = SLOT_KEY if tags[token] else _NUMBER if rows[token, KIND] == DIGIT else rows[token, WORD]
+        low = rows[token, FIRST_LETTER]
+        outline.keys[token], outline.leads[token], outline.pairs[token] = key, lead, mix(lead, key)
+        outline.stems[token] = key_of(
+            0, heard.tokens.letters, low, min(low + STEM_LETTERS, rows[token, END_LETTER])
+        )
+        weight = (
+            0 if tags[token] else gloss.weights[token] * (_NEUTRAL_WEIGHT if marks[token] & NEUTRAL else 1)
+        )
+        outline.weights[token] = weight
+        if weight:
+            add_meaning(lexicon.meanings, gloss.meanings[token], weight, sentence)
+        if not is_idle(marks[token]) and (tags[token] == 0 or tags[token] % 2 == 1):
+            lead, wording = key, mix(wording, key + tags[token])
+    if wording == EDGE:  # a greeting is all polite words
+        for token in range(first, end):
+            wording = mix(wording, outline.keys[token])
+    outline.wordings[text] = wording
+    normalize(sentence)

@@ -1,0 +1,128 @@
+"""Evidence from a reading's slots, and from the strange words around them. It follows that of the words."""
+
+import numpy as np
+
+from ..catalog.matching import BUCKET, FIT, FROM, SEEN, SLOT, TO
+from ..catalog.utterances import Utterances
+from ..numeric.arrays import Floats
+from ..numeric.kernels import leaf
+from ..slots.tagger import TAGGED_FROM, TAGGED_PROBABILITY, TAGGED_SLOT, TAGGED_TO
+from ..text.characters import DIGIT
+from ..text.hashing import Table, find
+from ..text.marks import CUES, NEUTRAL, cue_bit
+from ..text.tokens import KIND, WORD
+from .evidence import DOUBT_SLOT, Doubt, Sign
+from .habits import CLOSED, EDGE, KNOWN, LISTED, TYPED, Habits, announces, habit_key
+from .outline import Outline, is_idle
+from .word_evidence import Case, point_at, raise_to
+
+STRANGE = 0.5  # from here on, a word may well be a name
+_OVERRULING = cue_bit("retraction") | cue_bit("exclusion") | cue_bit("prohibition")
+_CHANGE, _CONTRAST = CUES.index("change"), CUES.index("contrast")
+
+
+@leaf
+def place_of(heard: Utterances, text: int, span: Floats) -> tuple[int, int, int]:
+    """Return a tagged span's slot, and its first and end token in the batch."""
+    first = heard.tokens.first[text]
+    return int(span[TAGGED_SLOT]), first + int(span[TAGGED_FROM]), first + int(span[TAGGED_TO])
+
+
+@leaf
+def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline, tagged: Floats) -> None:
+    signs, weakest, has_amount = case.signs, 1.0, False
+    for at in range(len(tagged)):
+        slot, start, end = place_of(heard, case.text, tagged[at])
+        kind, weakest = habits.slot_kinds[slot], min(weakest, tagged[at, TAGGED_PROBABILITY])
+        has_amount |= kind == TYPED
+        if kind == CLOSED:
+            signs[Sign.TARGETS_NAMED.value] = 1
+        for earlier in range(at):
+            if tagged[earlier, TAGGED_SLOT] == slot:
+                signs[Sign.REPEATED_SLOT.value] = max(1 - 20 * habits.slots[case.number, slot, 1], 0)
+        confirmed, holds_name = _listing(heard, case.text, slot, start, end)
+        if confirmed or kind == TYPED:
+            signs[Sign.LISTED.value] = min(signs[Sign.LISTED.value] + 0.5, 1)
+        else:
+            raise_to(signs, Sign.UNLISTED.value, kind >= LISTED)
+            raise_to(signs, Sign.HOLDS_NAME.value, holds_name)
+            _weigh_free_words(case, habits, heard, start, end)
+        beside = Sign.BESIDE_TARGET.value if kind == CLOSED else Sign.BESIDE_NAME.value
+        if (
+            start > heard.tokens.first[case.text] and not outline.leads[start - 1] == EDGE
+        ):  # else it is the verb
+            raise_to(signs, beside, case.strangeness[start - 1])
+        if end < heard.tokens.first[case.text + 1]:
+            raise_to(signs, beside, case.strangeness[end])
+    signs[Sign.WEAKEST_SPAN.value] = weakest
+    signs[Sign.CUES.value + _CHANGE] *= has_amount
+
+    start = end = 0
+    for token in range(heard.tokens.first[case.text], heard.tokens.first[case.text + 1]):
+        if outline.marks[token] >> _CONTRAST & 1 and end in (0, token):
+            start, end = start if end else token, token + 1
+    point_at(case, Doubt.CUES.value + _CONTRAST, start, end)
+
+
+@leaf
+def _listing(heard: Utterances, text: int, slot: int, start: int, end: int) -> tuple[bool, bool]:
+    """Tell whether the span is one of the slot's names or labelled values, and whether it holds a name."""
+    matches, holds = heard.matches, False
+    for match in range(heard.first_match[text], heard.first_match[text + 1]):
+        if matches[match, SLOT] == slot and start <= matches[match, FROM] and matches[match, TO] <= end:
+            if matches[match, TO] - matches[match, FROM] == end - start:
+                return True, False
+            holds |= matches[match, FIT] != SEEN and matches[match, BUCKET] > 1
+    return False, holds
+
+
+@leaf
+def _weigh_free_words(case: Case, habits: Habits, heard: Utterances, start: int, end: int) -> None:
+    signs, own = case.signs, 0
+    for token in range(start, end):
+        marks, word = heard.gloss.marks[token], heard.tokens.rows[token, WORD]
+        own += marks & NEUTRAL != 0 or find(habits.table, habit_key(KNOWN, case.number, word)) >= 0
+        if marks & _OVERRULING:
+            signs[Sign.HOLDS_CUE.value] = 1
+    raise_to(signs, Sign.HOLDS_WORDING.value, own / (end - start))
+    signs[Sign.FREE_WORDS.value] = min(signs[Sign.FREE_WORDS.value] + (end - start) / 6, 1.5)
+
+
+@leaf
+def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, number_words: Table) -> None:
+    """Look for slots that the reading lacks, and for words that may have been meant to fill one."""
+    signs, matches, rows = case.signs, heard.matches, heard.tokens.rows
+    first, end = heard.tokens.first[case.text], heard.tokens.first[case.text + 1]
+    for slot in range(len(habits.slot_kinds)):
+        share, closed = habits.slots[case.number, slot, 0], habits.slot_kinds[slot] == CLOSED
+        lacking = share > 0.5 or closed
+        for token in range(first, end if lacking else first):
+            lacking &= outline.tags[token] != 2 * slot + 1
+        if lacking and share**4 > signs[Sign.USUAL_SLOT.value]:
+            signs[Sign.USUAL_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = share**4, slot
+        for token in range(first, end if lacking and closed else first):
+            strange, lead = case.strangeness[token], outline.leads[token]
+            if (
+                strange > signs[Sign.FOR_TARGET.value]
+                and lead != EDGE
+                and announces(habits, case.number, lead, slot)
+            ):
+                stop = token + 1
+                while stop < end and case.strangeness[stop] > STRANGE and not is_idle(outline.marks[stop]):
+                    stop += 1
+                signs[Sign.FOR_TARGET.value], case.places[Doubt.TARGET.value, DOUBT_SLOT] = strange, slot
+                point_at(case, Doubt.TARGET.value, token, stop)
+
+    if signs[Sign.STRANGEST.value] == 0:
+        return
+    for token in range(first, end):
+        if case.strangeness[token] > 0 and (
+            rows[token, KIND] == DIGIT or find(number_words, rows[token, WORD]) >= 0
+        ):
+            signs[Sign.DROPPED_NUMBER.value] = 1
+    for match in range(heard.first_match[case.text], heard.first_match[case.text + 1]):
+        likely = matches[match, BUCKET] > 1 or habits.slot_kinds[matches[match, SLOT]] == CLOSED
+        least = np.float32(likely and matches[match, FIT] != SEEN)
+        for token in range(matches[match, FROM], matches[match, TO]):
+            least = min(least, np.float32(2) * case.strangeness[token])
+        raise_to(signs, Sign.DROPPED_NAME.value, least)

@@ -1,0 +1,181 @@
+"""Evidence from the words outside a reading's slots: how they and the class's own account for each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..catalog.utterances import Utterances
+from ..numeric.arrays import Floats, Longs
+from ..numeric.kernels import leaf
+from ..text.hashing import find, mix
+from ..text.lexicon import Lexicon
+from ..text.marks import ACTS, CUE_COUNT, DETERMINER, FIRST_ACT, NEUTRAL, cue_bit
+from ..text.meanings import UNIT, Meanings, cosine
+from .evidence import DOUBT_FROM, DOUBT_TO, Doubt, Sign
+from .habits import (
+    EDGE,
+    EVER,
+    KNOWN,
+    MOST_WORDS,
+    OPPOSED,
+    PAIR,
+    STEM,
+    USUAL,
+    WORDING,
+    Habits,
+    compare,
+    habit_key,
+)
+from .outline import Outline, is_idle
+
+_UNRELATED, _SYNONYM = 0.2, 0.8  # cosines
+_NEARLY = 0.85  # how well another form of a word, or a rare way to name the class's action, stands for it
+_CUES = (1 << CUE_COUNT) - 1
+_EVERYTHING = cue_bit("everything")
+
+
+class Case(NamedTuple):
+    """A reading to gather evidence on, and room for it."""
+
+    text: int
+    number: int  # of the class
+    signs: Floats
+    places: Longs  # by doubt
+    strangeness: Floats  # by token of the batch: its weight, as far as the class cannot account for it
+    recalled: Floats  # by word of the class
+    vector: Floats
+
+
+@leaf
+def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances, outline: Outline) -> None:
+    signs, number = case.signs, case.number
+    for place in range(MOST_WORDS):
+        case.recalled[place] = 0
+    total = missed = pairs = known_pairs = 0.0
+    marks, opening, determined = 0, True, False
+    for token in range(heard.tokens.first[case.text], heard.tokens.first[case.text + 1]):
+        mark, tag, weight = outline.marks[token], outline.tags[token], outline.weights[token]
+        if not is_idle(mark) and (tag == 0 or tag % 2 == 1):
+            pairs += 1
+            known_pairs += find(habits.table, habit_key(PAIR, number, outline.pairs[token])) >= 0
+        strange = 0.0
+        if tag == 0:
+            cover = _cover(case, habits, lexicon.meanings, heard.gloss.meanings[token], outline, token)
+            total, missed, marks = total + weight, missed + weight * (1 - cover), marks | mark
+            weight *= mark & NEUTRAL == 0
+            for cue in range(
+                CUE_COUNT if mark & _CUES else 0
+            ):  # one that the class lacks is evidence of its own
+                weight *= habits.cues[number, cue] if mark >> cue & 1 else 1
+            strange = weight * (1 - cover)
+            raise_to(signs, Sign.NEW_WORD.value, weight * (cover < _NEARLY))
+            if weight and signs[Sign.STRANGE_FIRST.value] and not signs[Sign.STRANGE_SUBJECT.value]:
+                opens = find(habits.table, habit_key(PAIR, number, mix(EDGE, outline.keys[token]))) >= 0
+                signs[Sign.STRANGE_SUBJECT.value] = opens * weight * signs[Sign.STRANGE_FIRST.value]
+        case.strangeness[token] = strange
+        if strange > 0:
+            if strange > signs[Sign.STRANGEST.value]:
+                point_at(case, Doubt.WORDS.value, token, token + 1)
+            raise_to(signs, Sign.STRANGEST.value, strange)
+            raise_to(signs, Sign.STRANGE_FIRST.value if opening else Sign.STRANGE_LATER.value, strange)
+            raise_to(signs, Sign.STRANGE_OBJECT.value, strange * determined)
+            raise_to(signs, Sign.OTHERS_WORD.value, strange * (find(habits.table, outline.keys[token]) >= 0))
+            signs[Sign.STRANGE_TOTAL.value] += strange
+        opening &= mark & NEUTRAL != 0
+        determined = mark & DETERMINER != 0 or (determined and tag > 0)
+
+    signs[Sign.STRANGE_TOTAL.value] = np.log1p(signs[Sign.STRANGE_TOTAL.value])
+    signs[Sign.COVERED.value] = 1 - missed / (total + 1e-6)
+    signs[Sign.PAIRS.value] = known_pairs / (pairs + 1e-6)
+    signs[Sign.LENGTH.value] = np.log1p(pairs) / 2
+    signs[Sign.WORDS.value] = max(1 - 2 * total, 0)
+    centre, nearest = compare(habits.by_words, number, outline.sentences[case.text])
+    signs[Sign.CENTRE.value], signs[Sign.NEAREST.value] = centre, nearest
+    signs[Sign.USUAL_ALL.value] *= marks & _EVERYTHING == 0
+    _weigh_recall(case, habits, marks)
+    signs[Sign.REPLACING.value] = min(2 * (1 - signs[Sign.RECALLED.value]), signs[Sign.NEW_WORD.value])
+    if find(habits.table, habit_key(WORDING, number, outline.wordings[case.text])) >= 0:
+        signs[Sign.KNOWN_WORDING.value] = 1
+    else:
+        for cue in range(CUE_COUNT):
+            signs[Sign.CUES.value + cue] = (marks >> cue & 1) * (1 - habits.cues[number, cue])
+    _weigh_acts(case, habits, lexicon, heard, outline, marks & ACTS)
+
+
+@leaf
+def raise_to(signs: Floats, sign: int, value: float) -> None:
+    signs[sign] = max(signs[sign], value)
+
+
+@leaf
+def point_at(case: Case, doubt: int, start: int, end: int) -> None:
+    case.places[doubt, DOUBT_FROM], case.places[doubt, DOUBT_TO] = start, end
+
+
+@leaf
+def _cover(case: Case, habits: Habits, meanings: Meanings, row: int, outline: Outline, token: int) -> float:
+    """Return how well the class accounts for a word, and note which of its own words this one recalls."""
+    number, words, acts = case.number, habits.words, outline.marks[token] & ACTS
+    opposed = acts & habits.acts[number, OPPOSED] != 0 and acts & habits.acts[number, EVER] == 0
+    cover, place = 1.0, find(habits.table, habit_key(KNOWN, number, outline.keys[token]))
+    if place < 0 and not opposed:
+        cover, place = _NEARLY, find(habits.table, habit_key(STEM, number, outline.stems[token]))
+    if place >= 0:
+        if place < MOST_WORDS:
+            case.recalled[place] = max(case.recalled[place], cover)
+        return cover
+    cover = 1.0 if acts & habits.acts[number, USUAL] else _NEARLY if acts & habits.acts[number, EVER] else 0.0
+    if row >= 0 and not opposed:  # vectors put opposites side by side
+        for at in range(len(case.vector)):
+            case.vector[at] = np.float32(meanings.vectors[row, at]) / np.float32(UNIT)
+        first = words.starts[number]
+        for own in range(first, words.starts[number + 1]):
+            if words.meanings[own] >= 0:
+                near = cosine(meanings.vectors, words.meanings[own], case.vector)
+                like = _NEARLY * min((near - _UNRELATED) / (_SYNONYM - _UNRELATED), 1)
+                cover, case.recalled[own - first] = max(cover, like), max(case.recalled[own - first], like)
+    return cover
+
+
+@leaf
+def _weigh_recall(case: Case, habits: Habits, marks: int) -> None:
+    words, signs, number = habits.words, case.signs, case.number
+    first, count = words.starts[number], words.starts[number + 1] - words.starts[number]
+    for place in range(count):
+        if words.acts[first + place] & marks:
+            case.recalled[place] = 1
+        lack = words.shares[first + place] ** 2 * words.weights[first + place] * (1 - case.recalled[place])
+        raise_to(signs, Sign.USUAL_WORD.value, lack)
+    for wording in habits.wordings[habits.wording_starts[number] : habits.wording_starts[number + 1]]:
+        total = found = np.float32(0.01)
+        for place in range(count):
+            weight = words.weights[first + place] * np.float32(wording >> place & 1)
+            total, found = total + weight, found + weight * case.recalled[place]
+        raise_to(signs, Sign.RECALLED.value, found / total * (wording != 0))
+
+
+@leaf
+def _weigh_acts(
+    case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances, outline: Outline, said: int
+) -> None:
+    signs, own = case.signs, habits.acts[case.number]
+    signs[Sign.SAME_ACT.value] = said & own[USUAL] != 0
+    signs[Sign.USUAL_ACT.value] = signs[Sign.ACTING.value] ** 2 * (said & own[EVER] == 0)
+    if said & ~own[EVER] == 0 or signs[Sign.KNOWN_WORDING.value]:
+        return
+    start = heard.tokens.first[case.text]
+    for token in range(start, heard.tokens.first[case.text + 1]):
+        acts = outline.marks[token] & ACTS
+        start = start if token > start and acts == outline.marks[token - 1] & ACTS else token
+        if acts & own[EVER] or not acts:
+            continue
+        if acts & own[OPPOSED]:
+            others = 0
+            for bit in range(FIRST_ACT, 64):
+                others |= lexicon.phrases.opposed[bit] * (acts >> bit & 1)
+            signs[Sign.BOTH_ACTS.value if said & others & own[USUAL] else Sign.OPPOSITE_ACT.value] = 1
+            point_at(case, Doubt.OPPOSITE.value, start, token + 1)
+        else:
+            signs[Sign.OTHER_ACT.value] = 1
+            if case.places[Doubt.WORDS.value, DOUBT_TO] == 0:
+                point_at(case, Doubt.WORDS.value, start, token + 1)

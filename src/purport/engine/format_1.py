@@ -1,0 +1,5 @@
+from msgspec import Struct
+
+
+class Model1(Struct):
+    pass

@@ -1,0 +1,94 @@
+"""Moves the built-in scorer, the slots' calibration and the threshold toward a project's held-out examples."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.records import Example
+from ..deciding.evidence import SIGNS
+from ..deciding.scorer import CHOICE, DIRECT, FORM, SCOPE, Scorer
+from ..engine.decoding.layout import SPAN_SLOT, Curve
+from ..engine.frames import Frame
+from ..engine.model import Model
+from ..engine.resolving.regions import tagged_share
+from ..numeric.arrays import Bools, Doubles, Floats, Ints, frozen
+from ..numeric.choices import Choices, fit_choices
+
+# Before any held-out evidence.
+THRESHOLD, SLOT_CURVE = 0.5, Curve(0.5, 0.0)
+_STIFFNESS = np.array([50.0, 3.0])  # of a slope and a shift
+_CERTAIN = 30.0  # log odds
+
+
+class Trial(NamedTuple):
+    examples: Sequence[Example]
+    classes: Ints  # -1 for one to refuse
+    frames: list[Frame]
+    keys: list[str]  # of the slots, by number
+
+    def right_class(self) -> Bools:
+        return np.array([frame.number for frame in self.frames]) == self.classes  # type: ignore[no-any-return]
+
+    def right_spans(self) -> list[list[bool]]:
+        """Tell for each slot that was found whether it is a labelled one."""
+        return [
+            [
+                any(
+                    span.start == slot.start
+                    and span.end == slot.end
+                    and span.slot == self.keys[row[SPAN_SLOT]]
+                    for span in example.slots
+                )
+                for row, slot in zip(frame.spans, frame.slots, strict=True)
+            ]
+            for example, frame in zip(self.examples, self.frames, strict=True)
+        ]
+
+    def right_slots(self) -> Bools:
+        pairs = zip(self.examples, self.right_spans(), strict=True)
+        return np.array([sum(hits) == len(hits) == len(example.slots) for example, hits in pairs], np.bool_)
+
+
+def refit_curve(curve: Curve, trial: Trial) -> Curve:
+    pairs = zip(trial.frames, trial.right_spans(), strict=True)
+    found = [
+        (tagged_share(slot), hit)
+        for frame, hits in pairs
+        for slot, hit in zip(frame.slots, hits, strict=True)
+        if slot.match != "sound"
+    ]
+    shares, right = np.array(found, np.float64).reshape(-1, 2).T
+    shares = shares.clip(1e-6, 1 - 1e-6)
+    raw = (np.log(shares / (1 - shares)) - curve.shift) / curve.slope
+    slope, shift = _fit_line(raw, right > 0, curve)
+    return Curve(slope, shift)
+
+
+def refined(scorer: Scorer, trial: Trial) -> tuple[Scorer, Trial]:
+    return scorer, trial
+
+
+def without_heads(scorer: Scorer) -> Scorer:
+    """Return a scorer for a project with no intents, where only the slots can be wrong."""
+    for head in (SCOPE, FORM, CHOICE):
+        scorer = _rescaled(scorer, head, 0, _CERTAIN)
+    return scorer
+
+
+def fit_threshold(model: Model, trial: Trial | None) -> float:
+    return THRESHOLD if model.classes[0].intent else 0.0
+
+
+def _fit_line(odds: Doubles | Floats, right: Bools, prior: Sequence[float]) -> tuple[float, float]:
+    choices = Choices.yes_or_no(np.column_stack([odds, np.ones(len(odds))]), right)
+    slope, shift = fit_choices(choices, prior, _STIFFNESS, or_none=True).tolist()
+    return max(slope, 0.05), shift
+
+
+def _rescaled(scorer: Scorer, head: int, slope: float, shift: float) -> Scorer:
+    weights, outputs = scorer.weights.copy(), scorer.outputs.copy()
+    weights[:, DIRECT + head] *= slope
+    outputs[head] *= slope
+    weights[SIGNS, DIRECT + head] += shift
+    return frozen(Scorer(weights, outputs))
