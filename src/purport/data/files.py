@@ -13,6 +13,7 @@ from typing import IO, Any
 from unicodedata import normalize
 
 from ..errors import DataError
+from .encodings import encoding_of
 
 MAX_LINE = 1 << 24  # characters in a streamed line
 MAX_TEXT = 1 << 30  # characters in a file that is read whole
@@ -38,11 +39,18 @@ def read_text(path: Path) -> str:
             length += len(part)
             if max(size, length) > MAX_TEXT:
                 raise DataError(f"{path}: this is over the limit of {MAX_TEXT >> 30} GB. Split it.")
-            if size and length > MAX_LINE + MAX_INFLATION * stored.tell():
-                raise DataError(
-                    f"{path}: this unpacks to over the limit of {MAX_INFLATION} times its size. Unpack it."
-                )
+            if size and length > most_unpacked(stored.tell()):
+                raise too_packed(path, "Unpack it.")
     return _unfenced("".join(parts))
+
+
+def most_unpacked(size: int) -> int:
+    """Return how much a file of this size may unpack to."""
+    return MAX_LINE + MAX_INFLATION * size
+
+
+def too_packed(path: Path, advice: str) -> DataError:
+    return DataError(f"{path}: this unpacks to over the limit of {MAX_INFLATION} times its size. {advice}")
 
 
 def tidy(text: str) -> str:
@@ -101,50 +109,31 @@ def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 
 
 def _decode(file: IO[bytes], path: Path, errors: str) -> Iterator[str]:
-    """Yield the text block by block, and "" at its end."""
-    newlines, encoding, line = io.IncrementalNewlineDecoder(None, translate=True), "", 1
+    """Yield the text block by block, and "" at its end. The first block past ASCII settles the encoding."""
+    newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+    encoding, decoder = "", None
     for block in _blocks(file):
-        if encoding != "utf_16":  # which only the first block declares
-            encoding = _encoding_of(block)
+        if not decoder and (not block.isascii() or 0 in block[:4]):
+            if not (encoding := encoding_of(block, path) or ""):
+                raise DataError(f"{path}:{line}: this is not text. Save it as UTF-8.")
             decoder = codecs.getincrementaldecoder(encoding)(errors)
         try:
-            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
-            if 4 * text.count("\0") > len(text):
-                raise UnicodeDecodeError(encoding, block, 0, 1, "binary data, or UTF-16 with no mark")
+            text = decoder.decode(block, final=not block) if decoder else block.decode()
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
             raise DataError(
-                f"{path}:{line}: this is not UTF-8, UTF-16 or Windows-1252 text, or it mixes them. "
-                "Save it as UTF-8."
+                f"{path}:{line}: this is damaged, or is not in {encoding} as the rest is. Save it as UTF-8."
             ) from error
-        line += text.count("\n")
-        if text:
+        if text := newlines.decode(text, final=not block):
+            line += text.count("\n")
             yield text
     yield ""
 
 
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:
-    while block := bytearray(file.read(_BLOCK)):
-        while block[-1] > 127 and len(block) < MAX_LINE and (more := file.read(2)):  # never cut a character
-            block += more
-        yield bytes(block)
+    while block := file.read(_BLOCK):
+        yield block + file.readline(_BLOCK)  # whole lines tell the encoding best
     yield b""
-
-
-def _encoding_of(block: bytes) -> str:
-    """Anything but UTF-16 and sound Windows-1252 is held to be UTF-8, so that its faults are found."""
-    if block.isascii():
-        return "ascii"
-    from charset_normalizer import from_bytes
-
-    readings = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # The library's own favourite reads "™" in UTF-8 as three letters of Windows-1252.
-    best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
-    if best is None or best.encoding == "utf_8":
-        return "utf_8_sig"
-    from ftfy.badness import is_bad
-
-    return "utf_8_sig" if best.encoding == "cp1252" and is_bad(str(best)) else best.encoding
 
 
 def _unfenced(text: str) -> str:

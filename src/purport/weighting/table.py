@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from ..data.catalogs import read_catalog
+from ..data.encodings import written_in
 from ..data.examples.bio import looks_tagged
 from ..data.files import read_text, suffix_of
 from ..data.projects.folders import TAGGED
@@ -61,8 +62,9 @@ def weigh_file(
     """
     _check_output(output, [catalog, seeds, *evidence.graphs, *evidence.clicks, evidence.background])
     language = checked_code(language, "--language")
-    entries = read_catalog(catalog, slot or "")
-    slot, examples = _read_seeds(seeds, slot)
+    with written_in(language):
+        entries = read_catalog(catalog, slot or "")
+        slot, examples = _read_seeds(seeds, slot)
     weights, bucket, reason, _ = weigh_catalogs(
         {slot: entries},
         examples,

@@ -14,7 +14,7 @@ from ...errors import DataError
 from ..files import opened, read_lines, suffix_of
 from ..tables import JSON_LINES, TABLES
 from ..tables.headers import HEADER_LINES, SEPARATORS, Header, cells_of, find_header, name_columns
-from ..tables.parquet import column_types, unpacked
+from ..tables.parquet import open_parquet
 
 _HEADINGS = {
     "query": ("search query", "search term", "queries", "top queries", "q", "keyword", "search"),
@@ -70,8 +70,7 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
 def describe_log(path: Path, copy: Path, database: Any) -> Log | None:
     """Return the log's layout, or None if it is empty. One that the engines cannot read is copied first."""
     if suffix_of(path) == ".parquet":
-        readable = unpacked(path, copy)
-        types = column_types(readable, database)
+        readable, types = open_parquet(path, copy, database)
         columns = _name_keys(path, list(types))
         are_text = types.get(columns.get("count", "")) == "VARCHAR"
         return Log(path, readable, "parquet", columns, counts_are_text=are_text)

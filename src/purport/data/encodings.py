@@ -1,0 +1,96 @@
+"""Tells a file's encoding. A code page cannot be known for certain, so the language counts too."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import filterfalse, islice
+from pathlib import Path
+
+from ..languages import base_code
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_WESTERN = "cp1252"
+_PAGES = {  # what Windows saves in, by language
+    "cp1250": ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq", "sr"),
+    "cp1251": ("be", "bg", "kk", "mk", "ru", "uk"),
+    "cp1253": ("el",),
+    "cp1254": ("az", "tr"),
+    "cp1255": ("he",),
+    "cp1256": ("ar", "fa", "ur"),
+    "cp1257": ("et", "lt", "lv"),
+    "cp874": ("th",),
+    "cp932": ("ja",),
+    "cp949": ("ko",),
+    "gb18030": ("zh",),
+    "big5hkscs": ("yue",),
+}
+_FAVOUR = 3  # for the language's own page: in a file with few accents, the detector rates several alike
+_SAMPLE = 20  # lines
+
+
+@dataclass
+class Reading:
+    """The language that files are expected in, and how those that were not Unicode have been read."""
+
+    language: str | None
+    guesses: dict[Path, tuple[str, str]] = field(default_factory=dict)  # a code page, and a line in it
+
+    def suits(self, language: str | None) -> bool:
+        """Tell whether expecting that language would have made no difference."""
+        return not self.guesses or _page_of(language) == _page_of(self.language)
+
+
+_reading: ContextVar[Reading] = ContextVar("reading")
+
+
+@contextmanager
+def written_in(language: str | None) -> Iterator[Reading]:
+    """Expect this language of every file that is read in the block. Guesses are reported at its end."""
+    token = _reading.set(reading := Reading(language))
+    try:
+        yield reading
+    finally:
+        _reading.reset(token)
+        for path, guess in reading.guesses.items():
+            _report(path, *guess)
+
+
+def encoding_of(block: bytes, path: Path) -> str | None:
+    """Return the encoding of a file that has this block, or None if it is not text."""
+    from chardet import detect_all
+
+    reading = _reading.get(None)
+    own = _page_of(reading and reading.language)
+    # Lines of ASCII would only drown the others. In UTF-16, there are no lines to go by.
+    lines = [*islice(filterfalse(bytes.isascii, block.splitlines()), _SAMPLE)]
+    sample = block if 0 in block[:4] else b"\n".join([*lines, b""])
+    fits = detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=len(sample),
+        include_encodings=(*_UNICODE, _WESTERN, *_PAGES),
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    best = max(fits, key=lambda fit: fit["confidence"] * (_FAVOUR if fit["encoding"] == own else 1))
+    if (encoding := best["encoding"]) and encoding not in _UNICODE:
+        guess = encoding, b" / ".join(lines[:3]).decode(encoding, "replace")[:120]
+        if reading:
+            reading.guesses[path] = guess
+        else:
+            _report(path, *guess)
+    return encoding
+
+
+def _page_of(language: str | None) -> str:
+    return next((page for page, codes in _PAGES.items() if base_code(language or "") in codes), _WESTERN)
+
+
+@lru_cache(64)  # some readers pass over a file twice
+def _report(path: Path, page: str, shown: str) -> None:
+    logging.getLogger(__name__).warning(
+        "%s is not Unicode, and was read as %s: %r. If that is wrong, save it as UTF-8.", path, page, shown
+    )
