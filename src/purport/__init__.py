@@ -7,30 +7,75 @@ from .errors import DataError, ModelError, PurportError, RequestError
 
 if TYPE_CHECKING:
     from . import lm
-    from .data.records import Entry, Hypothesis
-    from .engine.engine import Engine, load
-    from .engine.results import Result, Slot
+    from .data.projects.sources import read_examples, read_project
+    from .data.records import Entry, Evidence, Example, Hypothesis, Span
+    from .engine.engine import Engine, SlotInfo, load
+    from .engine.results import Alternative, Candidate, Cue, Explanation, RankedIntent, Refusal, Result, Slot
+    from .engine.shapes import to_rasa, to_snips
+    from .evaluation import Evaluation, Trial, cross_validate, evaluate, run_trial, score, write_report
+    from .example import write_example
     from .training import train
+    from .values import resolve
+    from .weighting.table import weigh_file
 
 __all__ = [
+    "Alternative",
+    "Candidate",
+    "Cue",
     "DataError",
     "Engine",
     "Entry",
+    "Evaluation",
+    "Evidence",
+    "Example",
+    "Explanation",
     "Hypothesis",
     "ModelError",
     "PurportError",
+    "RankedIntent",
+    "Refusal",
     "RequestError",
     "Result",
     "Slot",
+    "SlotInfo",
+    "Span",
+    "Trial",
+    "cross_validate",
+    "evaluate",
     "lm",
     "load",
+    "read_examples",
+    "read_project",
+    "resolve",
+    "run_trial",
+    "score",
+    "to_rasa",
+    "to_snips",
     "train",
+    "weigh_file",
+    "write_example",
+    "write_report",
 ]
 _HOMES = {
-    **dict.fromkeys(["Entry", "Hypothesis"], "data.records"),
-    **dict.fromkeys(["Engine", "load"], "engine.engine"),
-    **dict.fromkeys(["Result", "Slot"], "engine.results"),
-    "train": "training",
+    "data.projects.sources": ["read_examples", "read_project"],
+    "data.records": ["Entry", "Evidence", "Example", "Hypothesis", "Span"],
+    "engine.engine": ["Engine", "SlotInfo", "load"],
+    "engine.results": [
+        "Alternative",
+        "Candidate",
+        "Cue",
+        "Explanation",
+        "RankedIntent",
+        "Refusal",
+        "Result",
+        "Slot",
+    ],
+    "engine.shapes": ["to_rasa", "to_snips"],
+    "evaluation": ["Evaluation", "Trial", "cross_validate", "evaluate", "run_trial", "score", "write_report"],
+    "example": ["write_example"],
+    "training": ["train"],
+    "values": ["resolve"],
+    "weighting.table": ["weigh_file"],
 }
 
 
@@ -38,6 +83,11 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `purport --help` and parsing load only what they need."""
     if name == "lm":
         return import_module(".lm", __name__)
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{home}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -59,15 +59,35 @@ def test_the_first_accent_may_come_late(tmp_path):
     ("content", "line"),
     [
         (b"rain\n" * 99 + "Zoë\n".encode() + b"rain\n" * 99 + "Café\n".encode("cp1252"), 200),
-        ("name\nДождь в кладовой\nСтоп\n".encode("cp1251"), 2),
-        ("name\n雾港乐队的第一张唱片\n".encode("gbk"), 2),
-        ("name\nRain\n".encode("utf-16-le"), 1),
+        ("Café\n".encode("cp1252") + "Zoë\n".encode() * 3, 1),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, 1),
     ],
-    ids=["mixed", "cp1251", "gbk", "unmarked UTF-16"],
+    ids=["mixed", "mixed from the start", "binary"],
 )
-def test_any_other_encoding_is_refused_at_its_line(tmp_path, content, line):
+def test_what_is_in_no_one_encoding_is_refused_at_its_line(tmp_path, content, line):
     with pytest.raises(DataError, match=rf"a.txt:{line}: .* Save it as UTF-8"):
         read_text(saved(tmp_path, "a.txt", content))
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Łódź", "Gdańsk", "Świnoujście", "Białystok"], "cp1250"),
+        (["Plzeň", "České Budějovice", "Třebíč", "Šťastný"], "cp1250"),
+        (["Дождь в кладовой", "Стоп"], "cp1251"),
+        (["雾港乐队的第一张唱片", "下雨的时候"], "gb18030"),
+    ],
+)
+def test_a_code_page_is_read_as_itself_and_named_once(tmp_path, caplog, names, encoding):
+    assert read_catalog(saved(tmp_path, "a.txt", "\n".join(names).encode(encoding))).names == names
+    (warning,) = caplog.messages
+    assert f"read as {encoding}" in warning and names[0] in warning
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_no_mark(tmp_path, encoding):
+    text = "name\nRain\nCafé Noir\n"
+    assert read_text(saved(tmp_path, "a.txt", text.encode(encoding))) == text
 
 
 def test_a_stray_byte_costs_a_dump_only_its_line(tmp_path):

@@ -37,6 +37,7 @@ BOMBS = {
     "value.yml": (LIST % ("(a|b)" * 40, "<r>"), "10,000 wordings"),
     "values.yml": (LIST % ("(a|b)" * 12 + "c" * 1000, "<r>, " * 1000), "values expand to over"),
     "whole.jsonl.gz": (gzip.compress(b" " * 10**7) * 1000, "100 times its size"),
+    "packed.parquet.gz": (gzip.compress(b"a" * 10**7) * 1000, "100 times its size"),
     "line.txt.gz": (gzip.compress(b"a" * 10**7) * 1000, "longer than the limit"),
     "line.txt.bz2": (bz2.compress(b"a" * 10**7) * 1000, "longer than the limit"),
 }
@@ -48,6 +49,10 @@ def refusals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("limits")
     for name, (content, _) in BOMBS.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return refused(folder)
+
+
+def refused(folder):
     printed = subprocess.check_output([sys.executable, "-c", READ, folder], text=True)
     return dict(line.removeprefix(f"{folder}/").split(":", 1) for line in printed.splitlines())
 
@@ -55,3 +60,20 @@ def refusals(tmp_path_factory):
 @pytest.mark.parametrize("name", BOMBS)
 def test_a_file_past_a_limit_is_refused_under_a_cap(refusals, name):
     assert BOMBS[name][1] in refusals[name]
+
+
+def test_parquet_that_expands_is_refused_under_a_cap(tmp_path):
+    pytest.importorskip("resource")
+    tables = {
+        "rows.parquet": "SELECT 'a' AS text FROM range(20_000_000)",
+        "cell.parquet": "SELECT repeat('a', 30_000_000) AS text",
+        "repeated.parquet": "SELECT repeat('a', 100_000) AS text FROM range(8000)",
+        "items.parquet": "SELECT 'a' AS text, list_resize([true], 20_000_000) AS more",
+        "repeated items.parquet": "SELECT 'a' AS text, [repeat('a', 100_000)] AS more FROM range(3000)",
+    }
+    with pytest.importorskip("duckdb").connect() as database:
+        for name, rows in tables.items():
+            database.sql(rows).write_parquet(str(tmp_path / name), compression="zstd")
+    assert {name: "100 times its size" in why for name, why in refused(tmp_path).items()} == dict.fromkeys(
+        tables, True
+    )

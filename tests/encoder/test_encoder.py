@@ -1,12 +1,17 @@
-"""These download Xenova/all-MiniLM-L6-v2, once."""
+"""These download Xenova/all-MiniLM-L6-v2 and the settings of intfloat/e5-small-v2, once."""
 
+import json
 import subprocess
 import sys
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 import purport
-from purport.encoder import load_encoder
+from purport import storage
+from purport.encoder import Encoder, EncoderFiles, files, load_encoder
+from purport.encoder.settings import Settings
 from purport.text.tokens import tokens_of
 
 pytest.importorskip("onnxruntime")
@@ -53,3 +58,94 @@ def test_a_mistyped_folder_is_an_error_and_not_a_download(tmp_path, monkeypatch)
     ):
         with pytest.raises(purport.DataError, match=message):
             load_encoder(name)
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return load_encoder(NAME)
+
+
+@pytest.fixture
+def with_settings(plain, tmp_path):
+    """Load MiniLM from a folder, with these files beside it."""
+
+    def load(**contents):
+        (tmp_path / "1_Pooling").mkdir(exist_ok=True)
+        (tmp_path / "model.onnx").write_bytes(plain.files.network)
+        (tmp_path / "tokenizer.json").write_bytes(plain.files.tokenizer)
+        names = {"pooling": "1_Pooling/config.json", "prompts": "config_sentence_transformers.json"}
+        for key, content in contents.items():
+            (tmp_path / names.get(key, f"{key}.json")).write_text(json.dumps(content))
+        return load_encoder(str(tmp_path))
+
+    return load
+
+
+def test_e5_gets_the_prompt_that_its_card_asks_for_also_when_converted(tmp_path, monkeypatch):
+    (tmp_path / "config.json").write_text('{"_name_or_path": "intfloat/e5-small-v2"}')
+    on_hub = files._on_hub
+    monkeypatch.setattr(
+        files,
+        "_on_hub",
+        lambda name, file: files._in_folder(tmp_path, file) if name == "my/copy" else on_hub(name, file),
+    )
+    for name in ("intfloat/e5-small-v2", "my/copy"):
+        assert files._settings_on_hub(name) == Settings("mean", "query: ")
+
+
+@pytest.mark.parametrize(
+    ("pooling", "pool"),
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, lambda pieces: pieces[0]),
+        ({"pooling_mode": "max"}, lambda pieces: pieces.max(axis=0)),
+        ({"pooling_mode": ["lasttoken"]}, lambda pieces: pieces[-1]),
+        ({"pooling_mode": "weightedmean"}, lambda pieces: np.average(pieces, 0, range(1, len(pieces) + 1))),
+        ({"pooling_mode": "mean", "include_prompt": False}, lambda pieces: pieces[3:].mean(axis=0)),
+    ],
+)
+def test_an_encoder_is_pooled_and_prompted_as_it_says(plain, with_settings, pooling, pool):
+    encoder = with_settings(
+        pooling=pooling, prompts={"prompts": {"a": "query: "}, "default_prompt_name": "a"}
+    )
+    expected = pool(plain._run("query: call a taxi"))
+    assert encoder.sentence_vectors(["call a taxi"])[0] @ expected == pytest.approx(np.linalg.norm(expected))
+
+
+@pytest.mark.parametrize(
+    ("prompts", "prompt"),
+    [
+        ({"query": "q: ", "document": "d: ", "Classification": "c: "}, "c: "),
+        ({"query": "q: ", "passage": "p: "}, "q: "),
+        ({"query": "For searching: ", "document": ""}, ""),
+    ],
+)
+def test_the_prompt_is_one_for_comparing_like_with_like(with_settings, prompts, prompt):
+    assert with_settings(prompts={"prompts": prompts}).files.settings.prompt == prompt
+
+
+def test_token_vectors_leave_out_the_prompt(plain):
+    prompted = Encoder(plain.files._replace(settings=Settings(prompt="query: ")))
+    vectors = prompted.encode(["a cat"], tokens_of(["a cat"])).tokens
+    pieces = plain._run("query: a cat")[3:5]
+    assert np.allclose(vectors, pieces / np.linalg.norm(pieces, axis=1, keepdims=True), atol=1e-6)
+
+
+def test_settings_that_cannot_be_followed_are_named(with_settings, caplog):
+    with_settings(pooling={}, modules=[{"path": "2_Dense", "type": "sentence_transformers.models.Dense"}])
+    assert "Dense" in caplog.messages[-1]
+    with pytest.raises(purport.DataError, match=r"config.json:1: .*'median'"):
+        with_settings(pooling={"pooling_mode": "median"})
+
+
+def test_settings_are_stored_and_a_model_without_them_keeps_the_plain_mean(tmp_path):
+    class Released(NamedTuple):
+        network: np.ndarray
+        tokenizer: np.ndarray
+
+    data, own = np.zeros(3, np.uint8), Settings("cls", "query: ", False)
+    for record, settings in (
+        (Released(data, data), Settings("mean", "")),
+        (EncoderFiles(data, data, own), own),
+    ):
+        storage.save(tmp_path, "model", record)
+        assert storage.load(tmp_path, "model", EncoderFiles).settings == settings

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import purport
-from purport.engine.shapes import to_rasa, to_snips
+from purport.engine.shapes import rasa_shortcut, to_rasa, to_snips
 
 NOW = datetime(2025, 3, 26, 12, 0, tzinfo=ZoneInfo("Europe/Berlin"))
 RASA = """
@@ -73,3 +73,28 @@ def test_rasas_roles_and_retrieval_intents_come_back(tmp_path):
     answer = to_rasa(engine.parse("when do you open"), engine)
     assert [ranked["name"] for ranked in answer["intent_ranking"]] == ["faq", "move"]
     assert answer["response_selector"]["faq"]["response"]["intent_response_key"] == "faq/hours"
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "confidence", "entities"),
+    [
+        ("/restart", "restart", 1, []),
+        (" /session_start\n", "session_start", 1, []),
+        ('/pay {"amount": 5}', "pay", 1, [("amount", 5)]),
+        ('/pay@0.4{"to": ["Ann", "Bo"]} now', "pay", 0.4, [("to", "Ann"), ("to", "Bo")]),
+        ("/pay@7", "pay", 1, []),
+        ("/pay@1.2.3", "pay", 0, []),
+        ("/play_music{artist: Ann}", "play_music", 1, []),
+    ],
+)
+def test_a_payload_names_its_intent_as_in_rasa(engine, text, intent, confidence, entities):
+    answer = rasa_shortcut(text, engine)
+    assert answer["intent"] == {"name": intent, "confidence": confidence}
+    assert [(entity["entity"], entity["value"]) for entity in answer["entities"]] == entities
+    for entity in answer["entities"]:
+        assert answer["text"][entity["start"]] + answer["text"][entity["end"] - 1] == "{}"
+
+
+@pytest.mark.parametrize("text", ["/", "/ ", "/ play some music", "play ac/dc"])
+def test_words_with_a_slash_are_no_payload(engine, text):
+    assert rasa_shortcut(text, engine) is None

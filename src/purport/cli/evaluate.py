@@ -60,7 +60,8 @@ def evaluate(
         source_of = click.get_current_context().get_parameter_source
         if any(source_of(name) != click.core.ParameterSource.DEFAULT for name in training):
             raise click.UsageError("The options of train are for cross-validation: MODEL is already trained.")
-        trial = run_trial(load(paths[0]), read_examples(paths[1]), **how)
+        engine = load(paths[0])
+        trial = run_trial(engine, read_examples(paths[1], engine.language), **how)
         title = f"{paths[0].resolve().name} on {paths[1].resolve().name}"
     elif is_model:
         raise click.UsageError(

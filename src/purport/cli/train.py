@@ -41,7 +41,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.option(
     "--dev", metavar="FILE", type=_PATH, help="Labelled requests to calibrate on. Never trained on."
 )
-@click.option("--language", metavar="CODE", help="The language, in place of the project's own.")
+@click.option("--language", metavar="CODE|FILE", help="The language, in place of the project's own.")
 @click.option(
     "--catalog", "catalogs", metavar="SLOT=FILE", multiple=True, callback=_by_slot, help="A slot's catalog."
 )

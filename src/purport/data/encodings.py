@@ -64,9 +64,8 @@ def encoding_of(block: bytes, path: Path) -> str | None:
 
     reading = _reading.get(None)
     own = _page_of(reading and reading.language)
-    # Lines of ASCII would only drown the others. In UTF-16, there are no lines to go by.
-    lines = [*islice(filterfalse(bytes.isascii, block.splitlines()), _SAMPLE)]
-    sample = block if 0 in block[:4] else b"\n".join([*lines, b""])
+    lines = _telling_lines(block)
+    sample = block if 0 in block[:4] else b"\n".join([*lines, b""])  # in UTF-16, no byte ends a line
     fits = detect_all(
         sample,
         ignore_threshold=True,
@@ -83,6 +82,13 @@ def encoding_of(block: bytes, path: Path) -> str | None:
         else:
             _report(path, *guess)
     return encoding
+
+
+def _telling_lines(block: bytes) -> list[bytes]:
+    """Leave out ASCII, which drowns the rest, and stray lines among UTF-8, which decoding will point to."""
+    lines = [*islice(filterfalse(bytes.isascii, block.splitlines()), _SAMPLE)]
+    sound = [line for line in lines if line.decode(errors="ignore").encode() == line]
+    return sound if 2 * len(sound) >= len(lines) else lines
 
 
 def _page_of(language: str | None) -> str:

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 Value = str | int | float | bool
 
-SLOT_TYPES = ("number", "ordinal", "percentage", "temperature", "duration", "date", "time", "datetime")
+QUANTITIES = ("number", "ordinal", "percentage", "temperature", "duration")
+SLOT_TYPES = (*QUANTITIES, "date", "time", "datetime")
 
 # The value of a fixed slot that only the caller can fill: the room, in "turn off the lights in here".
 # Acting without it would reach every room.
@@ -86,7 +87,7 @@ class SlotSpec:
     closed: bool = False  # any value outside the catalogs is refused
     type: str | None = None  # one of SLOT_TYPES
     patterns: list[str] = field(default_factory=list)  # regular expressions
-    bounds: tuple[float, float] | None = None  # a number heard outside these is refused
+    bounds: tuple[float, float] | None = None  # a value heard outside these is refused; time is in seconds
     scale: float = 1  # multiplies the number heard, as when "down by 20" means -20
     # The slot's name in results, if not its key. An imported project may resolve one name in several ways,
     # such as `name` for a device from a closed list and for a timer called anything: each way has a key.
@@ -153,11 +154,10 @@ class Project:
     evidence: Evidence = field(default_factory=Evidence)
     unused: list[str] = field(default_factory=list)  # a line for each thing in the sources that was left out
     templates: list[Template] = field(default_factory=list)
-    language_additions: str = ""
+    language_additions: str = ""  # the text of the user's own language file
 
     def absorb(self, other: "Project") -> None:
-        """Add another source's contents. Where the two differ on a setting, the later one holds."""
-        self.language = other.language or self.language
+        """Add another source's contents, but not its language. Where settings differ, the later holds."""
         self.examples += other.examples
         self.templates += other.templates
         self.negatives += other.negatives

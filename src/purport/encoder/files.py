@@ -1,4 +1,4 @@
-"""Finds an encoder's two files, in a folder or on the Hugging Face hub."""
+"""Finds an encoder's files, in a folder or on the Hugging Face hub."""
 
 import logging
 import os
@@ -11,6 +11,9 @@ import numpy as np
 
 from ..errors import DataError, require
 from ..numeric.arrays import Bytes
+from .settings import Settings, original_of, read_settings
+
+log = logging.getLogger(__name__)
 
 # The int8 network first: it is three times as fast, and about as good.
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -18,11 +21,16 @@ _TOKENIZER = "tokenizer.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
+class _UnreachableError(DataError):
+    pass
+
+
 class EncoderFiles(NamedTuple):
-    """A model keeps both, so that it works offline and always with the vectors it learned from."""
+    """A model keeps these, so that it works offline and always with the vectors it learned from."""
 
     network: Bytes
     tokenizer: Bytes
+    settings: Settings = Settings()
 
 
 def find_encoder(name_or_folder: str) -> EncoderFiles:
@@ -37,7 +45,30 @@ def find_encoder(name_or_folder: str) -> EncoderFiles:
     network = tokenizer and next(filter(None, map(find, _NETWORKS)), None)
     if not tokenizer or not network:
         raise DataError(f"{name_or_folder} needs {_TOKENIZER} and one of {', '.join(_NETWORKS)}.")
-    return EncoderFiles(*(np.frombuffer(path.read_bytes(), np.uint8) for path in (network, tokenizer)))
+    settings = read_settings(find) if folder.is_dir() else _settings_on_hub(name_or_folder)
+    if settings is None:
+        log.info("%s does not say how it is pooled, so it gives the mean.", name_or_folder)
+    else:
+        log.info("%s: %s pooling, with the prompt %r.", name_or_folder, settings.pooling, settings.prompt)
+    return EncoderFiles(_bytes_of(network), _bytes_of(tokenizer), settings or Settings())
+
+
+def _bytes_of(path: Path) -> Bytes:
+    return np.frombuffer(path.read_bytes(), np.uint8)
+
+
+def _settings_on_hub(name: str) -> Settings | None:
+    """A conversion to ONNX often leaves the settings behind, with the model that it was made from."""
+    find = partial(_on_hub, name)
+    try:
+        if (settings := read_settings(find)) is None:
+            original = original_of(find)
+            if original != name and _HUB_NAME.fullmatch(original):
+                return read_settings(partial(_on_hub, original))
+        return settings
+    except _UnreachableError as error:  # the network itself is at hand, as it is in the hub's cache
+        log.warning("%s Without its settings, it gets mean pooling and no prompt.", error)
+        return None
 
 
 def _in_folder(folder: Path, file: str) -> Path | None:
@@ -54,9 +85,14 @@ def _on_hub(name: str, file: str) -> Path | None:
     try:
         if (cached := try_to_load_from_cache(name, file)) is not None:
             return Path(cached) if isinstance(cached, str) else None  # or it is known to be missing
-        logging.getLogger(__name__).info("Getting %s of %s from the Hugging Face hub.", file, name)
+        log.info("Getting %s of %s from the Hugging Face hub.", file, name)
         return Path(hf_hub_download(name, file))
     except errors.RemoteEntryNotFoundError:
         return None
     except Exception as error:  # the disk's, the hub's and its two downloaders' errors share no base
-        raise DataError(f"Cannot get the encoder {name}: {error}. Try again, or give a folder.") from error
+        cause = error.__cause__
+        if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
+            return None  # a mirror's way to say so
+        raise _UnreachableError(
+            f"Cannot get the encoder {name}: {error}. Try again, or give a folder."
+        ) from error

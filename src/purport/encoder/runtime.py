@@ -30,7 +30,7 @@ class Encoder:
         runtime.disable_telemetry_events()
         options = runtime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self.files = files
+        self.files, self._settings = files, files.settings
         try:
             self._session = runtime.InferenceSession(
                 files.network.tobytes(), options, ["CPUExecutionProvider"]
@@ -39,6 +39,8 @@ class Encoder:
             tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(max_length=_MOST_PIECES)
             self._tokenizer = tokenizer.compile()
             self._inputs = [given.name for given in self._session.get_inputs()]
+            # The pieces before a text's own: the opening mark, and the prompt without its closing space.
+            self._lead = len(self._tokenizer.encode(self._settings.prompt.rstrip())) - 1
             self.size: int = self._run("").shape[1]
         except Exception as error:  # neither library has a narrower base for its errors
             raise DataError(f"The encoder does not run: {error}. It must give a vector per token.") from error
@@ -56,10 +58,10 @@ class Encoder:
                 logging.getLogger(__name__).info("Encoded %d of %d texts.", at, len(texts))
             # Recognizers differ in closing marks, and the models must not lean on them.
             pieces = self._run(texts[at].rstrip(" .?!。？！"))
-            sentences[at] = _unit(pieces.sum(axis=0))
+            sentences[at] = _unit(self._sentence(pieces))
             if tokens:
                 own = slice(tokens.first[at], tokens.first[at + 1])
-                vectors[own] = self._pool(pieces, texts[at], tokens.rows[own, STOP].tolist())
+                vectors[own] = self._tokens(pieces, texts[at], tokens.rows[own, STOP].tolist())
 
         if len(texts) == 1:
             encode_one(0)
@@ -68,21 +70,41 @@ class Encoder:
                 list(pool.map(encode_one, range(len(texts))))
         return Encoding(sentences, vectors)
 
-    def _pool(self, pieces: Floats, text: str, stops: list[int]) -> Floats:
+    def _sentence(self, pieces: Floats) -> Floats:
+        """Pool as sentence-transformers does, but for the length, which is then made 1."""
+        settings = self._settings
+        start = min(self._lead, len(pieces) - 1) if settings.prompt and not settings.pools_prompt else 0
+        pooled: Floats
+        match settings.pooling:
+            case "cls":
+                pooled = pieces[start]
+            case "lasttoken":
+                pooled = pieces[-1]
+            case "max":
+                pooled = pieces[start:].max(axis=0)
+            case "weightedmean":
+                pooled = np.arange(start + 1, len(pieces) + 1, dtype=np.float32) @ pieces[start:]
+            case "mean" | "mean_sqrt_len_tokens":
+                pooled = pieces[start:].sum(axis=0)
+        return pooled
+
+    def _tokens(self, pieces: Floats, text: str, stops: list[int]) -> Floats:
         """Return a vector for each token of the text, given where the tokens stop.
 
         The tokenizer gives no offsets, so a token has the pieces that it adds to the text before it, or else
-        the last piece so far. Every count includes the opening and closing marks.
+        the last piece so far. Every count includes the prompt, and the opening and closing marks.
         """
-        counts = [2, *(len(self._tokenizer.encode(text[:stop])) for stop in stops)]
+        prompt = self._settings.prompt
+        counts = [self._lead + 1, *(len(self._tokenizer.encode(prompt + text[:stop])) for stop in stops)]
         ends = np.minimum(counts, len(pieces)) - 1
         starts, places = np.minimum(ends[:-1], ends[1:] - 1), np.arange(len(pieces))
         owned = (places >= starts[:, None]) & (places < ends[1:, None])
         return _unit(owned.astype(np.float32) @ pieces)
 
     def _run(self, text: str) -> Floats:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        ids = np.array([self._tokenizer.encode(self._settings.prompt + text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        inputs["position_ids"] = np.arange(ids.size, dtype=np.int64)[None]
         return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]  # type: ignore[no-any-return]
 
 

@@ -24,7 +24,7 @@ Locations = Location | Iterable[Location]
 def train(
     *sources: Locations,
     dev: Location | None = None,
-    language: str | None = None,
+    language: Location | None = None,
     catalogs: Mapping[str, Locations] | None = None,
     graphs: Locations = (),
     clicks: Locations = (),
@@ -66,7 +66,7 @@ def train(
         search=search or own.search,
         spark=spark or own.spark,
     )
-    held_out = read_examples(Path(dev)) if dev else []
+    held_out = read_examples(dev, project.language) if dev else []
     return train_project(
         project,
         dev=held_out,

@@ -64,7 +64,7 @@ def weigh_file(
     language = checked_code(language, "--language")
     with written_in(language):
         entries = read_catalog(catalog, slot or "")
-        slot, examples = _read_seeds(seeds, slot)
+        slot, examples = _read_seeds(seeds, slot, language)
     weights, bucket, reason, _ = weigh_catalogs(
         {slot: entries},
         examples,
@@ -104,10 +104,10 @@ def _check_output(output: Path, inputs: list[Path | None]) -> None:
         raise DataError(f"{output} is one of the inputs, and would be lost. Write to another file.")
 
 
-def _read_seeds(path: Path, slot: str | None) -> tuple[str, list[Example]]:
+def _read_seeds(path: Path, slot: str | None, language: str) -> tuple[str, list[Example]]:
     if slot is None and (names := _listed_names(path)):
         return path.name, [Example(name, slots=(Span(path.name, 0, len(name)),)) for name in names]
-    examples = read_examples(path)
+    examples = read_examples(path, language)
     slots = {span.slot for example in examples for span in example.slots}
     if slot is None and len(slots) == 1:
         return slots.pop(), examples

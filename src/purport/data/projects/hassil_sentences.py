@@ -48,7 +48,6 @@ class _Reader:
         # The two layouts keep their rules and lists apart, and may give one name two meanings.
         self._shared: dict[tuple[str, bool], dict[str, Node]] = defaultdict(dict)
         for root in documents:
-            self._project.language = root.optional("language") or self._project.language
             newer = not {"lists", "rules"}.isdisjoint(root.path.parts[-3:-1])
             for key in _SHARED:
                 self._define(self._shared[key, newer], key, root.get(key))

@@ -1,31 +1,42 @@
 """Reads purport.yml."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from ...errors import DataError, suggest
 from ..catalogs import add_synonyms, catalog_of, read_catalog
 from ..examples.labelled import labelled
 from ..examples.markup import parse_markup
-from ..records import SLOT_TYPES, Blank, Catalog, Entry, Evidence, Example, Project, SlotSpec, Template, Value
+from ..records import (
+    QUANTITIES,
+    SLOT_TYPES,
+    Blank,
+    Catalog,
+    Entry,
+    Evidence,
+    Example,
+    Project,
+    SlotSpec,
+    Template,
+    Value,
+)
 from .wordings import Compiler, Reference
 from .yaml_nodes import Node
 
 _KEYS = ("language", "slots", "rules", "intents", "examples", "negatives", "data", "evidence")
-_SLOT_KEYS = ("catalog", "catalogs", "values", "closed", "type", "pattern", "patterns")
+_SLOT_KEYS = ("catalog", "catalogs", "values", "closed", "type", "range", "pattern", "patterns")
 _INTENT_KEYS = ("domain", "context", "fixed", "examples", "templates")
+_PERCENT = (0.0, 100.0)
 
 
 def data_paths(root: Node) -> list[Path]:
     """Return the other sources that a project includes."""
     root.fields(_KEYS)
-    return [_path(node) for node in root.get("data").items()]
+    return [node.file() for node in root.get("data").items()]
 
 
 def read_project_file(root: Node, project: Project, given: Collection[str]) -> Project:
@@ -35,7 +46,6 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
     catalogs: dict[Path, Catalog] = {}
     project.absorb(
         Project(
-            language=root.optional("language"),
             slots={name: _slot(name, node, catalogs) for name, node in declared.items()},
             negatives=[node.name() for node in _entries(root.get("negatives"))],
             evidence=_evidence(root.get("evidence")),
@@ -48,7 +58,9 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
     if not declared:  # with no declarations to check against, labels define the slots
         known |= {span.slot for example in examples for span in example.slots}
 
-    slots = _Slots(project.slots, declared.keys(), known)
+    for name, node in declared.items():
+        _settle_range(name, node, project.slots[name])
+    slots = _Slots(project.slots, declared, known)
     compiler = Compiler(root.get("rules").fields(), slots.fill)
     for name, intent in intents.items():
         project.templates += [_template(n, name, intent, compiler) for n in _entries(intent.get("templates"))]
@@ -66,7 +78,7 @@ class _Slots(NamedTuple):
     """Checks the slots that templates and examples use, and adds what they say of them to `specs`."""
 
     specs: dict[str, SlotSpec]
-    declared: Collection[str]
+    declared: dict[str, Node]
     known: set[str]
 
     def fill(self, reference: Reference) -> Blank:
@@ -76,7 +88,12 @@ class _Slots(NamedTuple):
         if slot and numbers:
             spec = self.specs.setdefault(slot, SlotSpec())
             spec.type = spec.type or "number"
-            if slot not in self.declared:  # then its ranges are all that the project says of it
+            if slot in self.declared and not self.declared[slot].get("range").is_null and spec.bounds:
+                if numbers[0] < spec.bounds[0] or numbers[1] > spec.bounds[1]:
+                    raise node.error(
+                        f"{numbers[0]}..{numbers[1]} is outside the `range` of {slot!r}. Widen that."
+                    )
+            elif slot not in self.declared or spec.bounds:  # a range that nobody stated yields to this one
                 ends = (*numbers[:2], *(spec.bounds or ()))
                 spec.bounds = min(ends), max(ends)
         elif slot and name != slot:  # {room:destination} is a slot that takes the values of another
@@ -157,17 +174,36 @@ def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
     if spec.type is not None and spec.type not in SLOT_TYPES:
         raise node.get("type").error(f"unknown type {spec.type!r}. {suggest(spec.type, SLOT_TYPES)}")
     if spec.type and spec.closed:
-        raise node.error(
-            f"the slot {name!r} has a type and is closed. Keep one, or write a range in a template."
-        )
+        raise node.error(f"the slot {name!r} has a type and is closed. Keep one, or give it a `range`.")
+    if not node.get("range").is_null:
+        spec.bounds = _range(node.get("range"))
     spec.patterns = [item.pattern() for key in ("pattern", "patterns") for item in node.get(key).items()]
     if values := node.get("values").items():
         spec.catalogs.append(catalog_of(map(_entry, values), node.origin))
-    for path in (_path(item) for key in ("catalog", "catalogs") for item in node.get(key).items()):
+    for path in (item.file() for key in ("catalog", "catalogs") for item in node.get(key).items()):
         if path not in catalogs:
             catalogs[path] = read_catalog(path, name)
         spec.catalogs.append(catalogs[path])
     return spec
+
+
+def _range(node: Node) -> tuple[float, float]:
+    if not isinstance(node.content, list) or len(node.content) != 2:
+        raise node.error("a range is two numbers, such as [0, 100]. A duration's are seconds.")
+    low, high = (item.number() for item in node.content)
+    if low > high:
+        raise node.error(f"this range runs from {low:g} down to {high:g}. Put the lower number first.")
+    return low, high
+
+
+def _settle_range(name: str, node: Node, spec: SlotSpec) -> None:
+    """`spec` is merged with the included data, which may give the type or the bounds."""
+    if not node.get("range").is_null and spec.type not in QUANTITIES:
+        raise node.get("range").error(
+            f"the slot {name!r} has a range, so it needs one of these types: {', '.join(QUANTITIES)}."
+        )
+    if node.optional("type") == "percentage":
+        spec.bounds = spec.bounds or _PERCENT
 
 
 def _entry(node: Node) -> Entry:
@@ -191,18 +227,9 @@ def _entry(node: Node) -> Entry:
 def _evidence(node: Node) -> Evidence:
     node.fields(("graphs", "clicks", "background", "sparql", "search"))
     return Evidence(
-        [_path(item) for item in node.get("graphs").items()],
-        [_path(item) for item in node.get("clicks").items()],
-        None if node.get("background").is_null else _path(node.get("background")),
+        [item.file() for item in node.get("graphs").items()],
+        [item.file() for item in node.get("clicks").items()],
+        None if node.get("background").is_null else node.get("background").file(),
         node.optional("sparql"),
         node.optional("search"),
     )
-
-
-def _path(node: Node) -> Path:
-    written = node.name().replace("\\", "/")
-    for form in (written, normalize("NFD", written)):  # reading the YAML composed its accents
-        path = node.path.parent / os.path.expanduser(form)  # noqa: PTH111
-        if os.path.exists(path):  # noqa: PTH110 (these two never raise on an odd name)
-            return path
-    raise node.error(f"there is no file {written!r}. Give its path from the folder of {node.path.name}.")

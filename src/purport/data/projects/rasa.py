@@ -13,6 +13,7 @@ from ..records import Entry, Example, Project, SlotSpec, Span
 from .yaml_nodes import Node
 
 _KINDS = ("intent", "synonym", "regex", "lookup")
+_USED = ("nlu", "version", "language", "imports")
 
 
 def read_rasa(documents: list[Node]) -> Project:
@@ -20,8 +21,7 @@ def read_rasa(documents: list[Node]) -> Project:
     project = Project()
     items: dict[str, dict[str, list[Node]]] = {kind: defaultdict(list) for kind in _KINDS}
     for document in documents:
-        project.language = document.optional("language") or project.language
-        if others := [key for key in document.fields() if key not in ("nlu", "version", "language")]:
+        if others := [key for key in document.fields() if key not in _USED]:
             project.unused.append(f"{document.path}: {', '.join(others)}. Only `nlu` holds training data.")
         for item in document.get("nlu").items():
             if kind := next((kind for kind in _KINDS if kind in item.fields()), None):

@@ -96,7 +96,7 @@ def from_yaml(document: Node) -> Dataset:
 
 def read_snips(datasets: list[Dataset]) -> Project:
     """Read datasets together: an intent in one file may use an entity from another."""
-    project = Project(language=next((data.language for data in datasets if data.language), None))
+    project = Project()
     utterances = [utterance for data in datasets for utterance in data.utterances]
     said: dict[str, list[str]] = {}
     origins: dict[str, str] = {}

@@ -3,18 +3,21 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike, fspath
 from pathlib import Path
 from unicodedata import normalize
 
 from msgspec import structs
 
 from ...errors import DataError, suggest
+from ...languages import base_code
 from ..catalogs import read_catalog
+from ..encodings import written_in
 from ..records import TEMPLATE_MARK, Blank, Catalog, Example, Project, SlotSpec, outside_spans
 from . import snips
-from .formats import FORMATS, Found
+from .formats import FORMATS, Found, Stated
 from .hassil_sentences import read_hassil
-from .languages import checked_code, guess_code
+from .languages import code_of, guess_code, is_file_name, read_language_file
 from .project_file import data_paths, read_project_file
 from .rasa import read_rasa
 from .wordings import leaves
@@ -23,18 +26,31 @@ log = logging.getLogger(__name__)
 
 _SAMPLE = 500  # examples, from which to tell the language
 
+Location = str | PathLike[str]
+
 
 def read_project(
-    sources: Sequence[Path], catalogs: Mapping[str, Sequence[Path]] = {}, language: str | None = None
+    sources: Sequence[Location],
+    catalogs: Mapping[str, Sequence[Location]] = {},
+    language: Location | None = None,
 ) -> Project:
-    """Read and check everything that training needs. Every slot in use gets an entry in `slots`."""
-    given = {name: [read_catalog(path, name) for path in paths] for name, paths in catalogs.items()}
-    project = _read(sources, given, language, ())
-    where = ", ".join(map(str, sources))
-    if stated := language or project.language:
-        project.language = checked_code(stated, "--language" if language else where)
-    else:
-        project.language = guess_code(_wordings(project))
+    """Read and check everything that training needs. Every slot in use gets an entry in `slots`.
+
+    `language` is a code, or the path of a language file.
+    """
+    paths, where = [*map(Path, sources)], ", ".join(map(str, sources))
+    asked = Stated(-1, fspath(language), "--language") if language else None
+    code = code_of(asked.language, asked.origin) if asked else None
+    while True:
+        with written_in(code) as reading:
+            given = {name: [read_catalog(Path(f), name) for f in files] for name, files in catalogs.items()}
+            stated = [asked] if asked else []
+            project = _read(paths, given, code, (), stated)
+            _settle_language(project, stated, code)
+            if code or reading.suits(project.language):
+                break
+            reading.guesses.clear()
+        code = project.language  # it was found late, and tells the code page of some files
     if not project.examples and not project.templates:
         raise DataError(f"{where}: there are no examples here. Pass {FORMATS}.")
     used = dict.fromkeys(_slots_in_use(project))
@@ -54,11 +70,36 @@ def read_project(
     return project
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Location, language: str | None = None) -> list[Example]:
     """Read the labelled examples of a test or development set, in any format."""
-    if examples := _read([path], {}, None, ()).examples:
-        return examples
-    raise DataError(f"{path}: there are no examples here. Pass {FORMATS}.")
+    with written_in(language):
+        examples = _read([Path(path)], {}, language, (), []).examples
+    if not examples:
+        raise DataError(f"{path}: there are no examples here. Pass {FORMATS}.")
+    return examples
+
+
+def _settle_language(project: Project, stated: list[Stated], guessed: str | None) -> None:
+    if not stated:
+        project.language = guessed or guess_code(_wordings(project))
+        return
+    first, *others = sorted(stated, key=lambda each: each.rank)
+    project.language = code = code_of(first.language, first.origin)
+    agreeing = [first]
+    for other in others:
+        # What is overruled need not be a code at all.
+        if base_code(Path(other.language).stem) in (base_code(code), base_code(first.language)):
+            agreeing.append(other)
+        elif first.rank >= 0 or is_file_name(other.language):
+            project.unused.append(
+                f"{other.origin}: the language {other.language!r}, as {first.origin} says {code!r}."
+            )
+    if files := [each.language for each in agreeing if is_file_name(each.language)]:
+        own, *surplus = dict.fromkeys(Path(file).expanduser() for file in files)
+        project.language_additions = read_language_file(own)
+        project.unused += [
+            f"{file}: the language file is {own}." for file in surplus if not file.samefile(own)
+        ]
 
 
 def _slots_in_use(project: Project) -> Iterator[str]:
@@ -80,10 +121,11 @@ def _read(
     given: dict[str, list[Catalog]],
     language: str | None,
     parents: tuple[Path, ...],
+    stated: list[Stated],
 ) -> Project:
-    found = Found()
-    for source in dict.fromkeys(sources):
-        found.add(source, language)
+    """Read the sources, and add what they say of the language to `stated`."""
+    found = Found(sources, language)
+    stated += found.languages
     project, documents = found.project, found.documents
     if found.datasets:
         project.absorb(snips.read_snips(found.datasets))
@@ -95,7 +137,8 @@ def _read(
         if root.path.resolve() in parents:
             raise root.error("this project includes itself under `data`. Name its data files instead.")
         chain = (*parents, root.path.resolve())
-        data = _read(data_paths(root), given, language or root.optional("language"), chain)
+        own = root.optional("language")
+        data = _read(data_paths(root), given, language or (own and Path(own).stem), chain, stated)
         project.absorb(read_project_file(root, data, given))
     return project
 

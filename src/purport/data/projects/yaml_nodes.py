@@ -1,10 +1,12 @@
 """YAML as nodes that know their line. Every scalar is text, so that `yes`, `off` and `7:30` stay as typed."""
 
+import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ...errors import DataError, suggest
 from ..files import tidy
@@ -14,6 +16,8 @@ MAX_DEPTH = 64
 MAX_ALIASED = 2_000_000  # the nodes and characters that aliases may add to a file
 
 _QUOTE_IT = "Put quotes around text that starts with [ or {, or holds a colon and a space."
+# Flags for a whole regular expression, and the escapes and sets in which the same characters are no flags.
+_FLAGS = re.compile(r"\(\?([aiLmsux]+)\)|\\.|\[\^?\]?(?:\\.|[^\\\]])*+\]?", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -57,13 +61,24 @@ class Node:
         return float(self.text())
 
     def pattern(self) -> str:
-        """Return a regular expression that compiles."""
+        """Return a regular expression that compiles. As in Rasa's Python, `(?i)` anywhere covers it all."""
+        flags = "".join(dict.fromkeys("".join(_FLAGS.findall(self.name()))))
+        rest = _FLAGS.sub(lambda found: "" if found[1] else found[0], self.name())
         try:
-            return re.compile(self.name()).pattern
+            return re.compile(f"(?{flags}){rest}" if flags else rest).pattern
         except (re.error, RecursionError, OverflowError) as error:
             raise self.error(
                 f"the regular expression {self.text()[:80]!r} is wrong: {error}. Correct it."
             ) from error
+
+    def file(self) -> Path:
+        """Return the file or folder that is named here."""
+        written = self.name().replace("\\", "/")
+        for form in (written, normalize("NFD", written)):  # reading the YAML composed its accents
+            path = self.path.parent / os.path.expanduser(form)  # noqa: PTH111
+            if os.path.exists(path):  # noqa: PTH110 (these two never raise on an odd name)
+                return path
+        raise self.error(f"there is no file {written!r}. Give its path from the folder of {self.path.name}.")
 
     def items(self) -> list["Node"]:
         """Return a list's items. Anything else stands for a list of one."""

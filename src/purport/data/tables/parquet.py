@@ -66,7 +66,9 @@ def open_parquet(path: Path, copy: Path, database: Any) -> tuple[Path, dict[str,
 def _text_exceeds(most: int, path: Path, types: dict[str, str], database: Any) -> bool:
     """A value that repeats is stored once, so the footer cannot tell. This stops as soon as it knows."""
     size = " + ".join(f"coalesce(strlen(#{at}::VARCHAR), 0)" for at in range(1, len(types) + 1))
-    totals = f"SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) AS total FROM (SELECT {size} AS size FROM {_SCAN})"
+    totals = (
+        f"SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) AS total FROM (SELECT {size} AS size FROM {_SCAN})"
+    )
     query = f"FROM ({totals}) WHERE total > {most} LIMIT 1"
     return bool(database.execute(query, [literal_path(path)]).fetchall())
 

@@ -11,7 +11,7 @@ from ..results import Result, Slot
 from .fields import complete, definition, entity_name
 
 _FALLBACK = {"name": "nlu_fallback", "confidence": 0.3}  # Rasa gives its threshold as the confidence
-_SHORTCUT = re.compile(r"/([^{@]+)(?:@([\d.]+))?(\{.+\})?", re.DOTALL)
+_SHORTCUT = re.compile(r"/([^{@]+)(?:@([0-9.]+)\s*)?(\{.+\})?", re.DOTALL)
 
 
 def to_rasa(result: Result, engine: Engine) -> dict[str, Any]:
@@ -37,18 +37,25 @@ def to_rasa(result: Result, engine: Engine) -> dict[str, Any]:
 
 
 def rasa_shortcut(text: str, engine: Engine) -> dict[str, Any] | None:
-    """Answer a button's payload, such as `/order{"size": "large"}`, which names its intent outright."""
-    found = _SHORTCUT.fullmatch(text.strip())
-    if not found or not any(found[1] in (intent, intent.partition("/")[0]) for intent in engine.intents):
+    """Answer a button's payload, such as `/order{"size": "large"}`, which names its intent outright.
+
+    As with a Rasa model that has only NLU, any name will do: `/restart`, or one that only the domain lists.
+    """
+    text = text.strip()
+    found = _SHORTCUT.match(text)
+    name = found[1].strip() if found else ""
+    known = any(name in (intent, intent.partition("/")[0]) for intent in engine.intents)
+    if not found or not name or not (known or found[3] or len(name.split()) == 1):  # or else, a sentence
         return None
-    confidence, given = 1.0, {}
+    confidence, given = 0.0, {}
     with suppress(ValueError):
         confidence = min(1.0, float(found[2] or 1))
     with suppress(msgspec.DecodeError, RecursionError):  # as in Rasa, the intent stands without them
         given = msgspec.json.decode(found[3] or "{}", type=dict[str, Any])
-    intent = {"name": found[1].partition("/")[0], "confidence": confidence}
+    intent = {"name": name.partition("/")[0] if known else name, "confidence": confidence}
+    where = {"start": found.start(3), "end": found.end(3), "extractor": "RegexMessageHandler"}
     entities = [
-        {"entity": entity, "start": found.start(3), "end": found.end(3), "value": value}
+        {"entity": entity, "value": value, **where}
         for entity, values in given.items()
         for value in (values if isinstance(values, list) else [values])
     ]
