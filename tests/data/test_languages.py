@@ -105,6 +105,7 @@ MANY_SIDES = "".join(f'side{n} = ["w{n}"]\n' for n in range(47))
         ('["i ffwrdd"]', "[0]", "7: opposites.trydan.off must be a list"),
         ("[opposites.trydan]", "[opposites]", r"6: this must be a table. Write \[opposites.on\]"),
         ('"Pa {slot}?"', "[]", "10: messages.missing_slot must be text"),
+        ("Pa {slot}?", "", "10: .* is empty"),
         ("{slot}", "{heard}", "10: .* unknown field {heard}"),
         ("{slot}", "{}", "10: .* unknown field {}"),
         ("{slot}", "{slot.upper}", "10: .* unknown field"),

@@ -63,7 +63,7 @@ def encoding_of(block: bytes, path: Path) -> str | None:
     from chardet import detect_all
 
     reading = _reading.get(None)
-    own = _page_of(reading and reading.language)
+    own = _page_of(reading.language if reading else None)
     lines = _telling_lines(block)
     sample = block if 0 in block[:4] else b"\n".join([*lines, b""])  # in UTF-16, no byte ends a line
     fits = detect_all(

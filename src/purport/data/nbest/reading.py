@@ -25,7 +25,7 @@ def read_nbest(
         raise DataError(f"The acoustic scale is {acoustic_scale}. Give the one used in decoding, often 0.1.")
     if path.is_dir():
         utterances = read_espnet(path) or read_kaldi(path, symbols, acoustic_scale)
-    elif next(filter(str.strip, read_lines(path)), "{").lstrip()[0] in "{[":
+    elif next(filter(str.strip, read_lines(path)), "{").lstrip()[0] in "{[`":  # or a Markdown fence
         utterances = read_objects(path)
     else:
         utterances = read_kaldi(path, symbols, acoustic_scale)

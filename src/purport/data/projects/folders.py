@@ -115,7 +115,8 @@ def _walk(folder: Path) -> list[Path]:
 
 def _everything(folder: Path, *, hidden: bool = False) -> Iterator[Path]:
     ignored = ("~$",) if hidden else ("~$", ".")
-    count, visited = 0, set()
+    count = 0
+    visited: set[Path] = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         count += len(names) + 1
         if count > MAX_FILES:

@@ -171,6 +171,8 @@ def _message_problem(message: str, english: str) -> str | None:
             if name is not None
         }
 
+    if not message:
+        return "is empty. Fill it in, or delete it."
     allowed = fields(english)
     try:
         unknown = sorted(fields(message) - allowed)
