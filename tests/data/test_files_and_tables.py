@@ -95,6 +95,12 @@ def test_a_stray_byte_costs_a_dump_only_its_line(tmp_path):
     assert (list(read_lines(path, rejected.append)), rejected) == (["Zoë", "", "Caf\ufffd"], [2])
 
 
+def test_an_early_stray_byte_does_not_garble_what_comes_later(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_BLOCK", 1024)
+    path = saved(tmp_path, "a.txt", b"Ra\xffin\n" + b"rain\n" * 999 + "Zoë".encode())
+    assert read_text(path).endswith("\nZoë")
+
+
 def test_a_markdown_fence_is_no_name(tmp_path):
     assert read_catalog(saved(tmp_path, "a.txt", "```text\nRain\nStop\n```\n")).names == ["Rain", "Stop"]
     with pytest.raises(DataError, match=r"a.csv:4: count 'many'"):

@@ -49,6 +49,11 @@ def test_vosk_results_are_read_as_printed(write, shape):
     assert lists(read_nbest(path)) == [[("red fox", 212.4), ("", 140)], [("stop", None)]]
 
 
+def test_a_markdown_fence_is_no_part_of_the_lists(write):
+    fenced = '```json\n{"nbest": [{"text": "a", "score": -2}]}\n```\n'
+    assert lists(read_nbest(write(fenced))) == [[("a", -2)]]
+
+
 def test_kaldi_costs_are_negated_and_scaled(write):
     (utterance,) = read_nbest(write(LATTICES), references=write("talk-7-01 RED FOX\n", "ref.txt"))
     assert (utterance.id, utterance.document, utterance.reference) == ("talk-7-01", "talk-7", "RED FOX")

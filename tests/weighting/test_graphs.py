@@ -175,7 +175,7 @@ def test_a_parquet_table_is_a_graph(tmp_path):
         ("g.jsonl", "[" * 9999 + "\n" + json.dumps(FLAT), 1),
         ("g.tsv", TABLE + "2\tRa\udcffin\t\tsong\n", 3),
         ("g.nt", '<x:2> <x:name> "Caf\udce9" .\n' + TRIPLES, 1),
-        ("g.json", DUMP + '{"id": "Q7\udc81"}', 5),
+        ("g.json", DUMP.replace("\\u00eb", "ë") + '{"id": "Q7\udc81"}', 5),
     ],
     ids=range(9),
 )

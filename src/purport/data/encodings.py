@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..languages import base_code
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _WESTERN = "cp1252"
 _PAGES = {  # what Windows saves in, by language
     "cp1250": ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq", "sr"),
@@ -36,7 +36,7 @@ class Reading:
     """The language that files are expected in, and how those that were not Unicode have been read."""
 
     language: str | None
-    guesses: dict[Path, tuple[str, str]] = field(default_factory=dict)  # a code page, and a line in it
+    guesses: dict[tuple[Path, str], str] = field(default_factory=dict)  # by file and code page, a sample
 
     def suits(self, language: str | None) -> bool:
         """Tell whether expecting that language would have made no difference."""
@@ -54,8 +54,8 @@ def written_in(language: str | None) -> Iterator[Reading]:
         yield reading
     finally:
         _reading.reset(token)
-        for path, guess in reading.guesses.items():
-            _report(path, *guess)
+        for (path, page), shown in reading.guesses.items():
+            _report(path, page, shown)
 
 
 def encoding_of(block: bytes, path: Path) -> str | None:
@@ -70,17 +70,17 @@ def encoding_of(block: bytes, path: Path) -> str | None:
         sample,
         ignore_threshold=True,
         max_bytes=len(sample),
-        include_encodings=(*_UNICODE, _WESTERN, *_PAGES),
+        include_encodings=(*UNICODE, _WESTERN, *_PAGES),
         no_match_encoding="utf-8",
         compat_names=False,
     )
     best = max(fits, key=lambda fit: fit["confidence"] * (_FAVOUR if fit["encoding"] == own else 1))
-    if (encoding := best["encoding"]) and encoding not in _UNICODE:
-        guess = encoding, b" / ".join(lines[:3]).decode(encoding, "replace")[:120]
+    if (encoding := best["encoding"]) and encoding not in UNICODE:
+        shown = b" / ".join(lines[:3]).decode(encoding, "replace")[:120]
         if reading:
-            reading.guesses[path] = guess
+            reading.guesses.setdefault((path, encoding), shown)
         else:
-            _report(path, *guess)
+            _report(path, encoding, shown)
     return encoding
 
 

@@ -13,7 +13,7 @@ from typing import IO, Any
 from unicodedata import normalize
 
 from ..errors import DataError
-from .encodings import encoding_of
+from .encodings import UNICODE, encoding_of
 
 MAX_LINE = 1 << 24  # characters in a streamed line
 MAX_TEXT = 1 << 30  # characters in a file that is read whole
@@ -109,11 +109,12 @@ def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 
 
 def _decode(file: IO[bytes], path: Path, errors: str) -> Iterator[str]:
-    """Yield the text block by block, and "" at its end. The first block past ASCII settles the encoding."""
+    """Yield the text block by block, and "" at its end."""
     newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
     encoding, decoder = "", None
     for block in _blocks(file):
-        if not decoder and (not block.isascii() or 0 in block[:4]):
+        # Unicode settles it. What passed for a code page may have been a stray byte in ASCII.
+        if encoding not in UNICODE and (not block.isascii() or 0 in block[:4]):
             if not (encoding := encoding_of(block, path) or ""):
                 raise DataError(f"{path}:{line}: this is not text. Save it as UTF-8.")
             decoder = codecs.getincrementaldecoder(encoding)(errors)

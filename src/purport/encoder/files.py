@@ -66,8 +66,8 @@ def _settings_on_hub(name: str) -> Settings | None:
             if original != name and _HUB_NAME.fullmatch(original):
                 return read_settings(partial(_on_hub, original))
         return settings
-    except _UnreachableError as error:  # the network itself is at hand, as it is in the hub's cache
-        log.warning("%s Without its settings, it gets mean pooling and no prompt.", error)
+    except _UnreachableError:  # offline, with the rest in the hub's cache
+        log.warning("Cannot get the settings of %s from the hub. It gets mean pooling and no prompt.", name)
         return None
 
 
