@@ -72,6 +72,7 @@ def test_links_and_imports_are_followed_once(lay_out):
     [
         ("blood_test.csv flights.csv test.csv", "blood_test.csv flights.csv"),
         ("atis_train.csv atis_test.csv atis.dev.csv", "atis_train.csv"),
+        ("flights.csv flights_test.csv", "flights.csv"),
         ("train.csv more.csv", "train.csv"),
     ],
 )

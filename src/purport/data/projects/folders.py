@@ -67,13 +67,14 @@ def _names(path: Path, folder: Path) -> list[str]:
 
 
 def _held_out(folder: Path, files: list[Path]) -> set[Path]:
-    """Return what is called `test`, and `flights_test` if it has a `flights_train` or a `train` beside it."""
+    """Return what is called `test`, and `flights_test` beside `flights`, `flights_train` or `train`."""
     # The whole stem too, for atis.test.iob.
     names = {
         path: [*_names(path, folder), path.name.lower().rpartition(suffix_of(path) or "/")[0]]
         for path in files
     }
     splits = {found[1] for parts in names.values() for found in map(_TRAINING.fullmatch, parts) if found}
+    splits |= {parts[-1] for parts in names.values()}
     return {
         path
         for path, parts in names.items()

@@ -99,7 +99,7 @@ class Found:
             if named:
                 raise DataError(f"{path}: {CONVERT}")
             return "old"
-        if (opening.startswith("{") or opening.startswith("/")) and '"utterances"' in text:
+        if opening.startswith(("{", "/")) and '"utterances"' in text:  # "/" opens a stray comment
             self.datasets.append(snips.from_json(path, text))
             self._take(path, "snips", self.datasets[-1].language, str(path))
             return "project"
