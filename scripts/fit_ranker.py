@@ -12,6 +12,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from purport.training.choices import Choice, fit_choices
 from rapidfuzz.distance import Levenshtein
 from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 
@@ -22,7 +23,6 @@ from purport.catalog.sounds.rules import say
 from purport.languages import language_file
 from purport.text.language import load_language
 from purport.text.wordings import other_wordings
-from purport.training.choices import Choice, fit_choices
 
 SIZES = (30, 1000, 10_000, 50_000, CATALOG_SIZE)
 MISSING = 0.2  # the share of requests for a name that the catalog lacks

@@ -36,13 +36,12 @@ from .scorer_projects import FAMILIES, Labelled, projects_of
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What a request counts for. Together they say how common strays and near misses are taken to be.
-WRITTEN, STRAY, GENERATED = 10.0, 0.9, 0.3
+WRITTEN, STRAY, GENERATED = 7.0, 0.9, 0.3
 _ANY_INTENT = (
     "prohibition",
     "retraction",
     "exclusion",
 )  # other near misses may be fair ways to ask a question
-_PHRASING = [Sign.OPPOSITE_ACT, Sign.BOTH_ACTS, *range(Sign.CUES, Sign.LENGTH)]
 
 
 class Rows(NamedTuple):
@@ -158,32 +157,23 @@ def gather(family, data, encoder=None):
 def fit(rows):
     every = np.arange(len(rows.winners))
     won, right = rows.traces[every, rows.winners, :SIGNS], rows.right[every, rows.winners]
-    misphrased = ~rows.wanted & (rows.kinds != "stray") & (won[:, _PHRASING].max(axis=1) > 0.3)
-    # A request for an unknown target is in scope, and it is for a hard rule to refuse it.
-    for_rule = ~rows.wanted & rows.ruled_out & (rows.kinds != "stray")
-    lacking = (rows.kinds == "missing") & (won[:, Sign.USUAL_SLOT] > 0.9) & ~rows.ruled_out
-    meant = rows.wanted | (for_rule & (rows.kinds == "target")) | (lacking & (won[:, Sign.STRANGEST] == 0))
+    stray = rows.kinds == "stray"
+    lacking = (rows.kinds == "missing") & (won[:, Sign.USUAL_SLOT] > 0.9)
+    judged = rows.wanted | ~rows.ruled_out  # a hard rule refuses the others, whatever the scorer says
 
-    def alone(chosen, good, ignored=()):
-        return fit_head(
-            won[chosen, None],
-            np.ones((chosen.sum(), 1), bool),
-            good[chosen, None],
-            rows.weights[chosen],
-            ignored,
-        )
+    def alone(chosen, good, free=()):
+        present = np.ones((chosen.sum(), 1), bool)
+        return fit_head(won[chosen, None], present, good[chosen, None], rows.weights[chosen], free)
 
-    rivals = rows.traces[rows.wanted]
+    rivals, wanted = rows.traces[rows.wanted], rows.wanted
     heads = {
-        SCOPE: alone(meant | ~(misphrased | for_rule | (rows.kinds == "generated")), meant),
-        FORM: alone(rows.wanted | misphrased, rows.wanted, range(Sign.OTHER_ACT + 1)),
+        SCOPE: alone(rows.kinds != "generated", ~stray),
+        # A near miss is more like the examples than a rewording is.
+        FORM: alone(judged & ~stray & ~lacking, wanted, free=range(Sign.SAME_ACT)),
         CHOICE: fit_head(
-            rivals[..., :SIGNS],
-            rivals[..., TRACED_CLASS] >= 0,
-            rows.right[rows.wanted],
-            rows.weights[rows.wanted],
+            rivals[..., :SIGNS], rivals[..., TRACED_CLASS] >= 0, rows.right[wanted], rows.weights[wanted]
         ),
-        SLOTS: alone((right & ~rows.ruled_out) | lacking, rows.slots_right & ~lacking),
+        SLOTS: alone((right | lacking) & ~rows.ruled_out, rows.slots_right & ~lacking),
     }
     weights, outputs = (
         np.zeros((SIGNS + 1, DIRECT + WIDTH), np.float32),

@@ -6,14 +6,14 @@ from scipy.optimize import minimize
 from purport.deciding.evidence import AGAINST, FOR, SIGNS
 from purport.deciding.scorer import HIDDEN
 
-DECAY, STEPS = 2e-4, 250
+DECAY, STEPS = 3e-4, 250
 
 
-def fit_head(signs, present, right, weights, ignored=()):
+def fit_head(signs, present, right, weights, free=()):
     """Return the weights into the hidden units and then the output, with the biases last, and those out of them.
 
     `signs` is (requests, options, signs). Each request has one more option, which scores 0 and is right where
-    no other is. The head does not look at the `ignored` signs.
+    no other is. The `free` signs may count either way.
     """
     rows = np.concatenate([signs[present], np.ones((present.sum(), 1))], axis=1, dtype=np.float32)
     centre = np.append(rows[:, :-1].mean(axis=0), 0).astype(np.float32)
@@ -39,13 +39,7 @@ def fit_head(signs, present, right, weights, ignored=()):
         return cost, np.append(rows.T @ back + decay * inner, pull @ hidden + DECAY * outer)
 
     limits = [
-        (0, 0)
-        if sign in ignored
-        else (0, None)
-        if sign in FOR
-        else (None, 0)
-        if sign in AGAINST
-        else (None, None)
+        (0 if sign in FOR and sign not in free else None, 0 if sign in AGAINST else None)
         for sign in range(SIGNS + 1)
     ]
     bounds = [limit for limit in limits for _ in range(HIDDEN + 1)] + [(0, None)] * HIDDEN

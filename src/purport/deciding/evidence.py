@@ -58,8 +58,10 @@ class Sign(IntEnum):
     DROPPED_NUMBER = auto()
     BESIDE_TARGET = auto()  # a target is a closed slot
     BESIDE_NAME = auto()
+    TRAILING = auto()  # any word after a name, that the class never has there
     FOR_TARGET = auto()  # where the class would have a target that the reading lacks
     OTHER_ACT = auto()
+    ENDING_ACT = auto()  # it ends something, and the class never does
     OPPOSITE_ACT = auto()
     BOTH_ACTS = auto()
     CUES = auto()  # the first of a column per cue: it is there, and the class's examples lack it

@@ -25,7 +25,7 @@ BUILT_IN = Path(__file__).with_name("scorers.npz")
 _DOUBT_OF = np.full(SIGNS, -1)  # the doubt that a sign raises, if it has a name
 _DOUBT_OF[Sign.STRANGEST : Sign.CUES] = Doubt.WORDS
 _DOUBT_OF[[Sign.USUAL_SLOT, Sign.USUAL_ALL, Sign.FOR_TARGET]] = Doubt.MISSING, Doubt.ALL, Doubt.TARGET
-_DOUBT_OF[[Sign.OPPOSITE_ACT, Sign.BOTH_ACTS]] = Doubt.OPPOSITE
+_DOUBT_OF[[Sign.ENDING_ACT, Sign.OPPOSITE_ACT, Sign.BOTH_ACTS]] = Doubt.OPPOSITE
 _DOUBT_OF[Sign.CUES : Sign.LENGTH] = Doubt.CUES + np.arange(CUE_COUNT)
 EVERY_DOUBT = DOUBTS
 
@@ -72,7 +72,7 @@ def costliest(scorer: Scorer, signs: Floats, room: Floats, heads: Floats, choice
     scope, slots = probability(heads[SCOPE]), probability(heads[SLOTS])
     if scope < 0.25:  # then it matters little what else is wrong with it
         return Doubt.SCOPE.value
-    doubt, kept = Doubt.SCOPE.value, scope
+    doubt, kept = Doubt.SCOPE.value, scope * probability(heads[FORM])
     for other, share in ((Doubt.CHOICE.value, choice), (Doubt.SLOTS.value, slots)):
         doubt, kept = (other, share) if share < kept else (doubt, kept)
     without, raised = scope * slots * probability(heads[FORM]), 0

@@ -12,7 +12,7 @@ from ..text.hashing import Table, find
 from ..text.marks import CUES, NEUTRAL, cue_bit
 from ..text.tokens import KIND, WORD
 from .evidence import DOUBT_SLOT, Doubt, Sign
-from .habits import CLOSED, EDGE, KNOWN, LISTED, TYPED, Habits, announces, habit_key
+from .habits import CLOSED, EDGE, KNOWN, LISTED, PAIR, TYPED, Habits, announces, habit_key
 from .outline import Outline, is_idle
 from .word_evidence import Case, point_at, raise_to
 
@@ -54,6 +54,9 @@ def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline,
             raise_to(signs, beside, case.strangeness[start - 1])
         if end < heard.tokens.first[case.text + 1]:
             raise_to(signs, beside, case.strangeness[end])
+            if kind <= LISTED and not outline.tags[end] and not outline.marks[end]:
+                usual = find(habits.table, habit_key(PAIR, case.number, outline.pairs[end])) >= 0
+                raise_to(signs, Sign.TRAILING.value, not usual)
     signs[Sign.WEAKEST_SPAN.value] = weakest
     signs[Sign.CUES.value + _CHANGE] *= has_amount
 
@@ -98,8 +101,8 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
         lacking = share > 0.5 or closed
         for token in range(first, end if lacking else first):
             lacking &= outline.tags[token] != 2 * slot + 1
-        if lacking and share**4 > signs[Sign.USUAL_SLOT.value]:
-            signs[Sign.USUAL_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = share**4, slot
+        if lacking and share**8 > signs[Sign.USUAL_SLOT.value]:
+            signs[Sign.USUAL_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = share**8, slot
         for token in range(first, end if lacking and closed else first):
             strange, lead = case.strangeness[token], outline.leads[token]
             if (

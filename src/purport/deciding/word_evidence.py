@@ -169,6 +169,10 @@ def _weigh_acts(
         start = start if token > start and acts == outline.marks[token - 1] & ACTS else token
         if acts & own[EVER] or not acts:
             continue
+        ends = acts & lexicon.phrases.ending[0] != 0 and own[EVER] & lexicon.phrases.ending[0] == 0
+        if ends:
+            signs[Sign.ENDING_ACT.value] = 1
+            point_at(case, Doubt.OPPOSITE.value, start, token + 1)
         if acts & own[OPPOSED]:
             others = 0
             for bit in range(FIRST_ACT, 64):

@@ -31,6 +31,7 @@ _WORDS, _ACTS, _BARE_ACTS = range(1, 4)
 _START, _END, SLOT_KEY = range(4, 7)
 _AS_SYMBOLS = str.maketrans({START: " ⊢ ", END: " ⊣ ", VALUE: " ∎ "})
 _START_SYMBOL, _END_SYMBOL, _SLOT_SYMBOL = map(ord, "⊢⊣∎")
+_ENDING_SIDES = ("off", "cancel", "remove", "stop", "block")  # keys of the opposites' tables
 _MOST_CLOSING = 8  # polite words that may follow the end of a clause
 
 
@@ -38,6 +39,7 @@ class Phrasebook(NamedTuple):
     table: Table  # the key of a phrase, or of its beginning -> its place in `marks`
     marks: Longs
     opposed: Longs  # by bit, the other sides of its table
+    ending: Longs  # the one mark with all the sides that end something
 
 
 def cue_bit(name: str) -> int:
@@ -51,10 +53,11 @@ def phrasebook(language: LanguageFile) -> Phrasebook:
     lists += [(_WORDS, JOINING, words.joining), (_WORDS, DETERMINER, words.determiners)]
     lists += [(_WORDS, PRONOUN, words.pronouns)]
     lists += [(_WORDS, POLITE, [*words.openings, *words.closings, *words.fillers])]
-    opposed, bit = np.zeros(64, np.uint64), FIRST_ACT
+    opposed, ending, bit = np.zeros(64, np.uint64), np.zeros(1, np.uint64), FIRST_ACT
     for sides in language.opposites.values():
         table = ((1 << len(sides)) - 1) << bit
-        for phrases in sides.values():
+        for side, phrases in sides.items():
+            ending |= np.uint64((side in _ENDING_SIDES) << bit)
             opposed[bit] = table & ~(1 << bit)
             lists += [(_ACTS, 1 << bit, phrases), (_BARE_ACTS, 1 << bit, phrases)]
             bit += 1
@@ -66,7 +69,7 @@ def phrasebook(language: LanguageFile) -> Phrasebook:
     marks, said = np.zeros(len(keys), np.uint64), np.diff(tokens.first) > 0
     own = np.array([mark for _, mark, _ in forms], np.uint64)
     np.bitwise_or.at(marks, numbers[tokens.first[1:][said] - 1], own[said])
-    return frozen(Phrasebook(make_table(keys), marks.view(np.int64), opposed.view(np.int64)))
+    return frozen(Phrasebook(make_table(keys), *(bits.view(np.int64) for bits in (marks, opposed, ending))))
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -30,16 +29,9 @@ class Fillers:
         self.words, self.zipfs = common_words(language.code)
         self._rare = [word for word in self.words[len(self.words) // 10 :] if word.isalpha()]
         self._values: dict[str, list[str]] = defaultdict(list)
-        self._leads: dict[str, list[str]] = defaultdict(list)  # the words between a slot and a closed one
         for example in examples:
             for span in example.slots:
                 self._values[span.slot].append(example.text[span.start : span.end])
-            for span, following in pairwise(example.slots):
-                if (
-                    slots[following.slot].closed
-                    and (lead := example.text[span.end : following.start]).strip()
-                ):
-                    self._leads[span.slot].append(lead)
         self._determiners = written_out(language.words.determiners[:2]) or [""]
         generator = np.random.default_rng(seed)
         self.short = {slot for slot, (catalog, _) in catalogs.items() if len(catalog.names) <= _POOL}
@@ -79,7 +71,7 @@ class Fillers:
         takes_any_name = not spec.closed and not spec.type
         if spec.type and draw < 0.7 and not spec.bounds:
             return self.known(slot)
-        if slot in self.names and draw < 0.15 and self.words and takes_any_name:
+        if slot in self.names and draw < 0.2 and self.words and takes_any_name:
             return self._longer_name(slot, before=draw < 0.03)
         if slot in self.names and draw < 0.52:
             return random.choice(self.names[slot])
@@ -88,7 +80,7 @@ class Fillers:
             name = random.choice([random.choice(self.names[slot]), self.unknown_word()])
             return f"{random.choice(self._negations)} {name}"
         if slot in self.short and draw > 0.7 and self._rare and takes_any_name:
-            return self._unlisted_title(slot)
+            return self._unlisted_title()
         values = self._values[slot]
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
         other = random.choice(values)
@@ -105,12 +97,12 @@ class Fillers:
         common = self.random.random() >= 0.7 and self.words[200:3000]
         return self.random.choice(common or self._rare or self.words or ["x"])
 
-    def _unlisted_title(self, slot: str) -> str:
+    def _unlisted_title(self) -> str:
         """A short list lacks most of the titles that people ask for, and many are made of common words."""
         random, length = self.random, self.random.choice((1, 2, 2, 2, 3, 3, 4))
-        if random.random() < 0.35:  # "Tears in the Attic" names no room
+        if random.random() < 0.25:
             link = f" {random.choice(self.words[:20])} {random.choice(self._determiners)} "
-            return self.unknown_word() + random.choice([link, *self._leads[slot][:2]]) + self.unknown_word()
+            return self.unknown_word() + link + self.unknown_word()
         common = random.choice((0.0, 0.3, 0.7)) if length > 1 else 0.0
         return " ".join(
             random.choice(self.words[:200]) if random.random() < common else self.unknown_word()
@@ -123,4 +115,4 @@ class Fillers:
         if before:
             return f"{random.choice(self.words[50:1000] or self.words)} {name}"
         last = random.choice([self.unknown_word(), random.choice(self.words[:100])])
-        return " ".join([name, *random.choices(self.words[:30], k=random.randrange(2)), last])
+        return " ".join([name, *random.choices(self.words[:30], k=min(random.randrange(3), 1)), last])

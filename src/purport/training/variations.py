@@ -135,6 +135,9 @@ class Variations:
             made.append(piece)
         return made
 
+    def _is_name(self, piece: Piece) -> bool:
+        return piece.slot in self._fillers.names and not self._fillers.slots[str(piece.slot)].closed
+
     def _loosened(self, pieces: list[Piece]) -> list[Piece]:
         """Return the request with another verb, and with some of its words dropped, moved or added."""
         random, polite, fillers = self._random, self._polite, self._fillers
@@ -153,7 +156,9 @@ class Variations:
                 at for at in outside if not (roles and any(p.slot for p in pieces[at + 1 : at + 3]) and at)
             ]
             change = random.randrange(4)
-            if change == 0 and (places := [at for at in movable if at == 0 or not free]):
+            # An unknown word after a name may well be more of it.
+            places = [at for at in movable if at == 0 or not (free or self._is_name(pieces[at - 1]))]
+            if change == 0 and places:
                 at = random.choice((places[0], random.choice(places)))
                 pieces[at] = Piece(random.choice(fillers.words[30:2000] or [pieces[at].text]))
             elif change == 1 and movable and not free:

@@ -1,17 +1,22 @@
 """Chooses among the catalog entries that are said like some words."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import NAMED, spoken_keys
+from ...text.lexicon import gloss
 from ...text.spoken import spoken_words
+from ...text.strings import pack
+from ...text.tokens import tokenize
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Alternative, Slot
 from .spelling import REWORDED, closeness, match_of
 
 _MOST_COMPARED = 50
+_SAME_KIND = 0.2  # a cosine; unrelated words are within about 0.1 of 0
 
 
 class Option(NamedTuple):
@@ -39,6 +44,7 @@ class Names:
 
     def __init__(self, model: Model) -> None:
         self._slots, self._language, self._ranker = model.slots, model.core.language, model.ranker
+        self._lexicon = model.core.lexicon
         self._articles = model.language_file.names.articles
 
     def only(self, catalogs: Catalogs, number: int, slot: Slot, place: Place, fit: int) -> Slot:
@@ -146,6 +152,17 @@ class Names:
         return sorted(name for name, words in zip(names, spoken, strict=True) if said <= words)[
             :MAX_ALTERNATIVES
         ]
+
+    def is_like_entries(self, catalogs: Catalogs, number: int, heard: str) -> bool:
+        """Tell whether the words may mean the same kind of thing as the slot's names. Unknown ones may."""
+        names = [
+            catalogs.entries(number, place).names.get(row)
+            for place, layer in enumerate(catalogs.layers)
+            for row in islice(layer.live_rows(number), _MOST_COMPARED)
+        ]
+        tokens = tokenize(pack([heard, *names]), self._language.characters)
+        vectors = gloss(tokens, self._lexicon, self._language.frequencies).sentences
+        return bool(not vectors[0].any() or (vectors[1:] @ vectors[0]).max(initial=0) > _SAME_KIND)
 
     def _closeness(self, catalogs: Catalogs, number: int, place: Place, fit: int, heard: str) -> int:
         if fit != NAMED:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice, product
 
+from msgspec.structs import replace
+
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
 from ..decoding.layout import SPAN_ANNOUNCED, SPAN_ENTRIES, SPAN_SLOT
@@ -69,6 +71,9 @@ class Resolver:
             ):
                 frame.spans[at : at + 1] = [(number, *span[1:]) for number, _ in parts]
                 frame.slots[at : at + 1] = [slot for _, slot in parts]
+        at = 1
+        while at < len(frame.slots):
+            at += not self._join_title(frame, request.catalogs, at)
         self.typed.read(frame, request.now)
         return before != [(slot.start, slot.end) for slot in frame.slots]
 
@@ -101,6 +106,21 @@ class Resolver:
 
     def _is_unknown_target(self, number: int, slot: Slot) -> bool:
         return slot.match is None and self._slots[number].closed and not self.typed.fits_pattern(number, slot)
+
+    def _join_title(self, frame: Frame, catalogs: Catalogs, at: int) -> bool:
+        """Take "in the Rain" for more of an unlisted name, unless it is like the targets that are listed."""
+        (name, target), (first, second) = frame.slots[at - 1 : at + 1], frame.spans[at - 1 : at + 1]
+        unlisted = name.match is None and first[SPAN_SLOT] in catalogs.slots - self.strict
+        if not (unlisted and self._is_unknown_target(second[SPAN_SLOT], target)):
+            return False
+        if self.names.is_like_entries(catalogs, second[SPAN_SLOT], target.text):
+            return False
+        heard = frame.text[name.start : target.end]
+        frame.slots[at - 1 : at + 1] = [
+            replace(name, end=target.end, text=heard, value=heard, confidence=MENDED)
+        ]
+        del frame.spans[at]
+        return True
 
     def _split(self, frame: Frame, catalogs: Catalogs, at: int) -> list[tuple[int, Slot]]:
         """Return two targets that the tagger took for one: "the bedroom fan" is the fan in the bedroom."""
