@@ -11,16 +11,16 @@ from itertools import product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import hassil
 import yaml
 
-import purport
 from purport.data.projects.sources import read_project
-from purport.data.tables import read_table, write_table
+from purport.data.tables import read_table
 from purport.training import train_project
 
+from .homes import Case, load_tests, project_for
 from .peers import SvmAndCrfsuite
 
 FOLDS = 5
@@ -36,12 +36,6 @@ UNKNOWN = [
     ("switch the kitchen {} off", _DEVICES),
     ("turn off the {} in the office", _DEVICES),
 ]
-
-
-class Case(NamedTuple):
-    text: str
-    intent: str | None
-    slots: dict[str, Any]  # a list stands for any one of its items
 
 
 def main(data: Path) -> None:
@@ -106,7 +100,7 @@ def _without(path: Path, origins: set[str]):
 
 def home_assistant(root: Path) -> None:
     home, own = load_tests(root)
-    engine, grammar = train_for(root, home), Hassil(root, home)
+    engine, grammar = train_project(project_for(root, home)), Hassil(root, home)
     table = read_table(Path(__file__).with_name("rewordings.tsv"), {}, ["text"])
     written = [
         Case(text, intent or None, dict(pair.split("=") for pair in slots.split(";") if pair))
@@ -133,49 +127,6 @@ def home_assistant(root: Path) -> None:
                 f"{100 * tally[key] / len(cases):.1f}" for key in ("right", "refused", "wrong")
             )
             print(f"| {title} ({len(cases)}) | {name} | {shares} |")
-
-
-def load_tests(root: Path) -> tuple[dict[str, list[dict]], list[Case]]:
-    """Return the tests' home, and their sentences without the slots that only a satellite supplies."""
-    home, cases = {"entities": [], "areas": [], "floors": []}, []
-    for path in sorted((root / "tests" / "en").rglob("*.yaml"), key=lambda path: (len(path.parts), path)):
-        document = yaml.load(path.read_text("utf-8"), yaml.CSafeLoader)
-        for kind, rows in home.items():
-            for row in document.get(kind, ()):
-                domain = row.get("domain") or row.get("id", "").partition(".")[0] * (kind == "entities")
-                name, *aliases = hassil.sample_expression(hassil.parse_sentence(row["name"]).expression)
-                known = {
-                    "name": name,
-                    "aliases": "|".join(aliases),
-                    "domain": domain,
-                    "device_class": row.get("attributes", {}).get("device_class", ""),
-                }
-                if (
-                    not any((old["name"].lower(), old["domain"]) == (name.lower(), domain) for old in rows)
-                    or known["device_class"]
-                ):
-                    rows.append(known)
-        for test in document.get("tests", ()):
-            expected = test.get("intent") or {"name": path.parent.name, "slots": test.get("slots")}
-            slots, room = expected.get("slots") or {}, expected.get("context", {}).get("area")
-            for text in test["sentences"]:
-                unsaid = room and slots.get("area") == room and room.lower() not in text.lower()
-                cases.append(
-                    Case(
-                        text, expected["name"], {k: v for k, v in slots.items() if k != "area" or not unsaid}
-                    )
-                )
-    return home, cases
-
-
-def train_for(root: Path, home: dict[str, list[dict]]):
-    with TemporaryDirectory() as scratch:
-        catalogs = {}
-        for slot, rows in zip(("name", "area", "floor"), home.values(), strict=True):
-            catalogs[slot] = Path(scratch, f"{slot}.csv")
-            columns = list(rows[0]) if slot == "name" else ["name"]
-            write_table(catalogs[slot], columns, [[row[column] for column in columns] for row in rows])
-        return purport.train(root, catalogs=catalogs)
 
 
 def answer(engine, text: str, *, refuse: bool = True) -> Case:

@@ -16,6 +16,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from purport.catalog.layers import Catalogs, Layer
+from purport.data.records import FROM_CALLER
 from purport.deciding.evidence import SIGNS, Sign
 from purport.deciding.scorer import BUILT_IN, CHOICE, DIRECT, FORM, HEADS, HIDDEN, SCOPE, SLOTS, Scorer
 from purport.encoder import load_encoder
@@ -32,11 +33,11 @@ from purport.training.near_misses import KINDS, NearMisses
 from purport.training.pieces import assembled, pieces_of
 
 from .scorer_network import fit_head
-from .scorer_projects import FAMILIES, Labelled, projects_of
+from .scorer_projects import FAMILIES, Labelled, drawn, projects_of
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What a request counts for. Together they say how common strays and near misses are taken to be.
-WRITTEN, STRAY, GENERATED = 7.0, 0.9, 0.3
+WRITTEN, STRAY, GENERATED, DRAWN = 7.0, 0.9, 0.5, 1.0
 _ANY_INTENT = (
     "prohibition",
     "retraction",
@@ -68,10 +69,11 @@ def has_slots(request, slots, fixed=()):
     def plain(value):
         return f"{value:g}" if isinstance(value, int | float) else str(value).lower().replace(" ", "")
 
-    found = {name: {plain(value)} for name, value in fixed}
+    wanted = {name: value for name, value in request.slots.items() if value != FROM_CALLER}
+    found = {name: {plain(value)} for name, value in fixed if value != FROM_CALLER}
     found |= {slot.slot: {plain(slot.text), plain(slot.value)} for slot in slots}
-    same = found.keys() == request.slots.keys() and len({slot.slot for slot in slots}) == len(slots)
-    return same and all(value == "*" or plain(value) in found[name] for name, value in request.slots.items())
+    same = found.keys() == wanted.keys() and len({slot.slot for slot in slots}) == len(slots)
+    return same and all(value == "*" or plain(value) in found[name] for name, value in wanted.items())
 
 
 def near_misses(project, model, count):
@@ -98,6 +100,17 @@ def near_misses(project, model, count):
             yield Labelled(assembled(example, made).text, None, {}, "generated")
 
 
+def _fit_of(known, request):
+    """Return how many of the request's labels a class accounts for, or 0 if it contradicts one."""
+    said = [
+        request.slots.get(name, value if value == FROM_CALLER else None) == value
+        for name, value in known.fixed
+    ]
+    return (known.intent == request.intent and all(said)) * (
+        1 + sum(name in request.slots for name, _ in known.fixed)
+    )
+
+
 def rows_of(project, requests, encoder, weight, number):
     with patch("purport.training.fitting.refined", lambda scorer, trial: (scorer, trial)):
         model = train_project(project, encoder=encoder).model
@@ -105,27 +118,20 @@ def rows_of(project, requests, encoder, weight, number):
     if encoder:
         model = replace(model, core=model.encoded.core)
         decoder = EncodingDecoder(model, model.encoded.projections, encoder)
-    requests = [*requests, *near_misses(project, model, len(requests) // 2)]
+    requests = [
+        *requests,
+        *near_misses(project, model, len(requests) // 2),
+        *drawn(project, min(len(project.templates) + 10, 800)),
+    ]
     asked = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, 0.5, traced=True)
     frames = Parser(model, decoder).read([request.text for request in requests], None, asked)
 
     rows = []
     for request, frame in zip(requests, frames, strict=True):
         rivals = frame.traces[:, TRACED_CLASS].astype(int).tolist()
-        fitting = [
-            rival >= 0
-            and model.classes[rival].intent == request.intent
-            and all(request.slots.get(name) == value for name, value in model.classes[rival].fixed)
-            for rival in rivals
-        ]
-        sizes = [
-            len(model.classes[rival].fixed) + 1 if fits else 0
-            for rival, fits in zip(rivals, fitting, strict=True)
-        ]
-        right = [at == np.argmax(sizes) and fits for at, fits in enumerate(fitting)]
-        share = (
-            GENERATED if request.kind == "generated" else weight * (STRAY if request.kind == "stray" else 1)
-        )
+        fits = [_fit_of(model.classes[rival], request) if rival >= 0 else 0 for rival in rivals]
+        right = [at == np.argmax(fits) and fit > 0 for at, fit in enumerate(fits)]
+        share = {"generated": GENERATED, "drawn": DRAWN, "stray": weight * STRAY}.get(request.kind, weight)
         slots_right = has_slots(request, frame.slots, model.classes[frame.number].fixed)
         wanted = request.intent is not None
         rows.append(
@@ -146,7 +152,7 @@ def rows_of(project, requests, encoder, weight, number):
 
 def gather(family, data, encoder=None):
     """Return the evidence on a family's requests. The encoder knows English alone."""
-    weight, random = WRITTEN if family == "assistants" else 1.0, Random(0)
+    weight, random = WRITTEN if family not in FAMILIES else 1.0, Random(0)
     return joined(
         rows_of(project, requests, encoder, weight, number)
         for number, (project, requests) in enumerate(projects_of(family, data))
@@ -195,7 +201,7 @@ def remembering_encoder():
 
 def gather_all(data, encoder=None):
     logging.getLogger("purport").setLevel(logging.ERROR)
-    return {family: gather(family, data, encoder) for family in ("assistants", *FAMILIES)}
+    return {family: gather(family, data, encoder) for family in ("assistants", "homes", *FAMILIES)}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The projects that the built-in scorer is fitted on, each with labelled requests.
 
 Most are drawn from the training splits of public sets. Those in assistants/ are model-written and
-model-labelled, and have what public sets lack: thin templates, closed slots, and near misses.
+model-labelled, and have what public sets lack: thin templates, closed slots, and near misses. So are the
+requests in homes/, which are for Home Assistant's sentences in other languages than English.
 """
 
 from collections import defaultdict
@@ -9,10 +10,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from benchmarks.homes import load_tests, other_languages, project_for
 from purport.data.catalogs import catalog_of
 from purport.data.projects.sources import read_examples, read_project
 from purport.data.records import Entry, Project, SlotSpec
 from purport.data.tables import read_table
+from purport.training.templates import sample_templates
 
 # A family's sets share their sentences or their writers. Each has its file, its language and its draws.
 FAMILIES = {
@@ -60,6 +63,24 @@ def assistants(folder):
         yield read_project([path]), read_requests(path.with_name("requests.tsv"))
 
 
+def drawn(project, count):
+    """Return requests that fit the project's templates, drawn apart from those that it trains on."""
+    examples = [e for e in sample_templates(project, seed=1) if not any(span.unlisted for span in e.slots)]
+    return [
+        Labelled(
+            example.text,
+            example.intent,
+            dict(example.fixed)
+            | {
+                project.slots[span.slot].reported_as or span.slot: example.text[span.start : span.end]
+                for span in example.slots
+            },
+            "drawn",
+        )
+        for example in Random(0).sample(examples, min(count, len(examples)))
+    ]
+
+
 def by_intent(examples):
     groups = defaultdict(list)
     for example in examples:
@@ -104,6 +125,11 @@ def _catalogs(groups, examples, random):
 def projects_of(family, data):
     if family == "assistants":
         yield from assistants(Path(__file__).with_name("assistants"))
+        return
+    if family == "homes":
+        for root, code in other_languages(data):
+            project = project_for(root, load_tests(root, code)[0], code)
+            yield project, read_requests(Path(__file__).with_name("homes") / f"{code}.tsv")
         return
     for file, language, draws in FAMILIES[family]:
         groups, random = by_intent(read_examples(data / file)), Random(file)

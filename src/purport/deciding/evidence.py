@@ -15,6 +15,7 @@ class Sign(IntEnum):
     MARGIN = auto()  # over the best other intent
     CLASS_MARGIN = auto()  # over the best other class of the same intent
     SHARE = auto()  # of the softmax over all classes
+    INTENT_SHARE = auto()
     # Likeness to the class's examples, by word vectors and by the encoder
     CENTRE = auto()
     NEAREST = auto()
@@ -43,6 +44,7 @@ class Sign(IntEnum):
     HOLDS_NAME = auto()  # one of them has a listed name in it
     HOLDS_CUE = auto()  # or takes the request back, or makes an exception
     HOLDS_WORDING = auto()  # or is made of the class's own words
+    CUT_NAME = auto()  # a listed name runs across the edge of a span
     REPEATED_SLOT = auto()
     # Words that the class cannot account for
     STRANGEST = auto()
@@ -70,6 +72,7 @@ class Sign(IntEnum):
     LENGTH = CUES + CUE_COUNT
     TARGETS_NAMED = auto()
     CLASSES = auto()
+    SIBLINGS = auto()  # the classes of its intent
     EXAMPLES = auto()
     TEMPLATED = auto()
     HAS_SLOTS = auto()

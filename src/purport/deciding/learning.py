@@ -74,6 +74,7 @@ class HabitLearner:
 
         traits = np.zeros((count, SIGNS), np.float32)
         traits[:, Sign.CLASSES], traits[:, Sign.EXAMPLES] = np.log(count) / 4, np.log1p(totals) / 4
+        traits[:, Sign.SIBLINGS] = np.log(np.bincount(self._intents))[self._intents] / 3
         for sign, rows in (
             (Sign.TEMPLATED, sample.templated),
             (Sign.ACTING, self._marks & ACTS != 0),
@@ -174,6 +175,7 @@ class HabitLearner:
         )
         for keys in (
             _keys(PAIR, owners[used], outline.pairs[used]),
+            _keys(PAIR, classes[texts].astype(np.int64), outline.endings[texts]),
             _keys(WORDING, classes[texts].astype(np.int64), outline.wordings[texts]),
         ):
             distinct = np.unique(keys)

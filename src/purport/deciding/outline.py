@@ -15,7 +15,7 @@ from ..text.meanings import add_meaning, normalize
 from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, WORD
 from .habits import EDGE, STEM_LETTERS
 
-_NUMBER = 100  # the key of all digits
+_NUMBER = 2  # the key of all digits
 _NEUTRAL_WEIGHT = 0.2  # not 0, as a greeting has no other words
 
 
@@ -25,18 +25,19 @@ class Outline(NamedTuple):
     tags: Ints  # given: 0 outside slots, 2s + 1 where slot s begins and 2s + 2 where it goes on
     marks: Longs
     weights: Floats  # 0 inside slots
-    keys: Longs  # of the word, or the same for all slots
+    keys: Longs  # of the word, or of the slot
     stems: Longs
     leads: Longs  # the key before, passing over determiners and polite words
     pairs: Longs  # the lead and the key together
     sentences: Floats
+    endings: Longs  # the pair of the last key and the end
     wordings: Longs  # the key of all that is not a determiner or polite
 
 
 @kernel
 def make_outline(heard: Utterances) -> Outline:
     tokens, texts = len(heard.tokens.rows), len(heard.gloss.sentences)
-    keys = np.empty((5, tokens), np.int64)
+    keys, ends = np.empty((5, tokens), np.int64), np.empty((2, texts), np.int64)
     return Outline(
         np.zeros(tokens, np.int32),
         keys[0],
@@ -46,7 +47,8 @@ def make_outline(heard: Utterances) -> Outline:
         keys[3],
         keys[4],
         np.empty((texts, heard.gloss.sentences.shape[1]), np.float32),
-        np.empty(texts, np.int64),
+        ends[0],
+        ends[1],
     )
 
 
@@ -72,7 +74,13 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
         sentence[at] = 0
     lead = wording = EDGE
     for token in range(first, end):
-        key = SLOT_KEY if tags[token] else _NUMBER if rows[token, KIND] == DIGIT else rows[token, WORD]
+        key = (
+            SLOT_KEY + 8 * tags[token]
+            if tags[token]
+            else _NUMBER
+            if rows[token, KIND] == DIGIT
+            else rows[token, WORD]
+        )
         low = rows[token, FIRST_LETTER]
         outline.keys[token], outline.leads[token], outline.pairs[token] = key, lead, mix(lead, key)
         outline.stems[token] = key_of(
@@ -85,9 +93,9 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
         if weight:
             add_meaning(lexicon.meanings, gloss.meanings[token], weight, sentence)
         if not is_idle(marks[token]) and (tags[token] == 0 or tags[token] % 2 == 1):
-            lead, wording = key, mix(wording, key + tags[token])
+            lead, wording = key, mix(wording, key)
     if wording == EDGE:  # a greeting is all polite words
         for token in range(first, end):
             wording = mix(wording, outline.keys[token])
-    outline.wordings[text] = wording
+    outline.wordings[text], outline.endings[text] = wording, mix(lead, EDGE)
     normalize(sentence)

@@ -20,6 +20,9 @@ HEADS = 4
 SCOPE, FORM, CHOICE, SLOTS = range(HEADS)
 HIDDEN = WIDTH
 DIRECT = HEADS * HIDDEN  # the column of `weights` from which the evidence reaches the heads directly
+THRESHOLD = 0.5  # before any held-out examples
+_CERTAIN = 30.0  # log odds
+_USUAL_LIKENESS = 0.5
 BUILT_IN = Path(__file__).with_name("scorers.npz")
 
 _DOUBT_OF = np.full(SIGNS, -1)  # the doubt that a sign raises, if it has a name
@@ -39,6 +42,32 @@ class Scorer(NamedTuple):
 def built_in(*, encoded: bool) -> Scorer:
     with np.load(BUILT_IN, allow_pickle=False) as stored:
         return frozen(Scorer(stored["weights"][int(encoded)], stored["outputs"][int(encoded)]))
+
+
+def rescaled(scorer: Scorer, head: int, slope: float, shift: float) -> Scorer:
+    """Return the scorer with a head's log odds multiplied and then shifted."""
+    weights, outputs = scorer.weights.copy(), scorer.outputs.copy()
+    weights[:, DIRECT + head] *= slope
+    outputs[head] *= slope
+    weights[SIGNS, DIRECT + head] += shift
+    return frozen(Scorer(weights, outputs))
+
+
+def without_intents(scorer: Scorer) -> Scorer:
+    """Return a scorer for a project in which only the slots can be wrong."""
+    for head in (SCOPE, FORM, CHOICE):
+        scorer = rescaled(scorer, head, 0, _CERTAIN)
+    return scorer
+
+
+def without_wordings(scorer: Scorer) -> Scorer:
+    """Return a scorer for a model that does not know its examples' words. It takes a request's to be usual."""
+    weights = scorer.weights.copy()
+    weights[SIGNS] += _USUAL_LIKENESS * weights[Sign.CENTRE : Sign.KNOWN_WORDING].sum(axis=0)
+    weights[SIGNS] += _USUAL_LIKENESS * weights[[Sign.RECALLED, Sign.EXAMPLES]].sum(axis=0)
+    weights[Sign.CENTRE : Sign.SAME_ACT] = weights[Sign.STRANGEST : Sign.DROPPED_NAME] = 0
+    weights[Sign.BESIDE_TARGET : Sign.OTHER_ACT] = 0
+    return frozen(Scorer(weights, scorer.outputs))
 
 
 @leaf
@@ -62,7 +91,7 @@ def log_odds(scorer: Scorer, signs: Floats, room: Floats, heads: Floats, doubt: 
 
 @leaf
 def probability(odds: float) -> float:
-    return 1 / (1 + np.exp(-min(max(odds, -30), 30)))  # type: ignore[no-any-return]
+    return 1 / (1 + np.exp(-min(max(odds, -_CERTAIN), _CERTAIN)))  # type: ignore[no-any-return]
 
 
 @leaf

@@ -1,7 +1,5 @@
 """Evidence from a reading's slots, and from the strange words around them. It follows that of the words."""
 
-import numpy as np
-
 from ..catalog.matching import BUCKET, FIT, FROM, SEEN, SLOT, TO
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Floats
@@ -116,16 +114,28 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
                 signs[Sign.FOR_TARGET.value], case.places[Doubt.TARGET.value, DOUBT_SLOT] = strange, slot
                 point_at(case, Doubt.TARGET.value, token, stop)
 
-    if signs[Sign.STRANGEST.value] == 0:
-        return
-    for token in range(first, end):
+    for token in range(first, end if signs[Sign.STRANGEST.value] else first):
         if case.strangeness[token] > 0 and (
             rows[token, KIND] == DIGIT or find(number_words, rows[token, WORD]) >= 0
         ):
             signs[Sign.DROPPED_NUMBER.value] = 1
     for match in range(heard.first_match[case.text], heard.first_match[case.text + 1]):
         likely = matches[match, BUCKET] > 1 or habits.slot_kinds[matches[match, SLOT]] == CLOSED
-        least = np.float32(likely and matches[match, FIT] != SEEN)
-        for token in range(matches[match, FROM], matches[match, TO]):
-            least = min(least, np.float32(2) * case.strangeness[token])
+        if not likely or matches[match, FIT] == SEEN:
+            continue
+        start, stop, least = matches[match, FROM], matches[match, TO], 1.0
+        for token in range(start, stop):
+            least = min(least, 2 * case.strangeness[token])
+            if token > start and _is_edge(outline, token):
+                raise_to(
+                    signs,
+                    Sign.CUT_NAME.value,
+                    1 if habits.slot_kinds[matches[match, SLOT]] == CLOSED else 0.4,
+                )
         raise_to(signs, Sign.DROPPED_NAME.value, least)
+
+
+@leaf
+def _is_edge(outline: Outline, token: int) -> bool:
+    """Tell whether a slot begins at the token, or ends before it."""
+    return outline.tags[token] % 2 == 1 or (outline.tags[token] == 0 and outline.tags[token - 1] > 0)  # type: ignore[no-any-return]

@@ -86,7 +86,8 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
 
     signs[Sign.STRANGE_TOTAL.value] = np.log1p(signs[Sign.STRANGE_TOTAL.value])
     signs[Sign.COVERED.value] = 1 - missed / (total + 1e-6)
-    signs[Sign.PAIRS.value] = known_pairs / (pairs + 1e-6)
+    known_pairs += find(habits.table, habit_key(PAIR, number, outline.endings[case.text])) >= 0
+    signs[Sign.PAIRS.value] = (known_pairs / (pairs + 1)) ** 2
     signs[Sign.LENGTH.value] = np.log1p(pairs) / 2
     signs[Sign.WORDS.value] = max(1 - 2 * total, 0)
     centre, nearest = compare(habits.by_words, number, outline.sentences[case.text])

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..catalog.index import build_index
 from ..data.records import TEMPLATE_MARK, Example, Project, is_literal
+from ..deciding.scorer import THRESHOLD
 from ..encoder import Encoder
 from ..engine.decoding.hearing import Ears
 from ..engine.engine import Engine
@@ -29,7 +30,6 @@ from .fillers import Fillers
 from .fitting import Fitter, Recipe
 from .labels import Labels
 from .recognizer import Transcripts
-from .refining import THRESHOLD
 from .rows import Hearing, Material, seen_values
 from .templates import sample_templates
 from .variations import Variations

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..catalog.layers import Catalogs, Layer
 from ..data.records import Example
 from ..deciding.learning import HabitLearner, Sample
-from ..deciding.scorer import built_in
+from ..deciding.scorer import built_in, without_intents
 from ..encoder import Encoder, Encoding
 from ..engine.decoding.layout import NO_HINTS, Core
 from ..engine.encoded import EncodingDecoder
@@ -22,7 +22,7 @@ from ..engine.request import Request
 from ..intents.training import ClassifierTrainer, Method
 from ..numeric.arrays import Bools, Bytes, Floats, frozen
 from ..slots.training import TaggerTrainer
-from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve, without_heads
+from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve
 from .rows import DRILL, EXAMPLE, NAME, Hearing, Rows, seen_values
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Fitter:
         self._repeats = np.where(rows.kinds == NAME, 0, 1)
         self._scorer, self._curve = built_in(encoded=encoder is not None), SLOT_CURVE
         if not labels.domains:
-            self._scorer = without_heads(self._scorer)
+            self._scorer = without_intents(self._scorer)
 
     def fit(self, dev: Sequence[Example]) -> tuple[Model, Projections]:
         rows = self._rows

@@ -6,19 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.records import Example
-from ..deciding.evidence import SIGNS
-from ..deciding.scorer import CHOICE, DIRECT, FORM, SCOPE, Scorer
+from ..deciding.scorer import THRESHOLD, Scorer
 from ..engine.decoding.layout import SPAN_SLOT, Curve
 from ..engine.frames import Frame
 from ..engine.model import Model
 from ..engine.resolving.regions import tagged_share
-from ..numeric.arrays import Bools, Doubles, Floats, Ints, frozen
+from ..numeric.arrays import Bools, Doubles, Floats, Ints
 from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
-THRESHOLD, SLOT_CURVE = 0.5, Curve(0.5, 0.0)
+SLOT_CURVE = Curve(0.5, 0.0)
 _STIFFNESS = np.array([50.0, 3.0])  # of a slope and a shift
-_CERTAIN = 30.0  # log odds
 
 
 class Trial(NamedTuple):
@@ -69,13 +67,6 @@ def refined(scorer: Scorer, trial: Trial) -> tuple[Scorer, Trial]:
     return scorer, trial
 
 
-def without_heads(scorer: Scorer) -> Scorer:
-    """Return a scorer for a project with no intents, where only the slots can be wrong."""
-    for head in (SCOPE, FORM, CHOICE):
-        scorer = _rescaled(scorer, head, 0, _CERTAIN)
-    return scorer
-
-
 def fit_threshold(model: Model, trial: Trial | None) -> float:
     return THRESHOLD if model.classes[0].intent else 0.0
 
@@ -84,11 +75,3 @@ def _fit_line(odds: Doubles | Floats, right: Bools, prior: Sequence[float]) -> t
     choices = Choices.yes_or_no(np.column_stack([odds, np.ones(len(odds))]), right)
     slope, shift = fit_choices(choices, prior, _STIFFNESS, or_none=True).tolist()
     return max(slope, 0.05), shift
-
-
-def _rescaled(scorer: Scorer, head: int, slope: float, shift: float) -> Scorer:
-    weights, outputs = scorer.weights.copy(), scorer.outputs.copy()
-    weights[:, DIRECT + head] *= slope
-    outputs[head] *= slope
-    weights[SIGNS, DIRECT + head] += shift
-    return frozen(Scorer(weights, outputs))

@@ -1,17 +1,17 @@
 """Moves values about together with the words that give them their roles: "to Bath from York"."""
 
-from random import Random
-
 from ..languages import LanguageFile
 from ..languages.phrases import VALUE, written_out
+from .fillers import Fillers
 from .pieces import Piece, words
 
 Marker = tuple[tuple[str, ...], tuple[str, ...]]  # the words before a value, and those after
 
 
 class Roles:
-    def __init__(self, language: LanguageFile, random: Random) -> None:
-        self._random, self._determiners = random, set(written_out(language.words.determiners))
+    def __init__(self, language: LanguageFile, fillers: Fillers) -> None:
+        self._counts = {slot for slot, spec in fillers.slots.items() if spec.type == "number"}
+        self._random, self._determiners = fillers.random, set(written_out(language.words.determiners))
         self._alike: dict[Marker, list[Marker]] = {}
         for phrases in language.roles.values():
             markers = [_marker(form) for form in written_out(phrases)]
@@ -35,6 +35,9 @@ class Roles:
     def _phrase(self, pieces: list[Piece], at: int, floor: int) -> tuple[int, int, list[Piece]] | None:
         """Return the start and end of the value at `at` with its marker, and a way to say them."""
         said = ["" if piece.slot else piece.text.lower() for piece in pieces]
+        following = said[at + 1] if at + 1 < len(said) else ""
+        if pieces[at].slot in self._counts and following and ((following,), ()) not in self._alike:
+            return None  # a number would be parted from what it counts
         for value in (at, at - 1) if at > floor and said[at - 1] in self._determiners else (at,):
             for before, after in self._longest_first:
                 start, end = value - len(before), at + 1 + len(after)

@@ -32,7 +32,7 @@ class Variations:
         )
         self._meanings = Counter(text for text, _ in {(e.text, e.intent) for e in examples if e.context})
         self._sizes = Counter((example.intent, example.fixed) for example in examples)
-        self._near_misses, self._roles = NearMisses(language, fillers), Roles(language, fillers.random)
+        self._near_misses, self._roles = NearMisses(language, fillers), Roles(language, fillers)
 
     def of_examples(self) -> list[tuple[int, Example]]:
         """Return varied examples, each with the number of the one it came from."""
@@ -152,9 +152,7 @@ class Variations:
         roles = len({piece.slot for piece in pieces}) > 2
         for _ in range(random.randrange(3)):
             outside = [at for at, piece in enumerate(pieces) if not piece.slot]
-            movable = [
-                at for at in outside if not (roles and any(p.slot for p in pieces[at + 1 : at + 3]) and at)
-            ]
+            movable = [at for at in outside if not (roles and at and _is_near_slot(pieces, at))]
             change = random.randrange(4)
             # An unknown word after a name may well be more of it.
             places = [at for at in movable if at == 0 or not (free or self._is_name(pieces[at - 1]))]
@@ -177,3 +175,7 @@ class Variations:
 
 def _is_written(example: Example) -> bool:
     return bool(example.slots) and is_literal(example)
+
+
+def _is_near_slot(pieces: list[Piece], at: int) -> bool:
+    return any(piece.slot for piece in pieces[at - 1 : at + 3])

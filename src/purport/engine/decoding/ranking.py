@@ -54,15 +54,16 @@ def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> in
 
 @leaf
 def weigh_score(contest: Contest, intents: Ints, number: int, signs: Floats) -> None:
-    own, total = contest.scores[number], 0.0
+    own, total, others = contest.scores[number], 0.0, 0.0
     margin = class_margin = _WIDEST_MARGIN
     for at in range(len(intents)):
         total += contest.odds[at]
         if intents[at] != intents[number]:
-            margin = min(margin, own - contest.scores[at])
+            margin, others = min(margin, own - contest.scores[at]), others + contest.odds[at]
         elif at != number:
             class_margin = min(class_margin, own - contest.scores[at])
     signs[Sign.SCORE.value], signs[Sign.SHARE.value] = min(own, 1.5), contest.odds[number] / total
+    signs[Sign.INTENT_SHARE.value] = 1 - others / total
     signs[Sign.MARGIN.value], signs[Sign.CLASS_MARGIN.value] = margin, min(class_margin, margin)
 
 

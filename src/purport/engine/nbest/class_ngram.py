@@ -23,6 +23,7 @@ from ..results import Slot
 Sentence = tuple[str, Sequence[Span | Slot]]
 _ODD = 0x2545F4914F6CDD1D
 END = 0x1D8E4E27C47D124F  # the key of a sentence's end
+NO_CONTEXT = END + 1
 _STRUCTURAL = 0.1  # the background probability of a class, or of a sentence's end
 _LOWEST, _HIGHEST = -5.0, 8.0  # a few sentences cannot say more than this about one word or value
 
@@ -86,10 +87,18 @@ def join(context: Longs, word: Longs | int) -> Longs:
     return mixed ^ mixed >> 32
 
 
+def pair_context(earlier: Longs, before: Longs) -> Longs:
+    return join(join(earlier, before), 2)
+
+
+def class_key(slot: str) -> int:
+    return xxh3_64_intdigest(slot.encode()) >> 1
+
+
 def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
     tokens = tokenize(pack(text for text, _ in sentences), language.characters)
     spans = [
-        (number, xxh3_64_intdigest(slot.slot.encode()) >> 1, slot.start, slot.end)
+        (number, class_key(slot.slot), slot.start, slot.end)
         for number, (_, slots) in enumerate(sentences)
         for slot in slots
         if slot.end
@@ -110,7 +119,7 @@ def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
 
     before = np.roll(words, 1)
     earlier = np.where(before == END, END, np.roll(words, 2))
-    contexts = np.stack([np.full(len(words), END + 1), join(before, 1), join(join(earlier, before), 2)])
+    contexts = np.stack([np.full(len(words), NO_CONTEXT), join(before, 1), pair_context(earlier, before)])
     return _Stream(
         np.concatenate([contexts, np.tile(join(classes, 3), (3, 1))], axis=1),
         np.concatenate([words, values]),
