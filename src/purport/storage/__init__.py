@@ -1,6 +1,7 @@
-"""Versioned folders of mapped arrays and JSON, written atomically and checked on load."""
+"""Versioned folders of arrays and JSON, written atomically and checked on load."""
 
+from .arrays import copying
 from .atomic import replacing
-from .folder import MANIFEST, check_target, load, locked, save
+from .folder import LOCK, MANIFEST, check_target, load, locked, save
 
-__all__ = ["MANIFEST", "check_target", "load", "locked", "replacing", "save"]
+__all__ = ["LOCK", "MANIFEST", "check_target", "copying", "load", "locked", "replacing", "save"]

@@ -3,14 +3,15 @@
 import errno
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
-from zlib import crc32
 
-DRAFT_PREFIX = ".draft-"
+_DRAFTS = f".draft-{'[0-9a-f]' * 8}-{'[0-9a-f]' * 16}"
 
 
 def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
@@ -22,26 +23,68 @@ def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
 
 @contextmanager
 def swapping(path: Path) -> Iterator[BinaryIO]:
-    """Yield a file that takes the place and the permissions of `path`, durably, if the block ends well."""
-    stem = f"{DRAFT_PREFIX}{crc32(os.fsencode(path.name)):08x}-"
-    draft = path.with_name(stem + token_hex(8))
+    """Yield a file that takes the place and the permissions of `path`, durably, if the block ends well.
+
+    Of several writers at once, each succeeds, and the last to finish wins.
+    """
     try:
-        for earlier in path.parent.glob(f"{stem}*"):  # left by a kill
-            earlier.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            with suppress(OSError):  # the file is new, or the disk has no permissions
-                shutil.copymode(path, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        for earlier in path.parent.glob(_DRAFTS):
+            with suppress(OSError):  # it is being written, or is another user's
+                _remove_if_abandoned(earlier)
+        with _new_draft(path.parent) as draft:
+            with draft.open("wb") as file:
+                with suppress(OSError):  # the file is new, or the disk has no permissions
+                    shutil.copymode(path, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
         sync_folder(path.parent)
     except OSError as error:
-        if error.errno and error.filename in (None, str(draft)):  # the user knows of no draft
-            error.filename = str(path)
+        if error.errno and (error.filename is None or Path(str(error.filename)).match(_DRAFTS)):
+            error.filename = str(path)  # the user knows of no draft
         raise
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _new_draft(folder: Path) -> Iterator[Path]:
+    """Yield an empty file that no other writer will take for one left by a kill."""
+    while True:
+        draft = folder / f".draft-{token_hex(4)}-{token_hex(8)}"
+        try:
+            with _claimed(draft):
+                if draft.exists():  # or else it was swept away just before the claim
+                    yield draft
+                    return
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def _claimed(draft: Path) -> Iterator[None]:
+        draft.touch(exist_ok=False)
+        yield  # an open file cannot be removed
+
+    def _remove_if_abandoned(draft: Path) -> None:
+        if time.time() - draft.stat().st_mtime > 60:  # a younger one may be closed and about to be renamed
+            draft.unlink()
+
+else:
+    import fcntl
+
+    @contextmanager
+    def _claimed(draft: Path) -> Iterator[None]:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # the disk has no locks, and then no draft counts as abandoned
+                fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+    def _remove_if_abandoned(draft: Path) -> None:
+        with draft.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            draft.unlink()
 
 
 def sync_folder(folder: Path) -> None:

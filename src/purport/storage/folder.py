@@ -1,13 +1,11 @@
 """Saves a typed record as a folder: `model.json`, and its arrays in one file that the manifest names.
 
-The array file is named for its checksum and never rewritten, as a server may have it mapped. Replacing the
-manifest is the one step that switches from the old model to the new.
+The array file is named for its checksum and never rewritten, as another process may have it mapped.
+Replacing the manifest is the one step that switches from the old model to the new.
 """
 
-import hashlib
-import mmap
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import prod
 from pathlib import Path
@@ -18,12 +16,12 @@ import numpy as np
 from xxhash import xxh3_128
 
 from ..errors import ModelError
-from .atomic import DRAFT_PREFIX, swapping
+from .arrays import ALIGNMENT, is_intact, read_arrays
+from .atomic import swapping
 
 MANIFEST = "model.json"
-_LOCK = ".lock"
+LOCK = ".lock"
 _ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{32}\.bin")
-_ALIGNMENT = 64
 
 Record = TypeVar("Record")
 
@@ -53,16 +51,19 @@ def save(folder: Path, kind: str, record: object, format: int = 1) -> None:
 
     check_target(folder, kind)
     with locked(folder):
-        _remove(folder.glob(f"{DRAFT_PREFIX}*"))  # left by a kill, and perhaps what fills the disk
-        with swapping(folder / name) as file:
-            file.writelines(chunks)
+        if not is_intact(folder / name):
+            with swapping(folder / name) as file:
+                file.writelines(chunks)
         with swapping(folder / MANIFEST) as file:
             file.write(msgspec.json.encode(manifest))
-        _remove(path for path in folder.iterdir() if path.name != name and _ARRAY_FILE.fullmatch(path.name))
+        for path in [*folder.iterdir()]:
+            if path.name != name and _ARRAY_FILE.fullmatch(path.name):
+                with suppress(PermissionError):  # Windows keeps a mapped file; a later save removes it
+                    path.unlink()
 
 
 def load(folder: Path, kind: str, *shapes: type[Record]) -> Record:
-    """Read what `save` wrote. Arrays are mapped, read-only, and as they were saved, or this raises.
+    """Read what `save` wrote. Arrays are read-only and as they were saved, or this raises.
 
     Give one shape for each format of the kind, oldest first.
     """
@@ -70,13 +71,13 @@ def load(folder: Path, kind: str, *shapes: type[Record]) -> Record:
         while True:
             manifest = _read_manifest(folder, kind, len(shapes))
             try:
-                mapped = _map_checked(folder / manifest.arrays)
+                data = read_arrays(folder / manifest.arrays)
             except FileNotFoundError:
                 if _read_manifest(folder, kind, len(shapes)).arrays == manifest.arrays:
                     raise
                 continue  # a save finished between the two reads
             shape = shapes[manifest.format - 1]
-            return msgspec.json.decode(manifest.content, type=shape, dec_hook=_array_reader(mapped))
+            return msgspec.json.decode(manifest.content, type=shape, dec_hook=_array_reader(data))
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise ModelError(f"{folder} is damaged or unreadable ({error}). Copy or train it again.") from error
 
@@ -97,13 +98,19 @@ def check_target(folder: Path, kind: str) -> None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Hold the folder against other writers, in any process. A thread may nest this."""
+def locked(folder: Path, *, create: bool = True) -> Iterator[None]:
+    """Hold the folder against other writers, in any process. A thread may nest this.
+
+    Without `create`, a folder with no model is left untouched, for the block to find that out.
+    """
     from filelock import FileLock  # slow to import, and readers never lock
 
+    if not create and not (folder / MANIFEST).exists():
+        yield
+        return
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.resolve() / _LOCK, is_singleton=True):
+        with FileLock(folder.resolve() / LOCK, is_singleton=True):
             yield
     except OSError as error:
         raise ModelError(f"Cannot write to {folder}: {error.strerror}. What it held is unchanged.") from error
@@ -119,19 +126,13 @@ def _lay_out(record: object) -> tuple[bytes, list[memoryview]]:
         if isinstance(array, np.generic):
             return array.item()
         data = memoryview(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-        padding = memoryview(bytes(_ALIGNMENT - len(data) % _ALIGNMENT))
+        padding = memoryview(bytes(ALIGNMENT - len(data) % ALIGNMENT))
         chunks.extend((data, padding))
         start, size = size, size + len(data) + len(padding)
         return {"dtype": array.dtype.str, "shape": array.shape, "offset": start}
 
     content = msgspec.json.encode(record, enc_hook=place)
-    return content, [*chunks, memoryview(bytes(_ALIGNMENT))]  # an empty file cannot be mapped
-
-
-def _remove(paths: Iterable[Path]) -> None:
-    for path in list(paths):
-        with suppress(PermissionError):  # Windows keeps a mapped file; the next save removes it
-            path.unlink()
+    return content, [*chunks, memoryview(bytes(ALIGNMENT))]  # an empty file cannot be mapped
 
 
 def _checksum(array_file: str, content: bytes) -> str:
@@ -154,20 +155,12 @@ def _read_manifest(folder: Path, kind: str, newest: int) -> _Manifest:
     return manifest
 
 
-def _map_checked(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        # Reading, unlike touching the map, leaves no pages resident.
-        if hashlib.file_digest(file, xxh3_128).hexdigest() not in path.name:
-            raise ValueError(f"{path.name} fails its checksum")
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
-
-def _array_reader(mapped: mmap.mmap) -> Callable[[Any, Any], object]:
+def _array_reader(data: memoryview) -> Callable[[Any, Any], object]:
     def read(annotation: Any, place: Any) -> object:
         dtype = np.dtype(place["dtype"])
         wanted = get_args(get_args(annotation)[1])[0] if get_args(annotation) else Any
         if wanted is not Any and dtype != wanted:
             raise ValueError(f"an array holds {dtype}, not {np.dtype(wanted)}")
-        return np.frombuffer(mapped, dtype, prod(place["shape"]), place["offset"]).reshape(place["shape"])
+        return np.frombuffer(data, dtype, prod(place["shape"]), place["offset"]).reshape(place["shape"])
 
     return read
