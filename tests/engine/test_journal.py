@@ -71,3 +71,28 @@ def test_an_entry_with_a_wrong_field_never_reaches_the_journal(engine, wrong):
 def test_whatever_was_added_can_be_removed(engine):
     engine.add_entries("artist", ["!!!", "Zoë"])
     assert engine.remove_entries("artist", ["!!!", "Zoe\u0308"]) == 2
+
+
+def test_a_model_that_arrives_before_its_journal_ends_up_with_the_same_entries(engine, monkeypatch):
+    monkeypatch.setattr(ledger, "_FOLD_FROM", 1)
+    engine.remove_entries("room", ["East Wing"])
+    engine.save(engine.folder)
+    journal = engine.folder / "edits.jsonl"
+    whole = journal.read_bytes()
+    journal.write_bytes(whole.splitlines(keepends=True)[0])
+    early = purport.load(engine.folder)
+    journal.write_bytes(whole)
+    assert early.refresh() and added(early) == ["West Wing"]
+
+
+def test_a_save_that_fails_leaves_its_edits_out_of_the_folder(engine, monkeypatch):
+    def fail(*_, **__):
+        raise purport.ModelError("The disk is full.")
+
+    engine.add_entries("room", ["North Wing"])
+    with monkeypatch.context() as patch, pytest.raises(purport.ModelError):
+        patch.setattr(purport.storage, "save", fail)
+        engine.save(engine.folder)
+    assert added(purport.load(engine.folder)) == ["East Wing", "West Wing"]
+    engine.save(engine.folder)
+    assert added(purport.load(engine.folder)) == ["East Wing", "North Wing", "West Wing"]

@@ -1,6 +1,6 @@
 """One slot's entries, stored column by column."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -30,9 +30,7 @@ class Entries(Struct, frozen=True):
         """Return the entry's own id, or one made from what it says, which retraining leaves the same."""
         if self.ids and (given := self.ids.get(row)):
             return given
-        if self.links:
-            name += "".join(f"\n{column}\n{value}" for column, value in sorted(self.links_of(row).items()))
-        return xxh3_64_hexdigest(name.encode())
+        return made_up_id(name, self.links_of(row) if self.links else None)
 
     def rows_with_ids(self, ids: Collection[str]) -> list[int]:
         rows = find_all(self.id_table, _id_keys(ids)).tolist()
@@ -53,6 +51,12 @@ class Entries(Struct, frozen=True):
             self.counts.item(row),
             self.links_of(row),
         )
+
+
+def made_up_id(name: str, links: Mapping[str, str] | None) -> str:
+    if links:
+        name += "".join(f"\n{column}\n{value}" for column, value in sorted(links.items()))
+    return xxh3_64_hexdigest(name.encode())
 
 
 def entries_of(catalog: Catalog) -> Iterator[Entry]:

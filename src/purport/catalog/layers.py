@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.arrays import Floats, Ints, Longs
+from ..text.hashing import find_all
 from ..text.language import Language
 from ..text.spoken import Speech
 from ..text.tokens import Tokens
@@ -83,6 +84,11 @@ class Catalogs:
             if slot in layer.index.shelves
             for row, fit in postings_of(layer.index.keys, key, slot).tolist()
         ]
+
+    def may_hold(self, keys: Longs) -> list[bool]:
+        """Tell, for many spoken keys at once, which are worth a `look_up`."""
+        found = [find_all(layer.index.keys.table, keys) >= 0 for layer in self.layers]
+        return [*np.any(found, axis=0).tolist()]
 
     def size(self, slot: int) -> int:
         return sum(layer.size(slot) for layer in self.layers)

@@ -13,17 +13,24 @@ import click
 @click.argument("file", type=click.Path(path_type=Path))
 def catalog(action: str, model: Path, slot: str, file: Path) -> None:
     """Change SLOT's catalog in MODEL by the entries in FILE, without retraining."""
+    from .. import storage
     from ..catalog.entries import entries_of
     from ..data.catalogs import read_catalog
     from ..data.encodings import written_in
-    from ..engine.engine import fold_edits, load
+    from ..engine.edits.ledger import would_fold
+    from ..engine.engine import Engine, load
 
-    engine = load(model)
-    edit = {"add": engine.add_entries, "remove": engine.remove_entries, "replace": engine.replace_entries}
-    with written_in(engine.language):
-        entries = entries_of(read_catalog(file, slot))
-    count = edit[action](slot, entries, save=True)
-    fold_edits(engine)
+    edit = {"add": Engine.add_entries, "remove": Engine.remove_entries, "replace": Engine.replace_entries}
+    # Under the lock, the model cannot be retrained between loading and saving.
+    with storage.locked(model, create=False):
+        engine = load(model)
+        with written_in(engine.language):
+            entries = [*entries_of(read_catalog(file, slot))]
+        # A large edit arrives already indexed, so that no server has to index it too.
+        large = would_fold(model, engine.model, len(entries))
+        count = edit[action](engine, slot, entries, save=not large)
+        if large:
+            engine.save(model)
     done = "Removed" if action == "remove" else "Wrote"
     logging.getLogger(__name__).info(
         "%s %d entries; %s now has %d.", done, count, slot, engine.slots[slot].entries

@@ -15,8 +15,8 @@ from ..errors import RequestError
 from ..numeric.kernels import cores
 from .decoding.layout import NO_HINTS
 from .edits.editor import EntryLike, ExtraEntries, as_entries
-from .edits.journal import Action, Edit, read_edits
-from .edits.ledger import Ledger, are_many
+from .edits.journal import Action, Edit
+from .edits.ledger import Ledger
 from .encoded import EncodedParser
 from .explaining import explain, search
 from .format_1 import Model1
@@ -204,7 +204,7 @@ class Engine:
 
     def _edit(self, action: Action, slot: str, entries: Iterable[EntryLike], save: bool) -> int:
         number = self._ledger.editor.slot_number(slot)
-        edit = Edit(token_hex(12), action, slot, as_entries(entries))
+        edit = Edit(token_hex(12), action, slot, as_entries(entries), joins=True)
         before, after = self._ledger.edit(edit, save=save)
         return before.size(number) - after.size(number) if action == "remove" else len(edit.entries)
 
@@ -230,13 +230,6 @@ def load(folder: str | PathLike[str]) -> Engine:
     engine._ledger.folder = Path(folder).absolute()
     engine.refresh()
     return engine
-
-
-def fold_edits(engine: Engine) -> None:
-    """Move the edits in an engine's folder into the mapped index, if there are enough to slow loading."""
-    if engine.folder and are_many(read_edits(engine.folder, after=engine.model.last_edit)[0]):
-        with storage.locked(engine.folder):  # and read it again, as it may have been retrained since
-            _without_edits(engine.folder).save(engine.folder)
 
 
 def _without_edits(folder: Path) -> Engine:

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, compress, groupby
+from operator import not_
 
 import numpy as np
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict, replace
 
-from ...catalog.entries import merge_catalogs
+from ...catalog.entries import entries_of, merge_catalogs
 from ...catalog.index import Index, build_index
 from ...catalog.layers import Catalogs, Layer, Place
 from ...catalog.matching import spoken_keys
@@ -20,11 +21,11 @@ from ...numeric.arrays import Bytes, Floats
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
 from .journal import Edit
+from .roster import Roster, identity
 
 EntryLike = Entry | str | Mapping[str, object]
 ExtraEntries = Mapping[str, Iterable[EntryLike]]
 _TOP_BUCKET = 4
-_MOST_UNSAID = 1000
 
 
 def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
@@ -60,25 +61,13 @@ class Editor:
 
     def apply(self, catalogs: Catalogs, edits: Sequence[Edit]) -> Catalogs:
         """Return the catalogs after the edits. Applying an edit twice is the same as applying it once."""
-        by_slot = sorted(edits, key=lambda edit: edit.slot)
-        for (key, action), run in groupby(by_slot, lambda edit: (edit.slot, edit.action)):
+        for key, run in groupby(sorted(edits, key=lambda edit: edit.slot), lambda edit: edit.slot):
             if (slot := self._slot_numbers.get(key)) is None:
                 logging.getLogger(__name__).warning(
                     "Edits to %r wait unused: the model has no such slot.", key
                 )
-                continue
-            batches = [edit.entries for edit in run]
-            if action == "replace":
-                entries = batches[-1]
-                catalogs = catalogs.without_slot(slot)
             else:
-                entries = [entry for batch in batches for entry in batch]
-                catalogs = self._without(
-                    catalogs, slot, self._find(catalogs, slot, entries, loosely=action == "remove")
-                )
-            if action != "remove" and entries:
-                newest = {entry.id or (entry.name, *sorted(entry.links.items())): entry for entry in entries}
-                catalogs = self._merged(self._overlaid(catalogs, {slot: [*newest.values()]}))
+                catalogs = self._edited(catalogs, slot, [*run])
         return catalogs
 
     def for_request(self, catalogs: Catalogs, entries: ExtraEntries) -> Catalogs:
@@ -90,25 +79,44 @@ class Editor:
             raise RequestError(
                 f"A request may carry {MAX_REQUEST_ENTRIES:,} entries. Add more to the catalog.", "entries"
             )
-        return self._overlaid(catalogs, {slot: found for slot, found in extra.items() if found})
+        added = {}
+        for slot, given in extra.items():
+            catalog = merge_catalogs([catalog_of(given, "")])
+            if any(held := catalogs.may_hold(spoken_keys(catalog.names, self._language))):
+                # A name that is listed already must not become its own rival.
+                merged = [*entries_of(catalog)]
+                roster = Roster(catalogs, slot, namesakes := [*compress(merged, held)], self._language)
+                for entry in namesakes:
+                    roster.add(entry, joins=True)
+                catalogs = self._without(catalogs, slot, roster.gone)
+                catalog = catalog_of([*compress(merged, map(not_, held)), *roster.added()], "")
+            if catalog.names:
+                added[slot] = catalog
+        return self._overlaid(catalogs, added)
 
-    def _overlaid(self, catalogs: Catalogs, entries: Mapping[int, list[Entry]]) -> Catalogs:
-        return Catalogs((*catalogs.layers, Layer(self._index(entries))))
+    def _edited(self, catalogs: Catalogs, slot: int, edits: list[Edit]) -> Catalogs:
+        """Apply one slot's edits as a whole, so that a long journal builds one index."""
+        if replaced := [at for at, edit in enumerate(edits) if edit.action == "replace"]:
+            catalogs, edits = catalogs.without_slot(slot), edits[replaced[-1] :]
+        roster = Roster(catalogs, slot, [entry for edit in edits for entry in edit.entries], self._language)
+        for (action, joins), run in groupby(edits, lambda edit: (edit.action, edit.joins)):
+            batches = [edit.entries for edit in run]
+            if action == "add" and not joins:  # as they have always been read
+                batches = [[*chain.from_iterable(batches)]]
+            for batch in batches:
+                if action == "remove":
+                    roster.remove(batch)
+                else:
+                    newest = catalog_of({identity(entry): entry for entry in batch}.values(), "")
+                    for entry in entries_of(merge_catalogs([newest])):
+                        roster.add(entry, joins=joins and action == "add")
+        catalogs = self._without(catalogs, slot, roster.gone)
+        if added := roster.added():
+            return self._merged(self._overlaid(catalogs, {slot: catalog_of(added, "")}))
+        return catalogs
 
-    def _find(self, catalogs: Catalogs, slot: int, entries: list[Entry], *, loosely: bool) -> set[Place]:
-        """Return the places of the entries with the same id or, given none, the same name and links."""
-        places = catalogs.with_ids(slot, {entry.id for entry in entries if entry.id})
-        keys = spoken_keys([entry.name for entry in entries], self._language)
-        for entry, key in zip(entries, keys.tolist(), strict=True):
-            found = [place for place, _ in catalogs.look_up(slot, key)]
-            if not any(map(str.isalnum, entry.name)):  # such as "!!!", which is not said and has no key
-                found += catalogs.containing(slot, entry.name, _MOST_UNSAID)
-            alike = {place: catalogs.entries(slot, place.layer).entry(place.row) for place in found}
-            if entry.id:  # it may be one that we made up
-                places.update(place for place in alike if catalogs.identify(slot, place)[1] == entry.id)
-            else:
-                places.update(_named_loosely(entry, alike) if loosely else _named_exactly(entry, alike))
-        return places
+    def _overlaid(self, catalogs: Catalogs, added: Mapping[int, Catalog]) -> Catalogs:
+        return Catalogs((*catalogs.layers, Layer(self._index(added))))
 
     def fold(self, catalogs: Catalogs) -> Index:
         """Return one index with what all the layers hold."""
@@ -141,26 +149,12 @@ class Editor:
         slots = sorted({slot for layer in layers for slot in layer.index.shelves})
         return build_index(map(gather, slots), self._language, self._file)
 
-    def _index(self, entries: Mapping[int, list[Entry]]) -> Index:
+    def _index(self, added: Mapping[int, Catalog]) -> Index:
         def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
-            catalog, scorer = merge_catalogs([catalog_of(entries[slot], "")]), self._slots[slot].scorer
+            catalog, scorer = added[slot], self._slots[slot].scorer
             if scorer:
                 return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._language)
             size = len(catalog.names)
             return slot, catalog, np.ones(size, np.float32), np.full(size, _TOP_BUCKET, np.uint8)
 
-        return build_index(map(weigh, sorted(entries)), self._language, self._file)
-
-
-def _named_exactly(entry: Entry, alike: Mapping[Place, Entry]) -> list[Place]:
-    wanted = entry.name, None, entry.links
-    return [place for place, other in alike.items() if (other.name, other.id, other.links) == wanted]
-
-
-def _named_loosely(entry: Entry, alike: Mapping[Place, Entry]) -> list[Place]:
-    """A name needs no links, and may be in another letter case if nothing has it exactly."""
-    names = {
-        place: other.name for place, other in alike.items() if entry.links.items() <= other.links.items()
-    }
-    exact = [place for place, name in names.items() if name == entry.name]
-    return exact or [place for place, name in names.items() if name.casefold() == entry.name.casefold()]
+        return build_index(map(weigh, sorted(added)), self._language, self._file)

@@ -23,6 +23,7 @@ class Edit(Struct, frozen=True):
     action: Action
     slot: str
     entries: list[Entry]
+    joins: bool = False  # see `Roster.add`. The lines of Purport 0.1 lack it, and keep their meaning
 
 
 class Bookmark(NamedTuple):
@@ -41,8 +42,14 @@ class Bookmark(NamedTuple):
 START = Bookmark()
 
 
-def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> tuple[list[Edit], Bookmark]:
-    """Return the edits from a bookmark on that follow the edit with id `after`, and the next bookmark."""
+class Reading(NamedTuple):
+    edits: list[Edit]
+    end: Bookmark
+    skipped: bool  # whether the edit to start after was met
+
+
+def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> Reading:
+    """Return the edits from a bookmark on that follow the edit with id `after`, if that is among them."""
     data = _read(folder, since.offset)
     known = data.find(b'{"id":"%s","action"' % after.encode()) if after else -1
     at, edits = max(known, 0), []
@@ -58,7 +65,7 @@ def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> tup
                 f"{folder / JOURNAL}:{number}: this edit is damaged ({error}). Mend or delete the line."
             ) from error
         at += len(line)
-    return edits[known >= 0 :], since.past(data[:at])
+    return Reading(edits[known >= 0 :], since.past(data[:at]), known >= 0)
 
 
 def append_edits(folder: Path, edits: Sequence[Edit], end: Bookmark) -> Bookmark:

@@ -1,5 +1,6 @@
 """Keeps an engine's catalogs and its folder's journal in step, with other processes editing too."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from threading import RLock
@@ -11,7 +12,7 @@ from ...catalog.layers import Catalogs, Layer
 from ...errors import ModelError, RequestError
 from ..model import Model
 from .editor import Editor
-from .journal import START, Edit, append_edits, read_edits
+from .journal import JOURNAL, START, Bookmark, Edit, append_edits, read_edits
 
 _FOLD_FROM = 20_000  # edited entries; below this, replaying them on load is quick
 
@@ -54,27 +55,29 @@ class Ledger:
                 return False
             rewritten = not self._journal_end.fits(self.folder)
             since = START if rewritten else self._journal_end
-            edits, end = read_edits(self.folder, since=since, after=self.model.last_edit)
-            if edits or rewritten:
-                catalogs = _unedited(self.model) if rewritten else self.catalogs
+            edits, end, skipped = read_edits(self.folder, since=since, after=self.model.last_edit)
+            # If the model arrived before its journal was whole, edits that it holds were replayed over it.
+            anew = rewritten or (skipped and since != START)
+            if edits or anew:
+                catalogs = _unedited(self.model) if anew else self.catalogs
                 self.catalogs = self.editor.apply(catalogs, [*edits, *self._unsaved])
             self._journal_end = end
-            return bool(edits) or rewritten
+            return bool(edits) or anew
 
     def save(self, folder: Path, write: Callable[[Model], None]) -> None:
         """Make `folder` the home of the model and its edits, which follow those that it already holds."""
         with self._lock, storage.locked(folder):
-            theirs, end = read_edits(folder)
-            saved = read_edits(self.folder)[0] if self.folder else []
+            theirs, end, _ = read_edits(folder)
+            saved = theirs if folder == self.folder else read_edits(self.folder).edits if self.folder else []
             known = {edit.id for edit in theirs}
             ours = [edit for edit in (*saved, *self._unsaved) if edit.id not in known]
             model, pending = self._base_for([*theirs, *ours], saved)
-            catalogs = self.editor.apply(_unedited(model), pending)
-            if are_many(pending):
+            current = (folder, end) == (self.folder, self._journal_end) and model is self.model
+            catalogs = self.catalogs if current else self.editor.apply(_unedited(model), pending)
+            if sum(len(edit.entries) for edit in pending) >= _FOLD_FROM:
                 model = replace(model, index=self.editor.fold(catalogs), last_edit=pending[-1].id)
                 catalogs = _unedited(model)
-            write(model)
-            self._journal_end = append_edits(folder, ours, end)
+            self._journal_end = _write_both(folder, lambda: write(model), ours, end)
             self.model, self.catalogs, self.folder, self._unsaved = model, catalogs, folder, []
 
     def _base_for(self, journal: list[Edit], saved: list[Edit]) -> tuple[Model, list[Edit]]:
@@ -88,9 +91,25 @@ class Ledger:
         return replace(self.model, last_edit=""), journal  # others' edits come before those folded in
 
 
-def are_many(edits: list[Edit]) -> bool:
-    """Tell whether these edits would slow loading, and so belong in the mapped index."""
-    return sum(len(edit.entries) for edit in edits) >= _FOLD_FROM
+def would_fold(folder: Path, model: Model, more: int) -> bool:
+    """Tell whether the folder's edits, with `more` entries, would slow loading and so belong in the index."""
+    edits = read_edits(folder, after=model.last_edit).edits
+    return sum(len(edit.entries) for edit in edits) + more >= _FOLD_FROM
+
+
+def _write_both(folder: Path, write_model: Callable[[], None], edits: list[Edit], end: Bookmark) -> Bookmark:
+    """Journal first, so that no model holds an edit that a retrain would drop. Return the journal's end."""
+    if not (folder / storage.MANIFEST).exists():  # a journal alone would look like someone else's folder
+        write_model()
+        return append_edits(folder, edits, end)
+    new_end = append_edits(folder, edits, end)
+    try:
+        write_model()
+    except ModelError:
+        if edits:
+            os.truncate(folder / JOURNAL, end.offset)
+        raise
+    return new_end
 
 
 def _unedited(model: Model) -> Catalogs:
