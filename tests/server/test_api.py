@@ -124,15 +124,28 @@ def test_another_sites_page_cannot_call_it(server, headers, status):
 
 
 def test_off_loopback_even_reading_needs_the_token(trained):
-    def check(query, token_in_query):
-        request = Request({"type": "http", "headers": [(b"host", b"localhost")], "query_string": query})
-        settings = Settings(trained, "sesame", loopback=False)
-        check_access(request, settings, edits=False, token_in_query=token_in_query)
-
-    check(b"token=sesame", True)
-    for query, token_in_query in ((b"", True), (b"token=%C3%A9", True), (b"token=sesame", False)):
+    request = Request({"type": "http", "headers": [(b"host", b"localhost")]})
+    settings = Settings(trained, "sesame", loopback=False)
+    check_access(request, settings, edits=False, tokens=["", "sesame"])
+    for tokens in ([], [""], ["é"]):
         with pytest.raises(HTTPException, match="401"):
-            check(query, token_in_query)
+            check_access(request, settings, edits=False, tokens=tokens)
+
+
+@pytest.mark.parametrize(
+    ("path", "token", "status"),
+    [
+        ("/model/parse", "open-sesame", 200),
+        ("/model/parse?token=open-sesame", None, 200),
+        ("/model/parse", None, 401),
+        ("/model/parse", "wrong", 401),
+        ("/model/parse", ["open-sesame"], 401),
+        ("/v1/parse?token=open-sesame", "open-sesame", 401),
+    ],
+)
+def test_rasas_clients_alone_may_send_the_token_in_the_address_or_the_body(server, path, token, status):
+    body = PLAY | {"token": token, "message_id": "1"}  # as Rasa's HTTP interpreter posts it
+    assert server.guest.post(path, json=body, headers={"Host": "purport:5005"}).status_code == status
 
 
 def test_it_binds_to_loopback_and_keeps_utterances_to_itself(server):

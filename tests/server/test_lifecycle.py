@@ -1,9 +1,12 @@
+import json
 import re
 import resource
+import shutil
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 from itertools import count
 from threading import Event
 
@@ -12,8 +15,10 @@ import pytest
 from click.testing import CliRunner
 
 import purport
+from purport import storage
 from purport.cli import main
-from purport.server import live_model
+from purport.engine.edits import ledger
+from purport.server.live_model import LiveModel
 
 
 def eventually(condition):
@@ -125,21 +130,62 @@ def test_health_returns_once_a_damaged_journal_is_mended(serve, model, retrained
     assert (health()["model_id"] != first) == retrained
 
 
-def test_a_new_model_takes_over_with_the_edit_made_while_it_loaded(model, monkeypatch):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_model_copied_over_the_served_one_drops_no_request_and_is_picked_up(serve, model, workers):
+    new = shutil.copytree(model, model.with_name("new"))
+    purport.load(new).add_entries("room", ["Loft"], save=True)
+    server = serve(model, f"--workers={workers}")
+    first = server.guest.get("/health").json()["model_id"]
+    for path in new.iterdir():
+        (model / path.name).write_bytes(b"")  # as `cp` begins
+        assert {room(server.guest, "study") for _ in range(8)} == {"Study"}
+        shutil.copy2(path, model)
+    eventually(lambda: server.guest.get("/health").json()["model_id"] != first)
+    eventually(lambda: room(server.guest, "loft") == "Loft")
+    eventually(lambda: server.guest.get("/health").json()["status"] == "ok")
+
+
+def test_a_journal_that_is_being_copied_over_is_not_taken_for_an_empty_one(model):
+    purport.load(model).add_entries("room", ["Loft"], save=True)
+    live = LiveModel(model, commons=None, on_reload=print)
+    live.look()
+    (model / "edits.jsonl").write_bytes(b"")
     sizes = []
-    live = live_model.LiveModel(
-        model, shared=False, on_reload=lambda _: sizes.append(live.engine.slots["room"].entries)
-    )
+    for _ in range(2):
+        live.look()
+        sizes.append(live.engine.slots["room"].entries)
+    assert sizes == [5, 4]
 
-    def load_and_be_overtaken(folder):
-        engine = purport.load(folder)
-        live.edit(purport.Engine.add_entries, "room", ["Gazebo"])
-        return engine
 
-    monkeypatch.setattr(live_model, "load_ready", load_and_be_overtaken)
-    (model / "model.json").touch()
-    live.catch_up()
-    assert sizes == [5]
+@pytest.mark.parametrize("workers", [1, 2])
+def test_edits_that_wait_in_line_hold_up_no_other_request(serve, model, workers):
+    server = serve(model, f"--workers={workers}")
+    with ExitStack() as stack:
+        with storage.locked(model):
+            waiting = []
+            for number in range(80):  # more than any pool of threads holds
+                connection = HTTPConnection("127.0.0.1", server.guest.base_url.port)
+                body = json.dumps({"slot": "room", "entries": [f"Vault {number}"]})
+                connection.request(
+                    "POST", "/v1/catalog/add", body, {"Authorization": f"Bearer {server.token}"}
+                )
+                waiting.append(stack.enter_context(closing(connection)))
+            for _ in range(8):
+                body = {"nbest": ["play mossy gate"]}
+                reply = server.guest.post("/v1/parse/nbest", json=body, headers={"Connection": "close"})
+                assert reply.json()["intent"] == "play_music"
+        assert {connection.getresponse().status for connection in waiting} == {200}
+    assert server.guest.get("/v1/model").json()["slots"]["room"]["entries"] == 84
+
+
+def test_a_large_edit_from_the_command_line_reaches_a_server_already_indexed(model, monkeypatch):
+    live, names = LiveModel(model, commons=None, on_reload=print), model.with_name("rooms.txt")
+    old = live.engine
+    names.write_text("Loft\nGazebo\n")
+    monkeypatch.setattr(ledger, "_FOLD_FROM", 2)
+    assert CliRunner().invoke(main, ["catalog", "add", str(model), "room", str(names)]).exit_code == 0
+    assert live.edit(purport.Engine.add_entries, "room", ["Porch"]) == (1, 7)
+    assert live.engine.model.last_edit and old.slots["room"].entries == 4
 
 
 def test_workers_share_edits_and_metrics_and_end_with_their_parent(serve, model):

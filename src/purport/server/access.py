@@ -5,8 +5,11 @@ only to read: a page from another site shows in `Origin`, or in `Host` if it poi
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from hmac import compare_digest
 
+import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -16,13 +19,26 @@ _LOOPBACK_HOST = re.compile(rb"(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?::\d+)?
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
-def check_access(request: Request, settings: Settings, *, edits: bool, token_in_query: bool) -> None:
+class _Credentials(msgspec.Struct):
+    token: str | int | None = None  # Rasa reads it from YAML, where digits are a number
+
+
+def rasa_tokens(request: Request, body: bytearray) -> Iterator[str]:
+    """Yield a Rasa client's token: most put it in the address, and its HTTP interpreter in the body."""
+    yield request.query_params.get("token", "")
+    with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
+        if (token := msgspec.json.decode(body, type=_Credentials).token) is not None:
+            yield str(token)
+
+
+def check_access(request: Request, settings: Settings, *, edits: bool, tokens: Iterable[str] = ()) -> None:
+    """Raise unless the request may go on. `tokens` are any that it offers outside its headers."""
     headers: dict[bytes, bytes] = dict(request.scope["headers"])
-    scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
-    if scheme.lower() != b"bearer":
-        token = request.query_params.get("token", "").encode() if token_in_query else b""
-    if token and compare_digest(token.strip(), settings.token.encode()):
-        return
+    scheme, _, bearer = headers.get(b"authorization", b"").partition(b" ")
+    token = b""
+    for token in filter(None, [bearer] if scheme.lower() == b"bearer" else map(str.encode, tokens)):
+        if compare_digest(token.strip(), settings.token.encode()):
+            return
     host = headers.get(b"host", b"")
     own_origin = b"http://" + host
     from_elsewhere = headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")

@@ -1,7 +1,7 @@
 """Purport's own routes. Each docstring is the route's description in the schema."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial, reduce
 from typing import Any
@@ -80,19 +80,19 @@ def search_catalog(service: Service, body: messages.Search) -> messages.Found:
     return messages.Found(service.engine.search(body.slot, body.text, body.limit))
 
 
-def add_entries(service: Service, body: messages.Edit) -> messages.Edited:
+async def add_entries(service: Service, body: messages.Edit) -> messages.Edited:
     """Add entries to a slot's catalog. They are on disk before the reply, and outlast retraining."""
-    return _edit(service, body, Engine.add_entries)
+    return await _edit(service, body, Engine.add_entries)
 
 
-def remove_entries(service: Service, body: messages.Edit) -> messages.Edited:
+async def remove_entries(service: Service, body: messages.Edit) -> messages.Edited:
     """Remove entries from a slot's catalog: all of a name, or the one with an id."""
-    return _edit(service, body, Engine.remove_entries)
+    return await _edit(service, body, Engine.remove_entries)
 
 
-def replace_entries(service: Service, body: messages.Edit) -> messages.Edited:
+async def replace_entries(service: Service, body: messages.Edit) -> messages.Edited:
     """Make these the only entries of a slot's catalog."""
-    return _edit(service, body, Engine.replace_entries)
+    return await _edit(service, body, Engine.replace_entries)
 
 
 async def health(service: Service) -> messages.Health:
@@ -106,12 +106,12 @@ def metrics(service: Service) -> Response:
     return Response(service.metrics.exposition(), media_type=MEDIA_TYPE)
 
 
-def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
-    return messages.Edited(*service.model.edit(change, body.slot, _entries(body.entries)))
+async def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
+    return messages.Edited(*await service.edit(change, body.slot, _entries(body.entries)))
 
 
 def _options(body: messages.Options) -> dict[str, Any]:
-    entries = {slot: _entries(given) for slot, given in body.entries.items()} if body.entries else None
+    entries = {slot: [*_entries(given)] for slot, given in body.entries.items()} if body.entries else None
     return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": _now(body)}
 
 
@@ -129,8 +129,8 @@ def _now(body: messages.Options) -> datetime | None:
     return body.now.astimezone(zone) if body.now.tzinfo else body.now.replace(tzinfo=zone)
 
 
-def _entries(given: messages.Entries) -> list[Entry | str]:
-    return [entry if isinstance(entry, str) else Entry(**asdict(entry)) for entry in given]
+def _entries(given: messages.Entries) -> Iterator[Entry | str]:
+    return (entry if isinstance(entry, str) else Entry(**asdict(entry)) for entry in given)
 
 
 def _hypotheses(given: messages.Guesses) -> tuple[Hypothesis, ...]:

@@ -58,7 +58,7 @@ def launch(
             model=model.absolute(),
             token=token or token_urlsafe(24),
             loopback=_is_loopback(http),
-            workers=workers,
+            commons=Path(cleanup.enter_context(TemporaryDirectory())) if workers > 1 else None,
             wyoming=wyoming,
             wyoming_replies=wyoming_replies,
             wyoming_areas=wyoming_areas,
@@ -69,7 +69,7 @@ def launch(
             run = partial(Server(Config(create_app(settings), **_UVICORN)).run, [http])
         else:
             load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = cleanup.enter_context(TemporaryDirectory())
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(settings.commons)
             config = Config(partial(_start_worker, settings), factory=True, workers=workers, **_UVICORN)
             run = partial(Multiprocess(config, [http]).run)
         _announce(settings, http, show_token=not token)

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 
+from .. import storage
 from ..engine.edits.journal import JOURNAL
 from ..engine.engine import Engine, load
 from ..errors import PurportError
-from ..storage import MANIFEST
 from ..values import resolve
 
 _log = logging.getLogger(__name__)
+_BUSY = JOURNAL, storage.LOCK  # these change with every edit
+_LARGE_EDIT = 2**20  # bytes; a model that has it indexed may be about to follow
 
 
 def load_ready(folder: Path) -> Engine:
@@ -31,28 +31,18 @@ def load_ready(folder: Path) -> Engine:
 
 
 class LiveModel:
-    """`shared` says that other workers edit the folder too. `on_reload` hears "loaded" or "failed"."""
+    """Any thread may read `engine`, `id` and `problem`, and never waits. One thread alone calls the methods.
 
-    def __init__(self, folder: Path, *, shared: bool, on_reload: Callable[[str], None]) -> None:
-        self._folder, self._journal = folder, folder / JOURNAL
-        self._shared, self._on_reload = shared, on_reload
-        self.id = _stamp(self._folder, MANIFEST)
-        self._engine = load_ready(folder)
-        self._changing = Lock()  # an edit and a new model take turns
-        self._refreshed = self._engine, 0  # at this size of the journal
+    Workers share the arrays through `commons`. `on_reload` hears "loaded" or "failed".
+    """
+
+    def __init__(self, folder: Path, *, commons: Path | None, on_reload: Callable[[str], None]) -> None:
+        self._folder, self._commons, self._on_reload = folder, commons, on_reload
+        self.id = _stamp(folder, storage.MANIFEST)
+        self._last_seen = "", 0
+        self.engine = self._load()
         self._failed_stamp: str | None = None  # of the folder's files, when they last would not load
         self._problems: dict[str, str] = {}  # with the "model" or the "edits"
-
-    @property
-    def engine(self) -> Engine:
-        """The engine for one request. It has every edit that any worker has acknowledged."""
-        engine = self._engine
-        if self._shared:
-            with suppress(OSError):
-                if (state := (engine, self._journal.stat().st_size)) != self._refreshed:
-                    self._refresh(engine)
-                    self._refreshed = state
-        return engine
 
     @property
     def problem(self) -> str | None:
@@ -61,38 +51,51 @@ class LiveModel:
 
     def edit(self, change: Callable[..., int], slot: str, entries: Iterable[object]) -> tuple[int, int]:
         """Apply and save one of `Engine`'s edits. Return how many entries it changed, and how many remain."""
-        with self._changing:
-            changed = change(self._engine, slot, entries, save=True)
-            return changed, self._engine.slots[slot].entries
+        # Whoever has the lock may be saving a model with a large edit, which is quicker loaded than replayed.
+        with storage.locked(self._folder, create=False):
+            self._reload()
+            changed = change(self.engine, slot, entries, save=True)
+        return changed, self.engine.slots[slot].entries
 
     def catch_up(self) -> None:
-        if (stamp := _stamp(self._folder, MANIFEST)) == self.id:
-            self._problems.pop("model", None)
-            self._failed_stamp = None
-        elif (files := _stamp(self._folder, "[!.]*")) != self._failed_stamp:
-            try:
-                self._take_over(load_ready(self._folder), stamp)
-            except Exception as error:  # whatever is wrong with the new model, the old one serves on
-                self._failed_stamp = files  # a copy may be under way, so any change is worth another try
-                self._complain("model", error)
-                self._on_reload("failed")
-        self._refresh(self._engine)
-
-    def _take_over(self, engine: Engine, stamp: str) -> None:
-        with self._changing:
-            engine.refresh()  # for the edits acknowledged while it loaded
-            self._engine, self.id, self._refreshed = engine, stamp, (engine, -1)
-        self._problems.clear()
-        self._on_reload("loaded")
-        _log.info("Loaded the new model")
-
-    def _refresh(self, engine: Engine) -> None:
+        self._reload()
         try:
-            engine.refresh()
+            self.engine.refresh()
         except (PurportError, OSError) as error:
             self._complain("edits", error)
         else:
             self._problems.pop("edits", None)
+
+    def look(self) -> None:
+        """Catch up, unless the change since the last look suggests that a copy or a save is under way."""
+        try:
+            size = (self._folder / JOURNAL).stat().st_size
+        except OSError:
+            size = 0
+        files = _stamp(self._folder, "*", but=_BUSY)
+        (last_files, last_size), self._last_seen = self._last_seen, (files, size)
+        if files == last_files and 0 <= size - last_size < _LARGE_EDIT:
+            self.catch_up()
+
+    def _load(self) -> Engine:
+        with storage.copying(self._commons):
+            return load_ready(self._folder)
+
+    def _reload(self) -> None:
+        if (stamp := _stamp(self._folder, storage.MANIFEST)) == self.id:
+            self._problems.pop("model", None)
+            self._failed_stamp = None
+        elif (files := _stamp(self._folder, "[!.]*")) != self._failed_stamp:
+            try:
+                self.engine, self.id = self._load(), stamp
+            except Exception as error:  # whatever is wrong with the new model, the old one serves on
+                self._failed_stamp = files  # a copy may be under way, so any change is worth another try
+                self._complain("model", error)
+                self._on_reload("failed")
+            else:
+                self._problems.clear()
+                self._on_reload("loaded")
+                _log.info("Loaded the new model")
 
     def _complain(self, part: str, error: Exception) -> None:
         if self._problems.get(part) != str(error):
@@ -100,11 +103,13 @@ class LiveModel:
             _log.warning("Still serving the model as it was: %s", error)
 
 
-def _stamp(folder: Path, pattern: str) -> str:
+def _stamp(folder: Path, pattern: str, but: tuple[str, ...] = ()) -> str:
     """Return what changes when any such file does, in the folder or in its language model's."""
     try:
         paths = [*folder.glob(pattern), *folder.glob(f"[!.]*/{pattern}")]
-        files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, paths))
+        stats = (path.stat() for path in paths if path.name not in but)
+        # `cp -p` keeps the inode and sets the time of writing, but cannot set the time of change.
+        files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
     except OSError:
         return ""
     return f"{hash(files) % 2**64:016x}"

@@ -52,6 +52,6 @@ def _failure(status: int, problem: Problem) -> RasaFailure:
 
 
 ENDPOINTS = [
-    Endpoint(path, answer, token_in_query=True, problem=_failure)
+    Endpoint(path, answer, for_rasa=True, problem=_failure)
     for path, answer in (("/model/parse", rasa_parse), ("/status", rasa_status), ("/version", rasa_version))
 ]

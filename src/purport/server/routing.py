@@ -19,7 +19,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from ..errors import DataError, PurportError, RequestError
-from .access import check_access
+from .access import check_access, rasa_tokens
 from .messages import Problem
 from .service import Service
 
@@ -38,7 +38,7 @@ class Endpoint:
     path: str
     answer: Callable[..., Any]
     edits: bool = False
-    token_in_query: bool = False
+    for_rasa: bool = False  # its clients send the token in their own ways
     problem: Callable[[int, Problem], msgspec.Struct] = lambda status, problem: problem
 
     @property
@@ -60,8 +60,13 @@ class Endpoint:
         async def handle(request: Request) -> Response:
             began = perf_counter()
             try:
-                check_access(request, service.settings, edits=self.edits, token_in_query=self.token_in_query)
-                arguments = (service, _decode(decoder, await _read(request))) if decoder else (service,)
+                if self.for_rasa:
+                    body = await _read(request)
+                    check_access(request, service.settings, edits=False, tokens=rasa_tokens(request, body))
+                else:
+                    check_access(request, service.settings, edits=self.edits)
+                    body = await _read(request)
+                arguments = (service, _decode(decoder, body)) if decoder else (service,)
                 response = _respond(await answer(*arguments))
             except (HTTPException, PurportError) as error:
                 status, problem = _diagnose(error)

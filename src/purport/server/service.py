@@ -3,13 +3,15 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import parent_process
 
 from ..engine.engine import Engine
 from ..engine.results import Result
 from .live_model import LiveModel
 from .metrics import Metrics
+from .peers import Peers
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -18,10 +20,15 @@ _WATCH_SECONDS = 0.5
 
 class Service:
     def __init__(self, settings: Settings) -> None:
-        shared = settings.workers > 1
         self.settings = settings
-        self.metrics = Metrics(shared=shared)
-        self.model = LiveModel(settings.model, shared=shared, on_reload=self.metrics.count_reload)
+        self.metrics = Metrics(shared=settings.commons is not None)
+        self._peers = Peers(settings.commons) if settings.commons else None
+        self.model = LiveModel(settings.model, commons=settings.commons, on_reload=self.metrics.count_reload)
+        # Edits and reloads wait in line here, and so take no thread that answers other requests.
+        self._changes = ThreadPoolExecutor(1)
+        self._calls = ThreadPoolExecutor(1)  # apart, or two workers could wait for each other
+        if self._peers:
+            self._peers.answer(lambda: self._changes.submit(self.model.catch_up).result())
         self._waiting: dict[asyncio.Future[Result], str] = {}
 
     @property
@@ -37,6 +44,14 @@ class Service:
         self._waiting[future] = text
         return future
 
+    async def edit(self, change: Callable[..., int], slot: str, entries: Iterable[object]) -> tuple[int, int]:
+        """As `LiveModel.edit`. On return, every worker has the edit."""
+        loop = asyncio.get_running_loop()
+        counts = await loop.run_in_executor(self._changes, self.model.edit, change, slot, entries)
+        if self._peers:
+            await loop.run_in_executor(self._calls, self._peers.call)
+        return counts
+
     def record(self, results: Iterable[Result]) -> None:
         for result in results:
             self.metrics.count_result(result.intent, result.refusal.reason if result.refusal else None)
@@ -49,7 +64,7 @@ class Service:
             await asyncio.sleep(_WATCH_SECONDS)
             if (parent := parent_process()) and not parent.is_alive():
                 signal.raise_signal(signal.SIGTERM)  # an orphan would hold the port against a restart
-            await asyncio.to_thread(self.model.catch_up)
+            await asyncio.wrap_future(self._changes.submit(self.model.look))
 
     def _parse_waiting(self) -> None:
         waiting = {future: text for future, text in self._waiting.items() if not future.cancelled()}

@@ -11,7 +11,7 @@ class Settings:
     model: Path
     token: str = field(repr=False)
     loopback: bool = True
-    workers: int = 1
+    commons: Path | None = None  # a private folder, where there are several workers
     wyoming: socket | None = None
     wyoming_replies: dict[str, str] = field(default_factory=dict)  # by intent; "" is for all others
     wyoming_areas: dict[str, str] = field(default_factory=dict)  # by satellite
