@@ -3,7 +3,7 @@ than the parse."""
 
 from typing import Generic, TypeVar
 
-from numba.core import types
+from numba import types
 from numba.experimental import structref
 
 Content = TypeVar("Content")

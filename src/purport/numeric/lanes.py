@@ -8,12 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
+_PREFETCH = "llvm.prefetch.p0"
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
-_PLACES = ir.VectorType(cgutils.int32_t, WIDTH)
+_INT = ir.IntType(32)
+_PLACES = ir.VectorType(_INT, WIDTH)
 
 
 def padded(count: int) -> int:
@@ -34,7 +37,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    data = cgutils.create_struct_proxy(signature.args[0])(context, builder, value=values[0]).data
     return builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
 
 
@@ -56,7 +59,7 @@ def _store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 def _splat(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), values[0], cgutils.int32_t(0))
+        first = builder.insert_element(_VECTOR(None), values[0], _INT(0))
         return builder.shuffle_vector(first, first, _PLACES(None))
 
     return _LANES(types.float32), emit
@@ -97,7 +100,7 @@ def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:
             for half in (8, 4, 2, 1):
                 swapped = builder.shuffle_vector(folded, folded, _PLACES([at ^ half for at in range(WIDTH)]))
                 folded = combine(builder, folded, swapped)
-            return builder.extract_element(folded, cgutils.int32_t(0))
+            return builder.extract_element(folded, _INT(0))
 
         return types.float32(_LANES), emit
 
@@ -108,10 +111,10 @@ def _prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start bringing an item of any contiguous array into the cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
-        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, to keep, as data
+        address = builder.bitcast(_address(context, builder, signature, values), ir.IntType(8).as_pointer())
+        shape = ir.FunctionType(ir.VoidType(), [address.type, *[_INT] * 3])
+        hint = builder.module.globals.get(_PREFETCH) or ir.Function(builder.module, shape, _PREFETCH)
+        builder.call(hint, [address, *map(_INT, (0, 3, 1))])  # to read, to keep, as data
 
     return types.void(array, types.intp), emit
 
