@@ -21,7 +21,7 @@ from ...numeric.arrays import Bytes, Floats
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
 from .journal import Edit
-from .roster import Roster, identity
+from .roster import Roster
 
 EntryLike = Entry | str | Mapping[str, object]
 ExtraEntries = Mapping[str, Iterable[EntryLike]]
@@ -86,8 +86,7 @@ class Editor:
                 # A name that is listed already must not become its own rival.
                 merged = [*entries_of(catalog)]
                 roster = Roster(catalogs, slot, namesakes := [*compress(merged, held)], self._language)
-                for entry in namesakes:
-                    roster.add(entry, joins=True)
+                roster.join(namesakes)
                 catalogs = self._without(catalogs, slot, roster.gone)
                 catalog = catalog_of([*compress(merged, map(not_, held)), *roster.added()], "")
             if catalog.names:
@@ -101,15 +100,13 @@ class Editor:
         roster = Roster(catalogs, slot, [entry for edit in edits for entry in edit.entries], self._language)
         for (action, joins), run in groupby(edits, lambda edit: (edit.action, edit.joins)):
             batches = [edit.entries for edit in run]
-            if action == "add" and not joins:  # as they have always been read
-                batches = [[*chain.from_iterable(batches)]]
-            for batch in batches:
+            for batch in batches if joins else [[*chain.from_iterable(batches)]]:
                 if action == "remove":
                     roster.remove(batch)
+                elif action == "add" and joins:
+                    roster.join(batch)
                 else:
-                    newest = catalog_of({identity(entry): entry for entry in batch}.values(), "")
-                    for entry in entries_of(merge_catalogs([newest])):
-                        roster.add(entry, joins=joins and action == "add")
+                    roster.overwrite(batch)
         catalogs = self._without(catalogs, slot, roster.gone)
         if added := roster.added():
             return self._merged(self._overlaid(catalogs, {slot: catalog_of(added, "")}))

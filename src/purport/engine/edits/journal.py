@@ -23,7 +23,8 @@ class Edit(Struct, frozen=True):
     action: Action
     slot: str
     entries: list[Entry]
-    joins: bool = False  # see `Roster.add`. The lines of Purport 0.1 lack it, and keep their meaning
+    # Lines from Purport 0.1 lack this. A run of them counts as one edit, which overwrites: see `Roster`.
+    joins: bool = False
 
 
 class Bookmark(NamedTuple):
@@ -52,7 +53,9 @@ def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> Rea
     """Return the edits from a bookmark on that follow the edit with id `after`, if that is among them."""
     data = _read(folder, since.offset)
     known = data.find(b'{"id":"%s","action"' % after.encode()) if after else -1
-    at, edits = max(known, 0), []
+    # That edit is in the index already, and may be huge. If its line has no end, it is read like any other.
+    past_known = data.find(b"\n", known) + 1 if known >= 0 else 0
+    at, edits = past_known or max(known, 0), []
     for line in data[at:].splitlines(keepends=True):
         try:
             text = line.removeprefix(BOM_UTF8).strip()
@@ -65,7 +68,7 @@ def read_edits(folder: Path, *, since: Bookmark = START, after: str = "") -> Rea
                 f"{folder / JOURNAL}:{number}: this edit is damaged ({error}). Mend or delete the line."
             ) from error
         at += len(line)
-    return Reading(edits[known >= 0 :], since.past(data[:at]), known >= 0)
+    return Reading(edits[known >= 0 and not past_known :], since.past(data[:at]), known >= 0)
 
 
 def append_edits(folder: Path, edits: Sequence[Edit], end: Bookmark) -> Bookmark:

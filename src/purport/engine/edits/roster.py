@@ -5,18 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ...catalog.entries import made_up_id
+from ...catalog.entries import entries_of, made_up_id, merge_catalogs
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import spoken_keys
+from ...data.catalogs import catalog_of
 from ...data.records import Entry
 from ...text.language import Language
 
 Identity = str | tuple[object, ...]
 _MOST_UNSAID = 1000
-
-
-def identity(entry: Entry) -> Identity:
-    return entry.id or _description(entry)
 
 
 class Roster:
@@ -41,27 +38,31 @@ class Roster:
         for place in sorted({*listed, *catalogs.with_ids(slot, self._ids)}):
             entry = catalogs.entries(slot, place.layer).entry(place.row)
             self._put(entry, listed.get(place, 0))
-            self._places[identity(entry)] = place
+            self._places[_identity(entry)] = place
 
     def added(self) -> list[Entry]:
         return [entry for known, entry in self._entries.items() if known not in self._places]
 
-    def add(self, entry: Entry, *, joins: bool) -> None:
-        """Put an entry in the place of the one with its id or, given none, with its name and links.
-
-        With `joins`, an entry that is listed both with an id or more links and without is listed once.
-        """
-        if entry.id:
-            self._drop(self._by_made_up_id(entry))
-            if joins:
+    def join(self, entries: Sequence[Entry]) -> None:
+        """Add entries. One that is listed both with an id or more links and without is listed once."""
+        for entry in _distinct(entries):
+            if entry.id:
+                self._drop(self._by_made_up_id(entry))
                 self._drop(_description(entry))
-        elif joins and identity(entry) not in self._entries and any(self._meant(entry, exactly=True)):
-            if entry.aliases or entry.count:
+            if entry.id or _identity(entry) in self._entries or not any(self._meant(entry, exactly=True)):
+                self._put(entry, self._keys[entry.name])
+            elif entry.aliases or entry.count:
                 for fuller in [*self._meant(entry, exactly=True)]:
                     aliases = tuple(dict.fromkeys(fuller.aliases + entry.aliases))
                     self._put(replace(fuller, aliases=aliases, count=entry.count or fuller.count))
-            return
-        self._put(entry, self._keys[entry.name])
+
+    def overwrite(self, entries: Sequence[Entry]) -> None:
+        """Put each entry in the place of the one with its id or, if neither has one, its name and links."""
+        for entry in entries:
+            self._drop(_identity(entry))
+            self._drop(self._by_made_up_id(entry))
+        for entry in _distinct(entries):
+            self._put(entry, self._keys[entry.name])
 
     def remove(self, entries: Sequence[Entry]) -> None:
         """Remove by id. Without one, a name needs no links, and may be in another case if none is exact."""
@@ -71,7 +72,7 @@ class Roster:
                 doomed += [entry.id, self._by_made_up_id(entry)]
             else:
                 meant = [*self._meant(entry, exactly=True)] or self._meant(entry, exactly=False)
-                doomed += map(identity, meant)
+                doomed += map(_identity, meant)
         for known in doomed:
             self._drop(known)
 
@@ -86,7 +87,7 @@ class Roster:
                 yield other
 
     def _put(self, entry: Entry, key: int | None = None) -> None:
-        self._drop(known := identity(entry))
+        self._drop(known := _identity(entry))
         self._entries[known] = entry
         for trait in _traits(entry):
             self._holders[trait].add(known)
@@ -99,6 +100,16 @@ class Roster:
                 self._holders[trait].remove(known)
             if place := self._places.pop(known, None):
                 self.gone.add(place)
+
+
+def _distinct(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Keep the last of entries that are the same, and join the rest as a catalog file's rows are."""
+    newest = {_identity(entry): entry for entry in entries}
+    return entries_of(merge_catalogs([catalog_of(newest.values(), "")]))
+
+
+def _identity(entry: Entry) -> Identity:
+    return entry.id or _description(entry)
 
 
 def _description(entry: Entry) -> Identity:
