@@ -11,6 +11,7 @@ PARTS = [
     "nbest",
     "projects",
     "server",
+    "server_busy",
     "lm",
     "weighting_scale",
     "scale",

@@ -37,7 +37,8 @@ end
 def megabytes(pid):
     """Return the process's own memory, and the mapped files that it shares with any other worker."""
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return [int(status[kind].split()[0]) / 1024 for kind in ("RssAnon", "RssFile")]
+    own, files, shared = (int(status[f"Rss{kind}"].split()[0]) / 1024 for kind in ("Anon", "File", "Shmem"))
+    return own, files + shared
 
 
 def load(scratch, server, path, bodies, seconds):

@@ -91,7 +91,7 @@ def _api(call, inputs):
 
 @contextmanager
 def _copy(model):
-    """Yield a copy that takes its own edits. The arrays are never rewritten, so they are shared."""
+    """Yield a copy that takes its own edits. The arrays are never rewritten, so they are linked."""
 
     def copy(source, target):
         (os.link if source.endswith(".bin") else shutil.copy)(source, target)

@@ -1,13 +1,16 @@
 import json
+import os
 import re
 import resource
 import shutil
+import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from itertools import count
+from pathlib import Path
 from threading import Event
 
 import httpx
@@ -152,6 +155,7 @@ def test_a_journal_that_is_being_copied_over_is_not_taken_for_an_empty_one(model
     (model / "edits.jsonl").write_bytes(b"")
     sizes = []
     for _ in range(2):
+        (model / "server.log").write_text(str(sizes))  # no part of the model, so no reason to wait
         live.look()
         sizes.append(live.engine.slots["room"].entries)
     assert sizes == [5, 4]
@@ -204,6 +208,25 @@ def test_workers_share_edits_and_metrics_and_end_with_their_parent(serve, model)
 
     server.process.kill()
     eventually(port_is_free)
+
+
+def test_a_worker_that_was_killed_holds_up_no_edit_and_its_successor_has_them(serve, model, monkeypatch):
+    (deep := model.with_name("long" * 30)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    server = serve(model, "--workers=2")
+
+    def workers():
+        children = Path(f"/proc/{server.process.pid}/task/{server.process.pid}/children").read_text().split()
+        return {int(pid) for pid in children if "memfd:arrays" in Path(f"/proc/{pid}/maps").read_text()}
+
+    eventually(lambda: len(workers()) == 2)
+    server.owner.headers["Connection"] = "close"
+    os.kill(victim := min(workers()), signal.SIGKILL)
+    eventually(lambda: not Path(f"/proc/{victim}").exists())
+    edit(server, "add", "Loft")
+    eventually(lambda: len(workers()) == 2)
+    edit(server, "add", "Porch")
+    assert {room(server.guest, name) for name in ("loft", "porch") * 8} == {"Loft", "Porch"}
 
 
 def test_a_taken_port_or_a_missing_model_is_a_plain_error(server, model, tmp_path):

@@ -1,6 +1,8 @@
 """One worker's application: the routes, the playground's files, and the tasks that run beside them."""
 
 import asyncio
+import gc
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -31,6 +33,10 @@ _PAGE_HEADERS = {
 
 
 def create_app(settings: Settings) -> ASGIApp:
+    gc.set_threshold(50_000)  # an edit makes many objects, and every request waits for a collection
+    sys.setswitchinterval(
+        0.0005
+    )  # a request takes the GIL from an edit several times, waiting this long for each
     service = Service(settings)
 
     @asynccontextmanager

@@ -8,7 +8,6 @@ from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from secrets import token_urlsafe
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
@@ -19,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from ..errors import PurportError
 from .app import create_app
 from .live_model import load_ready
+from .peers import make_commons
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def launch(
             model=model.absolute(),
             token=token or token_urlsafe(24),
             loopback=_is_loopback(http),
-            commons=Path(cleanup.enter_context(TemporaryDirectory())) if workers > 1 else None,
+            commons=Path(cleanup.enter_context(make_commons())) if workers > 1 else None,
             wyoming=wyoming,
             wyoming_replies=wyoming_replies,
             wyoming_areas=wyoming_areas,

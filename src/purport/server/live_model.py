@@ -11,7 +11,6 @@ from ..errors import PurportError
 from ..values import resolve
 
 _log = logging.getLogger(__name__)
-_BUSY = JOURNAL, storage.LOCK  # these change with every edit
 _LARGE_EDIT = 2**20  # bytes; a model that has it indexed may be about to follow
 
 
@@ -72,7 +71,7 @@ class LiveModel:
             size = (self._folder / JOURNAL).stat().st_size
         except OSError:
             size = 0
-        files = _stamp(self._folder, "*", but=_BUSY)
+        files = _stamp(self._folder, *storage.FILES)
         (last_files, last_size), self._last_seen = self._last_seen, (files, size)
         if files == last_files and 0 <= size - last_size < _LARGE_EDIT:
             self.catch_up()
@@ -85,7 +84,7 @@ class LiveModel:
         if (stamp := _stamp(self._folder, storage.MANIFEST)) == self.id:
             self._problems.pop("model", None)
             self._failed_stamp = None
-        elif (files := _stamp(self._folder, "[!.]*")) != self._failed_stamp:
+        elif (files := _stamp(self._folder, *storage.FILES, JOURNAL)) != self._failed_stamp:
             try:
                 self.engine, self.id = self._load(), stamp
             except Exception as error:  # whatever is wrong with the new model, the old one serves on
@@ -103,11 +102,11 @@ class LiveModel:
             _log.warning("Still serving the model as it was: %s", error)
 
 
-def _stamp(folder: Path, pattern: str, but: tuple[str, ...] = ()) -> str:
+def _stamp(folder: Path, *patterns: str) -> str:
     """Return what changes when any such file does, in the folder or in its language model's."""
     try:
-        paths = [*folder.glob(pattern), *folder.glob(f"[!.]*/{pattern}")]
-        stats = (path.stat() for path in paths if path.name not in but)
+        places = (prefix + pattern for pattern in patterns for prefix in ("", "[!.]*/"))
+        stats = (path.stat() for place in places for path in folder.glob(place))
         # `cp -p` keeps the inode and sets the time of writing, but cannot set the time of change.
         files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
     except OSError:

@@ -1,13 +1,21 @@
 """Lets the worker that saved an edit wait until all the others have it, so that no parse has to."""
 
 import os
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Client, Listener
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Thread
 
 _PATIENCE = 120  # seconds; by then a worker that hangs has been replaced
+
+
+def make_commons() -> TemporaryDirectory[str]:
+    """Make the folder that workers share, where its path is short enough for a socket's."""
+    too_long = os.name == "posix" and len(os.fsencode(gettempdir())) > 70
+    return TemporaryDirectory(prefix="purport-", dir="/tmp" if too_long else None)
 
 
 class Peers:
@@ -24,8 +32,11 @@ class Peers:
         def listen() -> None:
             with self._listener, suppress(RuntimeError):  # the worker is shutting down
                 while True:
-                    with suppress(OSError), self._listener.accept():
-                        catch_up()
+                    try:
+                        with self._listener.accept():
+                            catch_up()
+                    except OSError:  # out of descriptors, for now
+                        time.sleep(0.1)
 
         Thread(target=listen, daemon=True).start()
 

@@ -2,6 +2,6 @@
 
 from .arrays import copying
 from .atomic import replacing
-from .folder import LOCK, MANIFEST, check_target, load, locked, save
+from .folder import FILES, MANIFEST, check_target, load, locked, save
 
-__all__ = ["LOCK", "MANIFEST", "check_target", "copying", "load", "locked", "replacing", "save"]
+__all__ = ["FILES", "MANIFEST", "check_target", "copying", "load", "locked", "replacing", "save"]

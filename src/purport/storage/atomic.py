@@ -11,7 +11,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
-_DRAFTS = f".draft-{'[0-9a-f]' * 8}-{'[0-9a-f]' * 16}"
+DRAFTS = f".draft-{'[0-9a-f]' * 8}-{'[0-9a-f]' * 16}"
 
 
 def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
@@ -28,7 +28,7 @@ def swapping(path: Path) -> Iterator[BinaryIO]:
     Of several writers at once, each succeeds, and the last to finish wins.
     """
     try:
-        for earlier in path.parent.glob(_DRAFTS):
+        for earlier in path.parent.glob(DRAFTS):
             with suppress(OSError):  # it is being written, or is another user's
                 _remove_if_abandoned(earlier)
         with _new_draft(path.parent) as draft:
@@ -41,7 +41,7 @@ def swapping(path: Path) -> Iterator[BinaryIO]:
             draft.replace(path)
         sync_folder(path.parent)
     except OSError as error:
-        if error.errno and (error.filename is None or Path(str(error.filename)).match(_DRAFTS)):
+        if error.errno and (error.filename is None or Path(str(error.filename)).match(DRAFTS)):
             error.filename = str(path)  # the user knows of no draft
         raise
 

@@ -17,10 +17,11 @@ from xxhash import xxh3_128
 
 from ..errors import ModelError
 from .arrays import ALIGNMENT, is_intact, read_arrays
-from .atomic import swapping
+from .atomic import DRAFTS, swapping
 
 MANIFEST = "model.json"
-LOCK = ".lock"
+FILES = MANIFEST, "arrays-*.bin", DRAFTS  # patterns for all that a save writes
+_LOCK = ".lock"
 _ARRAY_FILE = re.compile(r"arrays-[0-9a-f]{32}\.bin")
 
 Record = TypeVar("Record")
@@ -110,7 +111,7 @@ def locked(folder: Path, *, create: bool = True) -> Iterator[None]:
         return
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.resolve() / LOCK, is_singleton=True):
+        with FileLock(folder.resolve() / _LOCK, is_singleton=True):
             yield
     except OSError as error:
         raise ModelError(f"Cannot write to {folder}: {error.strerror}. What it held is unchanged.") from error
