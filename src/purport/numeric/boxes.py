@@ -10,7 +10,7 @@ Content = TypeVar("Content")
 
 
 @structref.register
-class _BoxType(types.StructRef):  # type: ignore[misc,name-defined]
+class _BoxType(types.StructRef):  # type: ignore[misc]
     pass
 
 

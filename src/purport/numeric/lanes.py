@@ -23,7 +23,7 @@ def padded(count: int) -> int:
     return -(-count // WIDTH) * WIDTH
 
 
-class _LanesType(types.Type):
+class _LanesType(types.Type):  # type: ignore[misc]
     pass
 
 
