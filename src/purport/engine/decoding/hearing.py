@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ...catalog.matching import Keys, find_matches, match_offsets
 from ...catalog.utterances import Utterances
 from ...numeric.arrays import Bytes, Ints
@@ -22,11 +24,11 @@ class Ears(NamedTuple):
 @kernel
 def hear(ears: Ears, data: Bytes, contexts: Bytes, extra: Ints) -> Utterances:
     """`extra` has the matches that the caller found."""
-    language = ears.language
+    language, base = ears.language, np.int64(0)  # a plain 0 would compile `find_matches` once more
     tokens = tokenize(data, language.characters)
     speech = speak(tokens, language)
     matches = find_matches(
-        tokens, speech, ears.names, 0, find_matches(tokens, speech, ears.seen_values, 0, extra)
+        tokens, speech, ears.names, base, find_matches(tokens, speech, ears.seen_values, base, extra)
     )
     return Utterances(
         tokens,
