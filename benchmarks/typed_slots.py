@@ -1,28 +1,30 @@
-"""Each kind of typed slot through the API, the command line and the server. It needs no data folder.
+"""Typed values beside two peers, and then through the API, the command line and the server.
 
-The phrases come from Purport's own sampler, so the peer's share that got a value says nothing of accuracy.
+It needs no data folder. OVOS's parsers hold other packages back, so they get an environment of their own:
+name its Python in OVOS_PYTHON.
 """
 
 import json
-import re
+import os
+import subprocess
+import sys
 import time
+from collections import defaultdict
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from dateparser.date import DateDataParser
-from text_to_num import alpha2digit
-
 import purport
+from purport.languages import language_file
 from purport.values import TYPES, resolve, sample_phrase
 
 from .servers import beside, brief, cpu_each, idle_server, purport_server, served_each
 from .speed import run
 from .understanding import heading, line
 
-PHRASES, LINES = 300, 20_000
+PHRASES, LINES, WARM_UP = 300, 20_000, 30
 NOW = datetime(2025, 3, 26, 12)
 # The word that asks for each of TYPES.
 ASKING = {
@@ -44,12 +46,39 @@ def train(folder, language):
     return asking
 
 
-def peer_of(kind, language):
-    """Return what a user would write with libraries alone: number words to digits, and then dateparser."""
-    if kind in ("duration", "date", "time", "datetime"):
-        dates = DateDataParser([language])
-        return lambda phrase: dates.get_date_data(alpha2digit(phrase, language, 0)).date_obj
-    return lambda phrase: re.search(r"\d+", alpha2digit(phrase, language, 0))
+def score(reader, python, job):
+    script = Path(__file__).with_name("typed_readers.py")
+    done = subprocess.run(
+        [python, "-P", script, reader], input=json.dumps(job), capture_output=True, text=True, check=True
+    )
+    return json.loads(done.stdout.splitlines()[-1])  # OVOS logs there too
+
+
+def compare():
+    pythons = {"Purport": sys.executable, "dateparser": sys.executable, "OVOS": os.environ.get("OVOS_PYTHON")}
+    pythons = {reader: python for reader, python in pythons.items() if python}
+    cases = defaultdict(list)
+    for row in Path(__file__).with_name("typed_phrases.tsv").read_text("utf-8").splitlines():
+        language, *case = row.split("\t")
+        cases[language].append(case)
+    peers = [*pythons][1:]
+    heading(
+        "Language",
+        *(f"{reader}: right / wrong" for reader in pythons),
+        "Purport: new / seen phrase",
+        *(f"{peer}: new phrase" for peer in peers),
+    )
+    for language, own in cases.items():
+        rng = Random(0)
+        warm_up = [(kind, sample_phrase(kind, language_file(language), rng)) for kind, *_ in own * WARM_UP]
+        job = {"language": language, "warm_up": warm_up, "cases": own}
+        ours, *theirs = results = [score(reader, python, job) for reader, python in pythons.items()]
+        line(
+            language,
+            *(f"{result['right']} / {result['wrong']}" for result in results),
+            f"{brief(ours['new'])} / {brief(ours['seen'])}",
+            *(beside(result["new"], ours["new"]) for result in theirs),
+        )
 
 
 def measure(folder, language, idle_each):
@@ -57,9 +86,8 @@ def measure(folder, language, idle_each):
     engine = purport.load(model)
     with purport_server(model) as server:
         for kind, word in asking.items():
-            phrases = [sample_phrase(kind, language, rng) for _ in range(PHRASES)]
-            texts, peer = [f"{word} {phrase}" for phrase in phrases], peer_of(kind, language)
-            theirs = sum(peer(phrase) is not None for phrase in phrases) / PHRASES
+            phrases = [sample_phrase(kind, language_file(language), rng) for _ in range(PHRASES)]
+            texts = [f"{word} {phrase}" for phrase in phrases]
             values = [[resolve(kind, phrase, language, NOW)] for phrase in phrases]
             results = engine.parse_many(texts, now=NOW)
             ours = sum(
@@ -75,8 +103,7 @@ def measure(folder, language, idle_each):
             yield (
                 f"`{kind}`, {language}",
                 brief(reading),
-                beside(api_each(peer, phrases), reading),
-                f"{ours / PHRASES:.0%} / {theirs:.0%}",
+                f"{ours / PHRASES:.0%}",
                 brief(parsing),
                 beside(piped, parsing),
                 beside(served, parsing + idle_each),
@@ -84,13 +111,13 @@ def measure(folder, language, idle_each):
 
 
 def main(_data: Path | None = None):
+    compare()
     with idle_server() as idle:
         idle_each = served_each(idle, "/nothing", [{}] * 1000)
     heading(
         "Type",
         "`resolve`",
-        "The peer, against `resolve`",
-        "Got a value: `parse` / peer",
+        "`parse` gave that value",
         "`parse`",
         "A piped line, against `parse`",
         "`/v1/parse`, against `parse` plus idle",

@@ -6,7 +6,8 @@ import pytest
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
 from purport.errors import DataError
-from purport.values import TYPES, resolve, sample_phrase
+from purport.languages import language_file
+from purport.values import TYPES, resolve, sample_phrase, widest
 
 NOW = datetime(2025, 3, 26, 12, 0, tzinfo=ZoneInfo("Europe/Berlin"))  # a Wednesday; clocks change on the 30th
 
@@ -34,7 +35,7 @@ ENGLISH = {
         "1 hour, 5 minutes and 3 seconds": 3903, "1h30m": 5400, "an hour twenty": 4800, "1:30:00": 5400,
         "a couple of days": 172800, "1.5 hrs": 5400, "five more minutes": 300, "a minute and a half": 90,
         "two hours and a quarter": 8100, "one and a half minutes": 90, "an hour and a half hour": None,
-        "five": None, "a month": None, "a few minutes": None, "5 to 10 minutes": None, "1:30": None,
+        "five": None, "a month": 2592000, "a few minutes": None, "5 to 10 minutes": None, "1:30": None,
         "-5 minutes": None, "hour and a half": 5400,
     },
     "date": {
@@ -86,12 +87,12 @@ OTHERS = [
     ("de", "datetime", "morgen um sieben Uhr dreißig", "2025-03-27T07:30:00+01:00"),
     ("de", "date", "am 3. Mai", "2025-05-03"),
     ("de", "date", "3.4.2026", "2026-04-03"),
-    ("de", "time", "halb acht", None),
-    ("de", "date", "heute morgen", None),
+    ("de", "time", "halb acht", "19:30:00"),
+    ("de", "date", "heute morgen", "2025-03-26"),
     ("de", "date", "am Morgen", None),
     ("fr", "duration", "vingt et une secondes", 21),
     ("fr", "time", "19h30", "19:30:00"),
-    ("fr", "time", "sept heures moins dix", None),
+    ("fr", "time", "sept heures moins dix", "18:50:00"),
     ("fr", "temperature", "moins cinq degrés", -5),
     ("es", "duration", "treinta y cinco minutos", 2100),
     ("es", "duration", "un segundo", 1),
@@ -103,18 +104,32 @@ OTHERS = [
     ("ja", "datetime", "明日の7時", "2025-03-27T07:00:00+01:00"),
     ("ja", "time", "10分後", "12:10:00"),
     ("ru", "duration", "двадцать две минуты", 1320),
-    ("ru", "number", "две тысячи пятьсот", None),
+    ("ru", "number", "две тысячи пятьсот", 2500),
     ("zh-CN", "duration", "两个小时", 7200),
     ("zh", "percentage", "百分之五十", 50),
     ("zh", "datetime", "明天下午三点", "2025-03-27T15:00:00+01:00"),
     ("zh", "time", "晚上十二点半", "00:30:00"),
     ("zh", "date", "五月三号", "2025-05-03"),
-    ("zh", "number", "一千五百", None),
-    ("zh", "number", "三十万", None),
+    ("zh", "number", "一千五百", 1500),
+    ("zh", "number", "三十万", 300000),
     ("ja", "duration", "30分", 1800),
     ("ja", "duration", "7時", None),
     ("en-US", "date", "3/4/2026", "2026-03-04"),
     ("en-GB", "date", "3/4/2026", "2026-04-03"),
+    ("da", "number", "to tusind tre hundrede og femogtyve", 2325),
+    ("da", "datetime", "i morgen klokken 7:30", "2025-03-27T07:30:00+01:00"),
+    ("ko", "duration", "삼십 분", 1800),
+    ("ko", "datetime", "내일 오후 3시", "2025-03-27T15:00:00+01:00"),
+    ("tr", "duration", "yirmi beş dakika", 1500),
+    ("tr", "percentage", "yüzde elli", 50),
+    ("cs", "date", "3. května", "2025-05-03"),
+    ("cs", "time", "za 10 minut", "12:10:00"),
+    ("hu", "date", "péntek", "2025-03-28"),
+    ("uk", "duration", "5 хвилин", 300),
+    ("hi", "duration", "दस मिनट", 600),
+    ("th", "duration", "สิบนาที", 600),
+    ("de-CH", "temperature", "21,5 Grad", 21.5),
+    ("fr", "number", "1 234,5", 1234.5),
     ("xx", "number", "12", 12),
     ("xx", "number", "twelve", None),
 ]
@@ -123,7 +138,7 @@ CASES = [("en", kind, *case) for kind, cases in ENGLISH.items() for case in case
 
 @pytest.mark.parametrize(("language", "kind", "text", "expected"), CASES)
 def test_words_resolve_to_their_value_or_to_none(language, kind, text, expected):
-    value = resolve(kind, text, language, NOW)
+    value = resolve(kind, text, language_file(language), NOW)
     assert (value, type(value)) == (expected, type(expected))
 
 
@@ -131,42 +146,71 @@ def test_words_resolve_to_their_value_or_to_none(language, kind, text, expected)
 def test_spelled_numbers_read_back(language):
     rules, rng = RbnfEngine.for_language(language), random.Random(0)
     for number in [*range(101), *rng.sample(range(1000), 50)]:
-        assert resolve("number", rules.format_number(number).text, language) == number
+        assert resolve("number", rules.format_number(number).text, language_file(language)) == number
 
 
 def test_large_english_numbers_and_ordinals_read_back():
     rules = RbnfEngine.for_language("en")
     for number in random.Random(0).sample(range(10**7), 200):
-        assert resolve("number", rules.format_number(number).text, "en") == number
-        assert resolve("ordinal", rules.format_number(number, FormatPurpose.ORDINAL).text, "en") == number
+        assert resolve("number", rules.format_number(number).text, language_file("en")) == number
+        assert (
+            resolve("ordinal", rules.format_number(number, FormatPurpose.ORDINAL).text, language_file("en"))
+            == number
+        )
 
 
-@pytest.mark.parametrize("language", ["en", "de", "fr", "zh-CN", "tr", "xx"])
+@pytest.mark.parametrize("language", ["en", "de", "fr", "zh-CN", "pl", "ru", "ko", "tr", "xx"])
 @pytest.mark.parametrize("kind", TYPES)
-def test_sampled_phrases_vary_and_resolve_at_any_time(kind, language):
+def test_sampled_phrases_vary_and_resolve(kind, language):
     rng = random.Random(0)
-    phrases = {sample_phrase(kind, language, rng) for _ in range(100)}
+    phrases = {sample_phrase(kind, language_file(language), rng) for _ in range(100)}
     assert len(phrases) > 15
     for phrase in sorted(phrases):
-        now = NOW + timedelta(hours=rng.randrange(20000))
-        assert resolve(kind, phrase, language, now) is not None, phrase
+        # A weekday fits a date only in some years.
+        nows = (NOW + timedelta(days=365 * year, hours=rng.randrange(48)) for year in range(12))
+        assert any(resolve(kind, phrase, language_file(language), now) is not None for now in nows), phrase
 
 
 @pytest.mark.parametrize("language", ["en", "de", "zh"])
 def test_shuffled_words_never_raise(language):
     rng = random.Random(1)
-    words = [word for kind in TYPES for _ in range(40) for word in sample_phrase(kind, language, rng).split()]
+    words = [
+        word
+        for kind in TYPES
+        for _ in range(40)
+        for word in sample_phrase(kind, language_file(language), rng).split()
+    ]
     words += ["0", "99999999999999", "²", "٣", "-", ".", "1/0", "ago", "\0", "\ud800", "a", "of"]
     for _ in range(5000):
         text = " ".join(rng.choices(words, k=rng.randint(1, 4)))
-        assert isinstance(resolve(rng.choice(TYPES), text, language, NOW), int | float | str | None)
+        assert isinstance(
+            resolve(rng.choice(TYPES), text, language_file(language), NOW), int | float | str | None
+        )
+
+
+@pytest.mark.parametrize("code", ["en", "de", "es", "ru", "ja"])
+def test_widening_shuffled_words_gives_a_value_or_the_same_span(code):
+    rng, language = random.Random(2), language_file(code)
+    words = [word for kind in TYPES * 20 for word in sample_phrase(kind, language, rng).split()] + [
+        "lamp",
+        "-",
+    ]
+    for _ in range(500):
+        text, kind = " ".join(rng.choices(words, k=rng.randint(1, 7))), rng.choice(TYPES)
+        start, end = sorted(rng.sample(range(len(text) + 1), 2))
+        first, last = widest(kind, text, start, end, language)
+        assert first < end and last > start
+        nows = (NOW + timedelta(365 * year) for year in range(12))
+        assert (first, last) == (start, end) or any(
+            resolve(kind, text[first:last], language, now) is not None for now in nows
+        )
 
 
 def test_the_default_is_the_local_clock():
-    value = datetime.fromisoformat(resolve("datetime", "in an hour", "en"))
+    value = datetime.fromisoformat(resolve("datetime", "in an hour", language_file("en")))
     assert abs(value - datetime.now().astimezone() - timedelta(hours=1)) < timedelta(minutes=1)
 
 
 def test_an_unknown_type_offers_the_nearest():
     with pytest.raises(DataError, match="Did you mean 'duration'"):
-        resolve("durration", "an hour", "en")
+        resolve("durration", "an hour", language_file("en"))

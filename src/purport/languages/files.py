@@ -9,6 +9,7 @@ from msgspec import convert, field
 
 from .names_schema import Names
 from .schema import Cues, Messages, Table, Words
+from .values_schema import Values
 
 FOLDER = Path(__file__).parent
 
@@ -23,6 +24,7 @@ class LanguageFile(Table, frozen=True, eq=False, kw_only=True):
     opposites: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     messages: Messages
     names: Names = Names()
+    values: Values = Values()
 
 
 def base_code(code: str) -> str:
@@ -39,7 +41,7 @@ def language_file(code: str, additions: str = "") -> LanguageFile:
         # Titles carry English tags, such as "feat." and "Remastered", in every language.
         tags = {key: english["names"][key] for key in ("credits", "editions")}
         own = _merged({"messages": english["messages"], "names": tags}, own)
-    return convert(own | {"code": code}, LanguageFile)
+    return convert(own | {"code": code}, LanguageFile, str_keys=True)
 
 
 def _shipped(code: str) -> dict[str, Any]:

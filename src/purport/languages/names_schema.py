@@ -24,6 +24,7 @@ class Names(Table, frozen=True):
     before_digits: dict[Text, Text] = {}
     letter_signs: dict[Text, Text] = {}
     inner_signs: dict[Text, Text] = {}
+    lone_signs: dict[Text, Text] = {}
     point: str = ""
     hundred: str = ""
     after_hundreds: str = ""

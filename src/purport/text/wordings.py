@@ -50,7 +50,9 @@ def _patterns(language: LanguageFile) -> _Patterns:
         rf"(?i)\s*[(\[][^(\[]*[)\]]\s*$|\s{_any(names.credits)}\s.*"
         rf"|\s[-–]\s[^-–]*\b{_any(names.editions)}\b[^-–]*$"
     )
-    signs = re.escape("".join(sign[0] for sign in (*names.letter_signs, *names.inner_signs)))
+    signs = re.escape(
+        "".join(sign[0] for sign in (*names.letter_signs, *names.inner_signs, *names.lone_signs))
+    )
     later_words = _any([*names.inner_words, *names.last_words, *names.credits])
     may_vary = (
         rf"[0-9(\[{signs}]|{_any(ending[-2:] for ending in names.clipped_endings)}"
@@ -70,6 +72,7 @@ def _respellings(names: Names) -> Iterator[tuple[str, str]]:
         (names.before_digits, r"(?:\b|(?=\W)){0}(?:(?<=\.) )?(?=[0-9])", " "),
         (names.letter_signs, r"{0}(?=[A-Za-z])|(?<=[A-Za-z]){0}", ""),
         (names.inner_signs, r"(?<=[A-Za-z]){0}(?=[a-z])", ""),
+        ({sign: f" {said}" for sign, said in names.lone_signs.items()}, " {0} ", " "),
     ):
         yield from ((place.format(_any([written])), said + gap) for written, said in table.items())
 

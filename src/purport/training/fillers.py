@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from ..data.records import Catalog, Example, SlotSpec, outside_spans
-from ..languages import LanguageFile, base_code
+from ..languages import LanguageFile
 from ..languages.phrases import VALUE, unanchored, written_out
 from ..numeric.arrays import Floats
 from ..text.language import common_words
@@ -62,7 +62,7 @@ class Fillers:
         """Return a value that can be told by itself, wherever it stands, if the slot has such."""
         spec = self.slots[slot]
         if spec.type and not spec.bounds:
-            return sample_phrase(spec.type, base_code(self._language.code), self.random)
+            return sample_phrase(spec.type, self._language, self.random)
         return self.random.choice(self.names.get(slot) or self._values[slot])
 
     def any(self, slot: str) -> str:

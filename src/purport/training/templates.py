@@ -169,7 +169,7 @@ class _Sampler:
         if spec.type:
             from ..values import sample_phrase
 
-            return _Filler(sample_phrase(spec.type, self._language, rng))
+            return _Filler(sample_phrase(spec.type, language_file(self._language), rng))
         if spec.patterns:
             return _Filler(rng.choice(labelled).words if labelled else str(rng.randrange(10**5)))
         return _Filler(self._free_text(template, anchored))

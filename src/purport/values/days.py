@@ -1,122 +1,75 @@
-"""Calendar days, in English whose number words are already digits."""
+"""Calendar days, and the weeks, months and years around them."""
 
-import re
 from calendar import monthrange
-from contextlib import suppress
 from datetime import date, timedelta
 
-from .quantities import UNIT_SECONDS, lengths
+from .durations import LENGTH, UNIT_MONTHS, UNIT_SECONDS, Units, units_of
+from .patterns import Said
 
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-
-_MONTH = {name[:end]: number for number, name in enumerate(MONTHS, 1) for end in (3, None)} | {"sept": 9}
-_WEEKDAY = {name[:end]: number for number, name in enumerate(WEEKDAYS) for end in (3, None)}
-_WEEKDAY |= {"tues": 1, "thur": 3, "thurs": 3}
-_NEAR = {"today": 0, "now": 0, "tomorrow": 1, "yesterday": -1}
-_STEP = {"this": 0, "next": 1, "last": -1}
-_HOLIDAYS = {
-    "christmas": (12, 25),
-    "christmas day": (12, 25),
-    "christmas eve": (12, 24),
-    "new year day": (1, 1),
-    "new years day": (1, 1),
-    "new year eve": (12, 31),
-    "new years eve": (12, 31),
-    "valentine day": (2, 14),
-    "valentines day": (2, 14),
-    "halloween": (10, 31),
-}
-
-_A_MONTH = rf"(?P<month>{'|'.join(_MONTH)})"
-_A_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAY)})"
-_A_DAY = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_A_YEAR = r"(?P<year>\d{4}|(?:19|20) \d\d|(?:this|next|last) year)"
-_DATES = [
-    re.compile(rf"(?:{_A_WEEKDAY} )?{form}(?: (?:of |in )?{_A_YEAR})?")
-    for form in (rf"{_A_MONTH} {_A_DAY}", rf"{_A_DAY} (?:of )?{_A_MONTH}")
-] + [
-    re.compile(rf"{_A_YEAR} (?:year )?{_A_MONTH} {_A_DAY}"),
-    re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"),
-    re.compile(rf"(?:{_A_WEEKDAY} )?(?=the|\d+[a-z]){_A_DAY}(?: of (?P<step>this|next|last) month)?"),
-]
-_PREPOSITION = re.compile(r"^(?:on|by|for) (?!in )")
-_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?")
-_WEEKDAYS = [
-    re.compile(rf"(?:(?P<step>this|next|last) |(?:this |the )?coming )?{_A_WEEKDAY}"),
-    re.compile(rf"{_A_WEEKDAY} (?:of )?(?P<week>this|next|last) week"),
-    re.compile(rf"(?P<week>this|next|last) week (?:on )?{_A_WEEKDAY}"),
-]
-_AHEAD = re.compile(r"(?:in|after) (.+?)(?: time| from now)?|(.+) (?:later|hence|from now)")
-_BEHIND = re.compile(r"(.+) ago|ago (.+)")
-_FROM = re.compile(r"(.+) (from|after|before) (.+)")
-_PERIOD = re.compile(
-    r"(?:(?:over|at) )?(?:(this|next|last) |(?:the )?(?:current |(?=weekend)))(weekend|week|month|year)"
+LINK = "<on|the|of|at|about>*"
+_YEAR = """(?: <year=year> | <century=century> (?:<zero> <years=digit>|<years=pair>)
+    | <year_1=digit> <year_2=digit> <year_3=digit> <year_4=digit> ) <year_mark>?"""
+_MONTH = "(?: <month=month> | <month=day> <month_mark> )"
+_DAY = "<day=day> <day_mark>?"
+# These each fix the day. All capture `anchor`, so no value has two of them.
+_ANCHORS = (
+    f"<near=near_day> (?:{LINK} <near_weekday=weekday>)?",
+    f"(?:{_DAY} <of>? {_MONTH} | (?:{_YEAR} <of>?)? {_MONTH} <the>? {_DAY}) (?:{LINK} {_YEAR})?",
+    f"(?:{_YEAR} <of>?)? {_MONTH} (?:{LINK} {_YEAR})?",
+    "<on> <year=year> <year_mark>? | <year=year> <year_mark>",
+    f"<the> {_DAY} | (?=<ordinal>) {_DAY} | <day=day> <day_mark>",
+    f"<written=date> | <holiday=holiday> (?:{LINK} {_YEAR})? | <now=now>",
+    f"(?:<ahead=ahead>|<back=back>) (?P<length>{LENGTH}) (?:<ahead=later>|<back=ago>)?",
+    f"(?P<length>{LENGTH}) (?:<ahead=later>|<back=ago>)",
 )
-_WHOLE_MONTH = re.compile(rf"(?:in )?{_A_MONTH}(?: (?:of )?{_A_YEAR})?")
+DAYS = (
+    *(f"{LINK} (?P<anchor>{anchor}) <about>*" for anchor in _ANCHORS),
+    f"""{LINK} (?:<step=step>|<coming=coming>)? <counter|of>? <weekday=weekday>
+        (?:<step=step>|<coming=coming>)? <about>*""",
+    f"""{LINK} (?: (?:<periods=step>|<periods=coming>) <counter>? <period=period>
+        | <period=period> (?:<periods=step>|<periods=coming>) | (?=<weekend>) <period=period> ) <about>*""",
+    f"{LINK} (?P<counted>{LENGTH}) (?:<after>|<before=before>)",
+)
 
 
-def read_day(text: str, today: date, day_first: bool | None) -> date | None:
-    """Read one day. Without a year, it is the next such day; `day_first` settles "3/4"."""
-    if text in _NEAR:
-        return today + timedelta(_NEAR[text])
-    text = _PREPOSITION.sub("", text)
-    if text in _HOLIDAYS:
-        return _next_date(today, *_HOLIDAYS[text])
-    for form in _WEEKDAYS:
-        if found := form.fullmatch(text):
-            return _weekday(found.groupdict(), today)
-    for form in _DATES:
-        if found := form.fullmatch(text):
-            return _date(found.groupdict(), today)
-    if found := _NUMERIC.fullmatch(text):
-        return _numeric(found, today, day_first)
-    return _counted_day(text, today, day_first)
+class MismatchError(Exception):
+    """These parts do not make a value, though the words may when taken another way."""
 
 
-def _counted_day(text: str, today: date, day_first: bool | None) -> date | None:
-    """Read a day that lies whole days or months from today, or from another day."""
-    start, parts = today, read_offset(text)
-    if not parts and (found := _FROM.fullmatch(text)):  # "the day after tomorrow", "a week from friday"
-        sign = -1 if found[2] == "before" else 1
-        length = lengths(re.sub(r"^(?:the )?(?=day|week)", "a ", found[1]))
-        if length and (anchor := read_day(found[3], today, day_first)):
-            start, parts = anchor, {unit: sign * amount for unit, amount in length.items()}
-    months, seconds = months_and_seconds(parts or {})
-    if not parts or parts.keys() & {"hour", "minute", "second"} or seconds % 86400 or months % 1:
-        return None
-    return add_months(start, int(months)) + timedelta(seconds=seconds)
+def read_day(said: Said, today: date, back: bool, steps_by_week: bool) -> date | str | None:
+    """Return the day, or a longer period as ISO 8601, or None if neither was said.
+
+    What is left unsaid is the next such day, or with `back` the last.
+    A day that the calendar lacks raises ValueError.
+    """
+    if "anchor" in said:
+        day = _anchored(said, today, back)
+    elif "weekday" in said:
+        day = _weekday(said, today, back, steps_by_week)
+    else:
+        day = _period(said["period"], said.get("periods", 0), today) if "period" in said else None
+    if "counted" in said:  # "a week from Friday"
+        if not isinstance(day, date):
+            raise MismatchError
+        return _moved(day, units_of(said["counted"], may_be_bare=True), -1 if "before" in said else 1)
+    return day
 
 
-def read_period(text: str, today: date) -> str | None:
-    """Read a weekend, week, month or year, as ISO 8601 of that precision."""
-    if found := _WHOLE_MONTH.fullmatch(text):
-        month = _MONTH[found["month"]]
-        year = _year(found["year"], today) if found["year"] else today.year + (month < today.month)
-        return f"{year:04}-{month:02}"
-    if not (found := _PERIOD.fullmatch(text)):
-        return None
-    step = _STEP.get(found[1], 0)
-    saturday = today + timedelta(5 - today.weekday() + 7 * step)
-    return {
-        "weekend": f"{saturday}/{saturday + timedelta(1)}",
-        "week": f"{saturday:%G-W%V}",
-        "month": f"{add_months(today, step):%Y-%m}",
-        "year": str(today.year + step),
-    }[found[2]]
+def offset_of(said: Said) -> tuple[Units, int]:
+    """Return the units and the sign of "in two days" or "an hour ago"."""
+    units = units_of(said["length"])
+    if not units or ("ahead" in said) == ("back" in said):
+        raise MismatchError
+    return units, 1 if "ahead" in said else -1
 
 
-def read_offset(text: str) -> dict[str, float] | None:
-    """Read "in 2 days" or "an hour ago" as signed amounts by unit."""
-    for form, sign in ((_AHEAD, 1), (_BEHIND, -1)):
-        if (found := form.fullmatch(text)) and (parts := lengths(found[1] or found[2])):
-            return {unit: sign * amount for unit, amount in parts.items()}
-    return None
-
-
-def months_and_seconds(parts: dict[str, float]) -> tuple[float, float]:
-    seconds = sum(UNIT_SECONDS.get(unit, 0) * amount for unit, amount in parts.items())
-    return parts.get("month", 0) + 12 * parts.get("year", 0), seconds
+def months_and_seconds(units: Units, sign: int) -> tuple[int, float]:
+    months = sum([UNIT_MONTHS.get(unit, 0) * count for unit, count in units.items()])
+    if months % 1:
+        raise MismatchError
+    return sign * int(months), sign * sum(
+        [UNIT_SECONDS.get(unit, 0) * count for unit, count in units.items()]
+    )
 
 
 def add_months(day: date, months: int) -> date:
@@ -124,54 +77,100 @@ def add_months(day: date, months: int) -> date:
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
-def _weekday(said: dict[str, str], today: date) -> date:
-    ahead = _WEEKDAY[said["weekday"]] - today.weekday()
-    step = said.get("step")
-    if week := said.get("week") or (step == "next" and step):
-        return today + timedelta(ahead + 7 * _STEP[week])
-    if step == "last":
-        return today - timedelta(-ahead % 7 or 7)
-    return today + timedelta(ahead % 7 or (0 if step else 7))
+def _anchored(said: Said, today: date, back: bool) -> date | str | None:
+    if "near" in said or "now" in said or "length" in said:
+        if "weekday" in said or "period" in said:
+            raise MismatchError
+        day = _moved(today, *offset_of(said)) if "length" in said else today + timedelta(said.get("near", 0))
+        if said.get("near_weekday", day.isoweekday()) != day.isoweekday():
+            raise MismatchError
+        return day
+    year, month, number = _numbers(said, today)
+    if number:
+        return _dated(year, month, number, said.get("weekday"), today, back)
+    if "weekday" in said:
+        raise MismatchError
+    if not month:
+        return f"{year:04}"
+    usual = today.year - (month > today.month) if back else today.year + (month < today.month)
+    return date(year or usual, month, 1).isoformat()[:7]
 
 
-def _date(said: dict[str, str], today: date) -> date | None:
-    day, month = int(said["day"]), said.get("month")
-    weekday = _WEEKDAY.get(said.get("weekday", ""))
-    if month:
-        number = _MONTH.get(month) or int(month)
-        year = said["year"]
-        found = date(_year(year, today), number, day) if year else _next_date(today, number, day)
-    elif said["step"]:
-        found = add_months(today, _STEP[said["step"]]).replace(day=day)
+def _numbers(said: Said, today: date) -> tuple[int | None, int | None, int | None]:
+    """Return the year, month and day, as far as they were said."""
+    year, month, day = said.get("year"), said.get("month"), said.get("day")
+    if "century" in said:
+        year = said["century"] * 100 + said["years"]
+    elif "year_1" in said:
+        year = int("".join(str(said[f"year_{place}"]) for place in "1234"))
+    if "holiday" in said:
+        month, day = map(int, said["holiday"].split("-"))
+    elif "written" in said:
+        digits, month, day = said["written"]
+        if not month or not day:
+            raise ValueError("no such day")
+        if digits:
+            year = (
+                int(digits) if len(digits) == 4 else today.year - 50 + (int(digits) - today.year + 50) % 100
+            )
+    if said.get("period") == "year" and month and year is None:
+        year = today.year + said["periods"]
+    elif said.get("period") == "month" and day and not month:
+        first = add_months(today, said["periods"])
+        year, month = first.year, first.month
+    elif "period" in said:
+        raise MismatchError
+    if year == 0:
+        raise ValueError("no such year")
+    return year, month, day
+
+
+def _dated(
+    year: int | None, month: int | None, day: int, weekday: int | None, today: date, back: bool
+) -> date:
+    way = -1 if back else 1
+    if year and month:
+        found = date(year, month, day)
     else:
-        months = (add_months(today, step) for step in range(15))
-        days = (m.replace(day=day) for m in months if day <= monthrange(m.year, m.month)[1])
-        found = next((d for d in days if d >= today and weekday in (None, d.weekday())), None)
-    return found if found and weekday in (None, found.weekday()) else None
+        # The 29th of February can be eight years off, and Friday the 13th fourteen months.
+        for step in range(9 if month else 15):
+            years, index = (step * way, month - 1) if month else divmod(today.month - 1 + step * way, 12)
+            if day <= monthrange(today.year + years, index + 1)[1]:
+                found = date(today.year + years, index + 1, day)
+                if (found - today).days * way >= 0 and (month or weekday in (None, found.isoweekday())):
+                    break
+        else:
+            raise ValueError("no such day")
+    if weekday not in (None, found.isoweekday()):
+        raise ValueError("that day is on another weekday")
+    return found
 
 
-def _numeric(found: re.Match[str], today: date, day_first: bool | None) -> date | None:
-    first, second, year = int(found[1]), int(found[3]), found[4]
-    if not year and found[2] != "/" and not (day_first and found[2] == "."):
-        return None  # "3-4" is a range and "3.4" a number
-    if max(first, second) > 12:
-        day_first = first > 12
-    elif day_first is None and first != second:
-        return None
-    day, month = (first, second) if day_first else (second, first)
-    if not year:
-        return _next_date(today, month, day)
-    nearest = today.year - 50 + (int(year) - today.year + 50) % 100
-    return date(int(year) if len(year) == 4 else nearest, month, day)
+def _weekday(said: Said, today: date, back: bool, steps_by_week: bool) -> date:
+    ahead, step = said["weekday"] - today.isoweekday(), said.get("step")
+    if "period" in said:
+        if said["period"] not in ("week", "weekend") or step is not None:
+            raise MismatchError
+        return today + timedelta(ahead + 7 * said.get("periods", 0))
+    if step is not None and (steps_by_week or step not in (0, -1)):
+        return today + timedelta(ahead + 7 * step)
+    same_day = 0 if step == 0 else 7
+    if step == -1 or (back and "coming" not in said):
+        return today - timedelta(-ahead % 7 or same_day)
+    return today + timedelta(ahead % 7 or same_day)
 
 
-def _next_date(today: date, month: int, day: int) -> date | None:
-    for year in range(today.year, today.year + 9):  # the 29th of February can be eight years off
-        with suppress(ValueError):
-            if date(year, month, day) >= today:
-                return date(year, month, day)
-    return None
+def _period(period: str, step: int, today: date) -> str:
+    if period == "month":
+        return add_months(today, step).isoformat()[:7]
+    if period == "year":
+        return str(today.year + step)
+    saturday = today + timedelta(5 - today.weekday() + 7 * step)
+    return f"{saturday:%G-W%V}" if period == "week" else f"{saturday}/{saturday + timedelta(1)}"
 
 
-def _year(text: str, today: date) -> int:
-    return today.year + _STEP[text.split()[0]] if "year" in text else int(text.replace(" ", ""))
+def _moved(day: date, units: Units | None, sign: int) -> date:
+    months, seconds = months_and_seconds(units or {}, sign)
+    if not units or units.keys() & {"hour", "minute", "second"} or seconds % 86400:
+        raise MismatchError
+    return add_months(day, months) + timedelta(seconds=seconds)

@@ -1,94 +1,136 @@
 """Dates, times and both together, relative to the moment of speaking, as ISO 8601."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 
-from .clock import DAY_PARTS, Clock, read_clock
-from .days import add_months, months_and_seconds, read_day, read_offset, read_period
-from .locales import Locale
+from ..languages import Values
+from .clock import CLOCK, HOURS, PART_HOURS, Clock, is_bare, read_clock
+from .days import DAYS, LINK, MismatchError, add_months, months_and_seconds, offset_of, read_day
+from .leanings import Leaning
+from .patterns import AnyOrder, Said
+from .tokens import Token
 
-_PART = re.compile(rf"\b(?:(this|last|to) ?|in the |at )?({'|'.join(DAY_PARTS)})\b")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d t \d\d:\d\d(?::\d\d)?(?: z|[-+]\d\d:\d\d)?")
-_DAWN = 5 * 3600 + 1800  # "tomorrow at 3" is by daylight
+Moment = datetime | date | str  # a text is a longer period
 
-
-def read_date(text: str, now: datetime, locale: Locale) -> str | None:
-    if period := read_period(text, now.date()):
-        return period
-    moment = _read(text, now, locale, needs_day=True)
-    return moment.isoformat()[:10] if moment else None
-
-
-def read_time(text: str, now: datetime, locale: Locale) -> str | None:
-    moment = _read(text, now, locale)
-    return moment.time().isoformat("seconds") if isinstance(moment, datetime) else None
-
-
-def read_datetime(text: str, now: datetime, locale: Locale) -> str | None:
-    moment = _read(text, now, locale)
-    if isinstance(moment, datetime):
-        return moment.isoformat(timespec="seconds")
-    return moment.isoformat() if moment else read_period(text, now.date())
+_GRAMMAR = AnyOrder(
+    CLOCK,
+    *DAYS,
+    f"{LINK} <part_step=step>? <part=day_part> <about>*",
+    f"{LINK} <part_again=day_part> <about>*",  # "stasera alle sette di sera"
+    f"{LINK} <half=half> <about>*",
+)
+_HALF_DAY = 12 * HOURS
+_DAWN = 5 * HOURS + 1800  # "tomorrow at 3" is by daylight
+_BESIDE_A_DAY = {"clock", "part", "half", "weekday", "period", "counted"}
 
 
-def _read(text: str, now: datetime, locale: Locale, *, needs_day: bool = False) -> date | datetime | None:
-    if text in ("now", "right now", "right away", "immediately"):
-        return _zoned(now, now)
-    if _ISO.fullmatch(text):
-        return _zoned(datetime.fromisoformat(text.replace(" ", "").upper()), now)
-    if day := read_day(text, now.date(), locale.day_first):
-        return day
-    if parts := read_offset(text):
-        months, seconds = months_and_seconds(parts)
-        start = datetime.combine(add_months(now.date(), int(months)), now.timetz())
-        # Counted in UTC, so that an hour is an hour when the clocks change.
-        return None if months % 1 else _zoned(start.astimezone(UTC) + timedelta(seconds=seconds), now)
-    moments = {_combine(day, clock, now) for day, clock in _splits(text, now, locale) if day or not needs_day}
-    return moments.pop() if len(moments) == 1 else None
-
-
-def _splits(text: str, now: datetime, locale: Locale) -> Iterator[tuple[date | None, Clock]]:
-    """Yield each way to read the words as a clock time, with a day before or after it."""
-    today, part, implied = now.date(), None, None
-    if found := _PART.search(text):
-        part, text = found[2], text[: found.start()] + text[found.end() :]
-        if found[1]:
-            implied = today - timedelta(found[1] == "last")
-    words = text.split()
-    twelve_hour = locale.language == "en"
-    if clock := read_clock(" ".join(words), part, twelve_hour):
-        yield implied, clock
-        return
-    if part:
-        day = read_day(" ".join(words), today, locale.day_first) if words else implied
-        if not words or (day and not implied):
-            seconds = DAY_PARTS[part] * 3600
-            if day == today and part in ("evening", "night"):  # "tonight", said at ten, is now
-                seconds = max(seconds, now.hour * 3600 + now.minute * 60)
-            yield day, Clock(seconds, True)
+def read_moments(
+    type: str, tokens: list[Token], values: Values, now: datetime, leaning: Leaning
+) -> Iterator[str]:
+    """Yield the readings of the first way to take the words that gives a value of the type."""
+    for said in _GRAMMAR.read(tokens):
+        is_read = False
+        said["leads"] = "clock" in said and said["clock"][0] is tokens[0]
+        try:
+            for back in (False, True) if leaning.direction is None else (leaning.direction == "past",):
+                for moment in _moments(type, said, values, now, leaning.half, back):
+                    is_read = True
+                    yield as_type(type, moment)
+        except MismatchError:
+            pass
+        except (ValueError, OverflowError, OSError):  # the 30th of February, or a year off the calendar
             return
-    for cut in range(1, 0 if implied else len(words)):
-        head, tail = " ".join(words[:cut]), " ".join(words[cut:])
-        for clock_text, day_text in ((head, tail), (tail, head)):
-            stray = clock_text is tail and tail.isdecimal() and not part  # "friday 13" is no hour
-            clock = None if stray else read_clock(clock_text, part, twelve_hour)
-            if clock and (day := read_day(day_text, today, locale.day_first)):
-                yield day, clock
+        if is_read:
+            return
 
 
-def _combine(day: date | None, clock: Clock, now: datetime) -> datetime:
-    wall = now.replace(tzinfo=None, second=0, microsecond=0)
-    moment = datetime.combine(day or wall.date(), time()) + timedelta(seconds=clock.seconds)
-    half_day = timedelta(hours=12)
-    if day is None:
-        period = 2 * half_day if clock.exact else half_day
-        moment = wall + (moment - wall) % period
-    elif not clock.exact and (clock.seconds < _DAWN or (day == wall.date() and moment < wall)):
-        moment += half_day
-    return _zoned(moment.replace(tzinfo=now.tzinfo), now)
+def as_type(type: str, moment: Moment) -> str:
+    if not isinstance(moment, datetime):
+        return str(moment)
+    if type == "datetime":
+        return moment.isoformat("T", "seconds")
+    return moment.time().isoformat("seconds") if type == "time" else moment.date().isoformat()
 
 
-def _zoned(moment: datetime, now: datetime) -> datetime:
+def zoned(moment: datetime, now: datetime) -> datetime:
     """Give the moment the offset that the speaker's zone has then."""
     return moment.astimezone(UTC).astimezone(now.tzinfo)
+
+
+def _moments(
+    type: str, said: Said, values: Values, now: datetime, half: str | None, back: bool
+) -> list[Moment]:
+    today = now.date()
+    if "part_again" in said and not ("clock" in said and _is_same_part(said.get("part"), said["part_again"])):
+        raise MismatchError
+    if ("now" in said or "length" in said) and said.keys().isdisjoint(_BESIDE_A_DAY):
+        return [_counted_from_now(type, said, now)]
+    day = read_day(said, today, back, values.steps_by_week)
+    if "part_step" in said:  # "this morning", "last night"
+        if day is not None:
+            raise MismatchError
+        day = today + timedelta(said["part_step"])
+    if (day is None and type == "date") or ("half" in said and "clock" not in said):
+        raise MismatchError
+    if "clock" not in said and "part" not in said:
+        if day is None or type == "time":
+            raise MismatchError
+        return [day]
+    if isinstance(day, str):
+        raise MismatchError
+    if "clock" in said:
+        clock = read_clock(said)
+        # The number in "seven tomorrow" is an hour. After a weekday or a date it may be a day or a year.
+        if not clock or (day and is_bare(said) and not (said["leads"] or "near" in said)):
+            raise MismatchError
+    else:
+        clock = Clock(PART_HOURS[said["part"]] * HOURS, "exact")
+        if day == today and said["part"] in ("evening", "night"):  # "tonight", said at ten, is now
+            clock = Clock(max(clock.seconds, now.hour * HOURS + now.minute * 60), "exact")
+    return [*_placed(clock, day, now, half, back, values.twelve_hour)]
+
+
+def _is_same_part(part: str | None, other: str) -> bool:
+    return part == other or {part, other} == {"evening", "night"}
+
+
+def _counted_from_now(type: str, said: Said, now: datetime) -> Moment:
+    if "now" in said:
+        return zoned(now, now)
+    units, sign = offset_of(said)
+    months, seconds = months_and_seconds(units, sign)
+    day = add_months(now.date(), months) if months else now.date()
+    if units.keys().isdisjoint(("hour", "minute", "second")) and not seconds % 86400:
+        if type == "time":
+            raise MismatchError
+        return day + timedelta(seconds=seconds)
+    # Counted in UTC, so that an hour is an hour when the clocks change.
+    return zoned(datetime.combine(day, now.timetz()).astimezone(UTC) + timedelta(seconds=seconds), now)
+
+
+def _placed(
+    clock: Clock, day: date | None, now: datetime, half: str | None, back: bool, twelve_hour: bool
+) -> list[datetime]:
+    """Return the moments that the clock may mean, the likelier first."""
+    today, present = now.date(), now.hour * HOURS + now.minute * 60
+    choices = [clock.seconds] if clock.form == "exact" else _halves(clock, half, twelve_hour)
+    if day is None:
+        way = -1 if back else 1
+        choices = [present + way * (way * (seconds - present) % (24 * HOURS)) for seconds in choices]
+        if twelve_hour or clock.form == "dial":
+            choices.sort(key=lambda seconds: abs(seconds - present))
+    elif day == today and len(choices) > 1:
+        choices.sort(key=lambda seconds: seconds > present if back else seconds < present)
+    midnight = datetime.combine(day or today, time(), now.tzinfo)
+    return [zoned(midnight + timedelta(0, seconds), now) for seconds in choices]
+
+
+def _halves(clock: Clock, half: str | None, twelve_hour: bool) -> list[int]:
+    early = clock.seconds % _HALF_DAY
+    late = early + _HALF_DAY
+    if early < HOURS:  # nobody is woken, or has dinner, just after midnight
+        return [late, early]
+    if half:
+        return [early if half == "am" else late]
+    dawn = _DAWN if twelve_hour or clock.form == "dial" else 5 * HOURS if clock.form == "stated" else 0
+    return [late, early] if early < dawn else [early, late]

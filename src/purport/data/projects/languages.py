@@ -22,7 +22,7 @@ from ..files import read_text, tidy
 MAX_FORMS = 10_000  # of one phrase
 MAX_SIDES = 48
 
-_PHRASE_TABLES = ("words", "cues", "roles", "opposites")
+_PHRASE_TABLES = ("words", "cues", "roles", "opposites", "values")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _KEY = r"""(?m)(?:^|[\[.{,])[ \t]*["']?(%s)["']?[ \t]*(?:[.=]|\][ \t]*(?:#|$))"""
 _SHAPES = {str: "text in quotes", list[str]: 'a list of texts, such as ["one", "two"]'}
@@ -107,7 +107,13 @@ def _faults(tables: dict[str, Any], code: str, text: str) -> Iterator[_Fault]:
     for key, message in tables.get("messages", {}).items():
         if problem := _message_problem(message, getattr(language_file("en").messages, key)):
             yield _Fault(("messages", key), f"the message {key!r} {problem}")
-    opposites = language_file(code, text).opposites
+    try:
+        opposites = language_file(code, text).opposites
+    except ValidationError as error:  # a key of the wrong kind, or a sample that names no other
+        message, _, place = str(error).partition(" - at ")
+        keys = tuple(re.findall(r"\.(\w+)", place))
+        yield _Fault(keys, f"{'.'.join(keys)} is wrong: {message}.")
+        return
     own = tables.get("opposites", {})
     for name in own:
         if len(opposites[name]) < 2:
@@ -146,7 +152,7 @@ def _phrases(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...
     if isinstance(value, dict):
         for key, child in value.items():
             yield from _phrases(child, (*keys, key))
-    else:
+    elif isinstance(value, list) and keys[-1] != "unordered_regions":
         yield from ((keys, phrase) for phrase in value)
 
 

@@ -19,7 +19,7 @@ _LAST_WORD = re.compile(r"(?<!\S)[^\W\d]{1,8} $")
 
 class TypedValues:
     def __init__(self, model: Model) -> None:
-        self._slots, self._language = model.slots, model.language
+        self._slots, self._language = model.slots, model.language_file
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self.slots = frozenset(n for n, slot in enumerate(model.slots) if slot.type or slot.patterns)
 
