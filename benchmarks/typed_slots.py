@@ -66,7 +66,7 @@ def compare():
         "Language",
         *(f"{reader}: right / wrong" for reader in pythons),
         "Purport: new / seen phrase",
-        *(f"{peer}: new phrase" for peer in peers),
+        *(f"{peer}: new / seen" for peer in peers),
     )
     for language, own in cases.items():
         rng = Random(0)
@@ -77,7 +77,7 @@ def compare():
             language,
             *(f"{result['right']} / {result['wrong']}" for result in results),
             f"{brief(ours['new'])} / {brief(ours['seen'])}",
-            *(beside(result["new"], ours["new"]) for result in theirs),
+            *(" / ".join(beside(result[key], ours[key]) for key in ("new", "seen")) for result in theirs),
         )
 
 

@@ -130,6 +130,11 @@ OTHERS = [
     ("th", "duration", "สิบนาที", 600),
     ("de-CH", "temperature", "21,5 Grad", 21.5),
     ("fr", "number", "1 234,5", 1234.5),
+    ("pt", "date", "na quinta", "2025-03-27"),
+    ("fr", "date", "le sept", "2025-04-07"),
+    ("ja", "time", "午後0時", "12:00:00"),
+    ("en", "time", "5 and 6", None),
+    ("en", "datetime", "tomorrow 2026", None),
     ("xx", "number", "12", 12),
     ("xx", "number", "twelve", None),
 ]

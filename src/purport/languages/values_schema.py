@@ -51,6 +51,7 @@ class ValueWords(Table, frozen=True):
     at: Phrases = []
     oclock: Phrases = []
     military: Phrases = []
+    before_minutes: Phrases = []
     past: Phrases = []
     to: Phrases = []
     until: Phrases = []

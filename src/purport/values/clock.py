@@ -25,7 +25,7 @@ CLOCK = f"""(?:<at=at>|<about|of>)* (?P<clock>
     | <shift=shift> (?:{_OTHER_HOUR}|<hour=coming_hour>) <oclock>?
     | <minute=number> <unit=minute_unit> <hour=coming_hour> (?P<coming_hour>)
     | {_HOUR} <oclock=oclock>? (?: <to=less> {_MINUTES}
-        | (?:<link=plus>|<link=past>)? {_MINUTES} (?:<to=short> | <plus>? <second=minute> <second_unit>)?
+        | (?:<link=before_minutes>|<plus=plus>)? {_MINUTES} (?:<to=short> | <plus>? <second=minute> <second_unit>)?
           (?:<oclock=oclock>|<military=military>)? )?
     ) <about>*"""
 
@@ -49,7 +49,7 @@ def read_clock(said: Said) -> Clock | None:
         if (hour > 12 if half == "am" else hour == 0) or part in _NEVER_IN[half]:
             return None
         hour = hour % 12 + 12 * (half == "pm")
-    elif on_the_dial and part:
+    elif (on_the_dial and part) or (hour == 0 and part in ("noon", "afternoon")):
         hour = _hour_in(part, hour, offset)
     elif part in _NEVER_IN["pm"] and 12 < hour < 24:
         return None
@@ -73,6 +73,8 @@ def _offset(said: Said) -> int | None:
         return None
     if "until" in said and minutes % 5 and "unit" not in said:
         return None  # "2 to 4" is a range
+    if "plus" in said and "oclock" not in said:
+        return None  # "5 and 6"
     if "digit" in said and not said.keys() & {"oclock", "link", "mark", "noon", "past", "to", "until"}:
         return None  # "seven five" is two numbers
     if "to" in said or "until" in said:

@@ -15,9 +15,10 @@ _DAY = "<day=day> <day_mark>?"
 _ANCHORS = (
     f"<near=near_day> (?:{LINK} <near_weekday=weekday>)?",
     f"(?:{_DAY} <of>? {_MONTH} | (?:{_YEAR} <of>?)? {_MONTH} <the>? {_DAY}) (?:{LINK} {_YEAR})?",
+    # The Portuguese "sexta" is Friday before it is the sixth.
+    f"(?:<the>|(?=<ordinal>)) (?!<weekday>) {_DAY} | <day=day> <day_mark>",
     f"(?:{_YEAR} <of>?)? {_MONTH} (?:{LINK} {_YEAR})?",
     "<on> <year=year> <year_mark>? | <year=year> <year_mark>",
-    f"<the> {_DAY} | (?=<ordinal>) {_DAY} | <day=day> <day_mark>",
     f"<written=date> | <holiday=holiday> (?:{LINK} {_YEAR})? | <now=now>",
     f"(?:<ahead=ahead>|<back=back>) (?P<length>{LENGTH}) (?:<ahead=later>|<back=ago>)?",
     f"(?P<length>{LENGTH}) (?:<ahead=later>|<back=ago>)",

@@ -83,6 +83,8 @@ def _moments(
         # The number in "seven tomorrow" is an hour. After a weekday or a date it may be a day or a year.
         if not clock or (day and is_bare(said) and not (said["leads"] or "near" in said)):
             raise MismatchError
+        if type == "datetime" and is_bare(said) and said.get("compact", (0,))[0] == 20:
+            raise MismatchError  # "2026" may as well be a year
     else:
         clock = Clock(PART_HOURS[said["part"]] * HOURS, "exact")
         if day == today and said["part"] in ("evening", "night"):  # "tonight", said at ten, is now

@@ -26,7 +26,7 @@ class Pattern:
     def __init__(self, source: str) -> None:
         self._source = source
         self._whole = lru_cache(_CACHED_SHAPES)(self._plan_whole)
-        self.beginnings = lru_cache(_CACHED_SHAPES)(self._beginnings)
+        self._starts = lru_cache(_CACHED_SHAPES)(self._plan_starts)
 
     def read(self, tokens: Sequence[Token]) -> Said | None:
         """Return what the pattern captures, if it matches all of the tokens."""
@@ -35,9 +35,20 @@ class Pattern:
 
     def read_start(self, tokens: Sequence[Token]) -> tuple[Said, int]:
         """Return what the longest match at the start captures, and how many tokens it takes: 0 for none."""
-        for size, plan in self.beginnings(_shape(tokens)):
+        for size, plan in self._starts(_shape(tokens)):
             return _follow(plan, tokens), size
         return {}, 0
+
+    def beginnings(self, shape: str) -> list[tuple[int, Plan]]:
+        """Return each match at the start, the longest first, with its number of tokens."""
+        # What lies beyond a token that the pattern has no use for cannot matter, so it stays out of the key.
+        usable = self._usable.match(shape)
+        return self._starts(usable[0]) if usable else []
+
+    @cached_property
+    def _usable(self) -> re.Pattern[str]:
+        kinds = {kind for _, choices in _SYMBOL.findall(self._source) for kind in choices.split("|")}
+        return re.compile(f"(?:[^ {''.join(map(LETTERS.__getitem__, kinds))}]*+[^ ]++ )+")
 
     @cached_property
     def _compiled(self) -> tuple[re.Pattern[str], dict[str, tuple[str, str]]]:
@@ -57,8 +68,7 @@ class Pattern:
         found = self._compiled[0].fullmatch(shape)
         return self._plan(found) if found else None
 
-    def _beginnings(self, shape: str) -> list[tuple[int, Plan]]:
-        """Return each match at the start, the longest first, with its number of tokens."""
+    def _plan_starts(self, shape: str) -> list[tuple[int, Plan]]:
         regex, matches = self._compiled[0], []
         end = len(shape) if regex.match(shape) else 0
         while end:

@@ -10,7 +10,7 @@ KINDS = (
     *ValueWords.__struct_fields__,
     *("number", "ordinal", "scale", "fraction", "share", "thermometer", "unit", "noon", "named_hour"),
     *("coming_hour", "shift", "half", "day_part", "near_day", "step", "weekday", "month", "holiday"),
-    *("zero", "digit", "pair", "hour", "minute", "day", "century", "year", "padded", "figure", "multiple"),
+    *("zero", "digit", "pair", "hour", "minute", "day", "century", "year", "padded"),
     *("clock", "compact_clock", "stopwatch", "date", "period", "minute_unit", "second_unit"),
 )
 LETTERS = {kind: chr(0x100 + number) for number, kind in enumerate(KINDS)}
@@ -19,14 +19,14 @@ Meanings = dict[str, Any]
 
 
 class Token(NamedTuple):
-    means: Meanings
+    means: Meanings  # by kind; also the "figure" as written, and the scale that it is a "multiple" of
     shape: str  # a letter for each of its kinds, and a space
 
 
 def token_of(means: Meanings) -> Token:
     """Return the token, with the meanings that follow from these."""
     means = _implied(means) | means
-    return Token(means, "".join(sorted(map(LETTERS.__getitem__, means))) + " ")
+    return Token(means, "".join(sorted([LETTERS.get(kind, "") for kind in means])) + " ")
 
 
 @lru_cache(4096)

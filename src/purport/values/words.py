@@ -14,7 +14,7 @@ WORD = re.compile(
 )
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "\xad": "", "ё": "е", "Ё": "е"})
+_SPELLINGS = {"−": "-", "–": "-", "⁄": "/", "\xad": "", "ё": "е", "Ё": "е"}
 _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
@@ -23,7 +23,8 @@ def words_of(text: str) -> list[str]:
     if not text.isascii():
         if not unicodedata.is_normalized("NFKC", text):
             text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text).replace("º", "°"))
-        text = text.translate(_SPELLINGS)
+        for written, usual in _SPELLINGS.items():
+            text = text.replace(written, usual)
     return WORD.findall(text.casefold())
 
 
