@@ -1,5 +1,7 @@
 """Numbers, ordinals, percentages and temperatures."""
 
+from typing import cast
+
 from ..languages import Values
 from .patterns import Pattern, Said, uncaptured
 from .tokens import Token
@@ -62,11 +64,10 @@ def thermometer(tokens: list[Token]) -> str | None:
 
 def amount(tokens: list[Token]) -> float | None:
     """Return what tokens that match AMOUNT come to."""
-    whole: float = tokens[0].means.get("number", 1)  # "a" is one
     if len(tokens) == 1 and tokens[0].means.keys() & {"number", "a"}:
-        return whole
+        return cast(float, tokens[0].means.get("number", 1))
     said = _PARTS.read(tokens) or {}
-    whole = said.get("whole", 0)
+    whole: float = said.get("whole", 0)
     if "decimals" in said:
         return _decimal(whole, said["decimals"])
     if "below" in said or "share" in said:
