@@ -25,7 +25,8 @@ CLOCK = f"""(?:<at=at>|<about|of>)* (?P<clock>
     | <shift=shift> (?:{_OTHER_HOUR}|<hour=coming_hour>) <oclock>?
     | <minute=number> <unit=minute_unit> <hour=coming_hour> (?P<coming_hour>)
     | {_HOUR} <oclock=oclock>? (?: <to=less> {_MINUTES}
-        | (?:<link=before_minutes>|<plus=plus>)? {_MINUTES} (?:<to=short> | <plus>? <second=minute> <second_unit>)?
+        | (?:<link=before_minutes>|<plus=plus>)? {_MINUTES}
+          (?:<to=short> | <plus>? <second=minute> <second_unit>)?
           (?:<oclock=oclock>|<military=military>)? )?
     ) <about>*"""
 
