@@ -5,6 +5,7 @@ import sys
 
 PARTS = [
     "understanding",
+    "deciding",
     "speed",
     "weighting",
     "names",

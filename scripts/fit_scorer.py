@@ -24,20 +24,22 @@ from purport.engine.decoding.layout import NO_HINTS, TRACED_CLASS
 from purport.engine.encoded import EncodingDecoder
 from purport.engine.parser import Parser
 from purport.engine.request import Request
+from purport.languages.phrases import written_out
 from purport.numeric.arrays import frozen
 from purport.numeric.lanes import WIDTH
 from purport.text.marks import CUES
 from purport.training import train_project
 from purport.training.fillers import Fillers
-from purport.training.near_misses import KINDS, NearMisses
-from purport.training.pieces import assembled, pieces_of
+from purport.training.near_misses import KINDS, NearMisses, any_form
+from purport.training.pieces import Piece, assembled, pieces_of
 
 from .scorer_network import fit_head
 from .scorer_projects import FAMILIES, Labelled, drawn, projects_of
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What a request counts for. Together they say how common strays and near misses are taken to be.
-WRITTEN, STRAY, GENERATED, DRAWN = 7.0, 0.9, 0.5, 1.0
+WRITTEN, STRAY, GENERATED, DRAWN = 7.0, 1.2, 0.5, 1.0
+_SMALL = 15  # intents
 _ANY_INTENT = (
     "prohibition",
     "retraction",
@@ -100,6 +102,24 @@ def near_misses(project, model, count):
             yield Labelled(assembled(example, made).text, None, {}, "generated")
 
 
+def pronouns(model, count):
+    """Put a pronoun in the place of the only target of an example, which nothing then stands for."""
+    language, random, closed = (
+        model.language_file,
+        Random(0),
+        {slot.key for slot in model.slots if slot.closed},
+    )
+    determiners, said = set(written_out(language.words.determiners)), {e.text for e in model.examples()}
+    examples = [e for e in model.examples() if len(e.slots) == 1 and e.slots[0].slot in closed]
+    for example in random.sample(examples, min(count, len(examples)) if language.words.pronouns else 0):
+        pieces = [p for p in pieces_of(example) if p.text not in determiners]
+        made = assembled(
+            example, [Piece(any_form(language.words.pronouns[:2], random)) if p.slot else p for p in pieces]
+        )
+        if made.text not in said:
+            yield Labelled(made.text, None, {}, "generated")
+
+
 def _fit_of(known, request):
     """Return how many of the request's labels a class accounts for, or 0 if it contradicts one."""
     said = [
@@ -112,7 +132,7 @@ def _fit_of(known, request):
 
 
 def rows_of(project, requests, encoder, weight, number):
-    with patch("purport.training.fitting.refined", lambda scorer, trial: (scorer, trial)):
+    with patch("purport.training.fitting.refined", lambda scorer, _: scorer):
         model = train_project(project, encoder=encoder).model
     decoder = None
     if encoder:
@@ -121,17 +141,20 @@ def rows_of(project, requests, encoder, weight, number):
     requests = [
         *requests,
         *near_misses(project, model, len(requests) // 2),
+        *pronouns(model, len(requests) // 12),
         *drawn(project, min(len(project.templates) + 10, 800)),
     ]
     asked = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, 0.5, traced=True)
     frames = Parser(model, decoder).read([request.text for request in requests], None, asked)
 
+    # The more a project covers, the less there is to stray to.
+    strays = STRAY * min(1, _SMALL / len({known.intent for known in model.classes}))
     rows = []
     for request, frame in zip(requests, frames, strict=True):
         rivals = frame.traces[:, TRACED_CLASS].astype(int).tolist()
         fits = [_fit_of(model.classes[rival], request) if rival >= 0 else 0 for rival in rivals]
         right = [at == np.argmax(fits) and fit > 0 for at, fit in enumerate(fits)]
-        share = {"generated": GENERATED, "drawn": DRAWN, "stray": weight * STRAY}.get(request.kind, weight)
+        share = {"generated": GENERATED, "drawn": DRAWN, "stray": weight * strays}.get(request.kind, weight)
         slots_right = has_slots(request, frame.slots, model.classes[frame.number].fixed)
         wanted = request.intent is not None
         rows.append(

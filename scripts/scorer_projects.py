@@ -29,7 +29,7 @@ FAMILIES = {
     "snips": [("nlu/snips/train.jsonl.gz", "en", 12)],
     "rasa": [("projects/rasa/rasa-demo", "en", 20), ("projects/rasa/financial-demo", "en", 4)],
 }
-INTENTS = (1, 2, 3, 5, 8, 12, 12, 12, 12, 20, 30)
+INTENTS = (1, 2, 3, 5, 8, 12, 12, 12, 12, 20, 30, 50)
 EXAMPLES = (1, 2, 3, 5, 5, 5, 5, 8, 10, 20, 50)
 REQUESTS = 160  # in scope, and as many strays
 UNKNOWN_LANGUAGE = 0.1  # of the draws, so that the scorer also serves a language that has no file

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from purport.training.choices import Choice, fit_choices
 from rapidfuzz.distance import Levenshtein
 
 from purport import storage
@@ -12,7 +13,6 @@ from purport.catalog.sounds.rules import phonetics, pronounce, say
 from purport.languages import language_file
 from purport.numeric.kernels import kernel
 from purport.text.language import load_language
-from purport.training.choices import Choice, fit_choices
 
 NAMES = [
     "Leah Thorne",

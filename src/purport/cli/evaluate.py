@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .train import train
+from .train import threshold_option, train
 
 _OPTIONS_OF_TRAIN = ("language", "catalogs", "weighting", "intents", "encoder", "seed")
 
@@ -27,6 +27,7 @@ def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | No
 )
 @click.option("--folds", type=click.IntRange(min=2), help="Cross-validate in this many folds.  [default: 5]")
 @click.option("--no-refuse", is_flag=True, help="Always take the best intent, as closed-set benchmarks do.")
+@threshold_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, even on a terminal.")
 @click.option(
     "--report",
@@ -36,8 +37,10 @@ def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | No
 )
 def evaluate(
     paths: tuple[Path, ...],
+    *,
     folds: int | None,
     no_refuse: bool,
+    threshold: float | None,
     as_json: bool,
     report: Path | None,
     **training: Any,
@@ -61,6 +64,7 @@ def evaluate(
         if any(source_of(name) != click.core.ParameterSource.DEFAULT for name in training):
             raise click.UsageError("The options of train are for cross-validation: MODEL is already trained.")
         engine = load(paths[0])
+        engine.threshold = engine.threshold if threshold is None else threshold
         trial = run_trial(engine, read_examples(paths[1], engine.language), **how)
         title = f"{paths[0].resolve().name} on {paths[1].resolve().name}"
     elif is_model:
@@ -69,7 +73,7 @@ def evaluate(
         )
     else:
         project = read_project(paths, training.pop("catalogs"), training.pop("language"))
-        trial = cross_validate(project, folds or 5, **how, **training)
+        trial = cross_validate(project, folds or 5, threshold=threshold, **how, **training)
         title = f"{', '.join(path.resolve().name for path in paths)}, cross-validated"
 
     figures = trial.score()

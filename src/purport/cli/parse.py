@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from .train import threshold_option
+
 
 def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:
     try:
@@ -24,19 +26,21 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
     help='Lines are objects: "nbest" or "text", and maybe "context" and "conversation".',
 )
 @click.option("--no-refuse", is_flag=True, help="Always give the best intent.")
+@threshold_option
 @click.option("--context", default="", help="The previous intent or prompt.")
 @click.option("--intent", "intents", multiple=True, help="Allow only this intent. May be repeated.")
 @click.option("--now", metavar="TIME", callback=_moment, help="What dates and times are relative to.")
 @click.option("--explain", is_flag=True, help="Also show why TEXT came out as it did.")
 def parse(
     model: Path,
+    *,
     text: str | None,
     jsonl: bool,
     no_refuse: bool,
     context: str,
     intents: tuple[str, ...],
-    now: datetime | None,
     explain: bool,
+    **options: Any,
 ) -> None:
     """Parse TEXT, or each line of standard input.
 
@@ -48,7 +52,7 @@ def parse(
     from .lines import LineParser, arriving_lines
 
     engine = load(model)
-    options: dict[str, Any] = {"refuse": not no_refuse, "intents": intents or None, "now": now}
+    options |= {"refuse": not no_refuse, "intents": intents or None}
     if text is not None and not jsonl:
         _print([(engine.explain if explain else engine.parse)(text, context=context, **options)])
         return

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..errors import require
+from .train import threshold_option
 
 _PORT = click.IntRange(0, 65535)
 
@@ -52,6 +53,7 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
     callback=_by_satellite,
     help="The room a satellite is in.",
 )
+@threshold_option
 @click.option("--log-utterances", is_flag=True, help="Log every result, with the words that were said.")
 def serve(model: Path, **options: Any) -> None:
     """Serve MODEL over HTTP, with a playground. A retrained model is picked up as it is saved."""

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 
 _PATH = click.Path(path_type=Path)
 _log = logging.getLogger(__name__)
+threshold_option = click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    help="Act only when the confidence is over this. By default, what training finds.",
+)
 
 
 @click.command()
@@ -55,6 +60,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 )
 @click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained ONNX encoder: a hub name or a folder.")
 @click.option("--lm", metavar="LM", type=_PATH, help="A language model, to help choose from n-best lists.")
+@threshold_option
 @click.option(
     "--seed", type=click.IntRange(0), default=0, show_default=True, help="For sampling and shuffling."
 )

@@ -58,9 +58,11 @@ def _show_result(console: Console, result: Result) -> None:
     if result.slots or result.needs:
         console.print(_slot_table(result))
     others = [other for other in result.ranking if other.intent != result.intent]
-    if likely := [
-        f"{other.intent} {other.confidence:.0%}" for other in others if other.confidence >= _LIKELY
-    ]:
+    if not result.refusal and (
+        likely := [
+            f"{other.intent} {other.confidence:.0%}" for other in others if other.confidence >= _LIKELY
+        ]
+    ):
         console.print(f"  runners-up: {', '.join(likely)}", style="dim")
 
 
@@ -75,7 +77,8 @@ def _slot_table(result: Result) -> Table:
 
 
 def _show_reasons(console: Console, explanation: Explanation) -> None:
-    console.print(f"  scope {explanation.scope:.2f}, refused under {explanation.scope_threshold:.2f}")
+    factors = " × ".join(f"{name} {share:.0%}" for name, share in explanation.factors.items())
+    console.print(f"  confidence: {factors}; it acts over {explanation.scope_threshold:.0%}")
     console.print("  cues: " + ", ".join(f"{cue.text} {cue.weight:+.2f}" for cue in explanation.cues))
     for found in explanation.candidates:
         heard = explanation.result.text[found.start : found.end]

@@ -88,6 +88,8 @@ class SlotSpec:
     type: str | None = None  # one of SLOT_TYPES
     patterns: list[str] = field(default_factory=list)  # regular expressions
     bounds: tuple[float, float] | None = None  # a value heard outside these is refused; time is in seconds
+    half: Literal["am", "pm"] | None = None  # of the day, and
+    direction: Literal["past", "future"] | None = None  # in time, where a request leaves them open
     scale: float = 1  # multiplies the number heard, as when "down by 20" means -20
     # The slot's name in results, if not its key. An imported project may resolve one name in several ways,
     # such as `name` for a device from a closed list and for a timer called anything: each way has a key.

@@ -36,6 +36,7 @@ class Sign(IntEnum):
     USUAL_WORD = auto()
     USUAL_ACT = auto()
     WORDS = auto()  # it has only slots and polite words
+    PRONOUN = auto()  # or a pronoun, where the class never has it
     USUAL_SLOT = auto()
     USUAL_ALL = auto()  # the class's wordings say "all"
     # Doubts about the slots
@@ -69,7 +70,7 @@ class Sign(IntEnum):
     CUES = auto()  # the first of a column per cue: it is there, and the class's examples lack it
 
     # What kind of request, class and project this is
-    LENGTH = CUES + CUE_COUNT
+    LENGTH = CUES + CUE_COUNT  # type: ignore[operator]
     TARGETS_NAMED = auto()
     CLASSES = auto()
     SIBLINGS = auto()  # the classes of its intent

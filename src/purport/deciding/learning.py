@@ -134,7 +134,7 @@ class HabitLearner:
         """Return an even choice of the examples that differ in their wording."""
         found = texts[np.sort(np.unique(self._outline.wordings[texts], return_index=True)[1])]
         count = min(len(found), _MOST_EXAMPLES)
-        return found[np.arange(count) * len(found) // max(count, 1)]  # type: ignore[no-any-return]
+        return found[np.arange(count) * len(found) // max(count, 1)]
 
     def _likeness(self, sentences: Floats, members: list[Longs], shares: Floats) -> Likeness:
         parts = [np.vstack([shares[own] @ sentences[own], sentences[self._distinct(own)]]) for own in members]

@@ -9,7 +9,7 @@ from ..numeric.arrays import Floats, Longs
 from ..numeric.kernels import leaf
 from ..text.hashing import find, mix
 from ..text.lexicon import Lexicon
-from ..text.marks import ACTS, CUE_COUNT, DETERMINER, FIRST_ACT, NEUTRAL, cue_bit
+from ..text.marks import ACTS, CUE_COUNT, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
 from ..text.meanings import UNIT, Meanings, cosine
 from .evidence import DOUBT_FROM, DOUBT_TO, Doubt, Sign
 from .habits import (
@@ -53,7 +53,8 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
         case.recalled[place] = 0
     total = missed = pairs = known_pairs = 0.0
     marks, opening, determined = 0, True, False
-    for token in range(heard.tokens.first[case.text], heard.tokens.first[case.text + 1]):
+    last = heard.tokens.first[case.text + 1] - 1
+    for token in range(heard.tokens.first[case.text], last + 1):
         mark, tag, weight = outline.marks[token], outline.tags[token], outline.weights[token]
         if not is_idle(mark) and (tag == 0 or tag % 2 == 1):
             pairs += 1
@@ -63,6 +64,8 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
             cover = _cover(case, habits, lexicon.meanings, heard.gloss.meanings[token], outline, token)
             total, missed, marks = total + weight, missed + weight * (1 - cover), marks | mark
             weight *= mark & NEUTRAL == 0
+            if mark & PRONOUN and cover < 1 and (not mark & DETERMINER or token == last):
+                signs[Sign.PRONOUN.value] = 1
             for cue in range(
                 CUE_COUNT if mark & _CUES else 0
             ):  # one that the class lacks is evidence of its own

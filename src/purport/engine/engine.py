@@ -49,6 +49,7 @@ class Engine:
 
     def __init__(self, model: Model, lm: "LanguageModel | None" = None) -> None:
         self.language, self.lm = model.language, lm
+        self.threshold = model.threshold  # the confidence over which to act, unless a call gives another
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self._parser = EncodedParser(model, model.encoded) if model.encoded else Parser(model)
         self._ledger = Ledger(replace(model, has_lm=lm is not None))
@@ -146,7 +147,7 @@ class Engine:
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
         request = self._request(refuse, threshold, intents, entries, now)
-        listener = self.lm and Listener(self.lm, history or self.lm.start())
+        listener = Listener(self.lm, history or self.lm.start()) if self.lm else None
         frame = read_nbest(self._parser, as_hypotheses(hypotheses), context, request, listener)
         return self._parser.judge.conclude(frame, request)
 
@@ -199,6 +200,7 @@ class Engine:
     def without_catalog(self, slot: str) -> "Engine":
         """Return an engine for which the slot's catalog is empty, to measure what it contributes."""
         other = Engine(self.model, self.lm)
+        other.threshold = self.threshold
         other._ledger.catalogs = self._ledger.catalogs.without_slot(self._ledger.editor.slot_number(slot))
         return other
 
@@ -220,7 +222,7 @@ class Engine:
         if entries:
             catalogs = self._ledger.editor.for_request(catalogs, entries)
         allowed = NO_HINTS.allowed if intents is None else allowed_classes(self.model, intents)
-        threshold = self._parser.model.threshold if threshold is None else checked_threshold(threshold)
+        threshold = self.threshold if threshold is None else checked_threshold(threshold)
         return Request(catalogs, allowed, threshold, refuse, now)
 
 

@@ -38,3 +38,10 @@ class Frame(Struct, gc=False):
 
     def rule_out(self, fault: Fault) -> None:
         self.confidence, self.fault = 0.0, fault
+
+
+def tagged_share(slot: Slot) -> float:
+    """Return the confidence in a slot's span, which its alternatives have shared out."""
+    if not slot.alternatives:
+        return slot.confidence
+    return slot.confidence + sum(other.confidence for other in slot.alternatives)

@@ -14,6 +14,7 @@ from ..deciding.habits import CLOSED, LISTED, OPEN, TYPED
 from ..encoder import EncoderFiles
 from ..languages import LanguageFile, language_file
 from ..numeric.arrays import Bytes, Floats
+from ..values import Leaning
 from ..weighting.scorer import Scorer
 from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram
@@ -21,6 +22,7 @@ from .nbest.list_classifier import ListClassifier
 from .resolving.pairings import Grammar
 
 KIND, FORMAT = "model", 2
+_NO_LEANING = Leaning()
 
 
 class SlotModel(Struct, frozen=True):
@@ -35,6 +37,7 @@ class SlotModel(Struct, frozen=True):
     role: str | None
     group: str | None
     scorer: Scorer | None  # weights the entries that are added later
+    leaning: Leaning = _NO_LEANING
 
 
 def slot_kinds(slots: Sequence[SlotModel]) -> Bytes:
@@ -52,6 +55,7 @@ class IntentClass(Struct, frozen=True):
     domain: str | None
     fixed: tuple[tuple[str, Value], ...]
     grammar: Grammar | None = None
+    leaning: Leaning = _NO_LEANING  # of its examples
 
 
 class Projections(Struct, frozen=True):

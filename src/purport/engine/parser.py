@@ -1,6 +1,7 @@
 """Takes a batch through the stages of a parse. Each takes readings and returns readings, up to the verdict."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from .decoding.decoder import Decoder
 from .decoding.layout import DOUBT
@@ -37,10 +38,11 @@ class Parser:
             if has_values:
                 frames[at] = self._with_values(frame, request)
             if frame.row[DOUBT] == CONTRAST:
-                frames[at] = without_contrast(
-                    frames[at], lambda text, frame=frame: self.read([text], [frame.context], request)[0]
-                )
+                frames[at] = without_contrast(frames[at], partial(self._read_one, frame.context, request))
         return frames
+
+    def _read_one(self, context: str, request: Request, text: str) -> Frame:
+        return self.read([text], [context], request)[0]
 
     def _with_values(self, frame: Frame, request: Request) -> Frame:
         resolver, found = self.resolver, None
@@ -49,7 +51,7 @@ class Parser:
             frame, found = self._second_pass(frame, request)
         if not resolver.strict:
             return frame
-        if not found and (idle := resolver.idle_targets(frame, request.catalogs)):
+        if not found and (idle := resolver.idle_slots(frame, request.catalogs)):
             frame = self.decoder.without_slots(frame, request, idle)
             resolver.name(frame, request.catalogs)
         if resolver.mend(frame, request):

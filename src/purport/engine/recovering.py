@@ -37,7 +37,7 @@ def recover(
     language: LanguageFile,
 ) -> Recovered:
     def counts(keys: np.ndarray) -> Floats:
-        return ngrams.counts[find_all(ngrams.table, keys), 0]
+        return ngrams.counts[find_all(ngrams.table, keys), 0]  # type: ignore[no-any-return]
 
     listed = [*more_words, *common_words(language.code)[0], *map(str, range(101))]
     tokens = tokens_of(listed)
@@ -67,7 +67,7 @@ def recover(
         if shelf := index.shelves.get(number):
             return shelf.entries.names.get(random.randrange(len(shelf.entries)))
         kind = slots[number].type
-        return sample_phrase(kind, language.code, random) if kind else random.choice(listed)
+        return sample_phrase(kind, language, random) if kind else random.choice(listed)
 
     walks = Counter(walk() for _ in range(_DRAWS))
     said = [[piece if isinstance(piece, str) else value(piece) for piece in path] for path in walks]

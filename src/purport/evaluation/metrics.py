@@ -77,8 +77,8 @@ def score(
         frame_accuracy=_share(v.frame_right for v in verdicts),
         wrong_actions=sum(not v.result.refusal and not v.frame_right for v in verdicts),
         refusals=dict(Counter(str(r.refusal.reason) for r in results if r.refusal).most_common()),
-        needless_refusals=sum(v.best_guess[1] for v in inside if v.result.refusal),
-        calibration_error=_calibration_error(intent_bins(verdicts)),
+        needless_refusals=sum(v.best_intent_right for v in inside if v.result.refusal),
+        calibration_error=_calibration_error(reading_bins(verdicts)),
         slot_calibration_error=_calibration_error(slot_bins(verdicts)),
         intents=_table(
             Counter(str(v.example.intent) for v in inside if v.intent_right),
@@ -90,8 +90,8 @@ def score(
     )
 
 
-def intent_bins(verdicts: Sequence[Verdict]) -> list[Bin]:
-    return _bins(verdict.best_guess for verdict in verdicts if verdict.in_scope)
+def reading_bins(verdicts: Sequence[Verdict]) -> list[Bin]:
+    return _bins(verdict.best_guess for verdict in verdicts)
 
 
 def slot_bins(verdicts: Sequence[Verdict]) -> list[Bin]:

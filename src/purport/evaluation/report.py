@@ -11,7 +11,7 @@ from ..data.records import Span
 from ..engine.results import Slot
 from ..errors import DataError
 from ..storage import replacing
-from .metrics import intent_bins, score, slot_bins
+from .metrics import reading_bins, score, slot_bins
 from .summary import headline
 from .trials import Trial
 from .verdicts import Verdict, judge
@@ -43,7 +43,7 @@ def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
         title=title,
         figures=figures,
         headline=headline(figures),
-        calibration={"Intents": intent_bins(verdicts), "Slots": slot_bins(verdicts)},
+        calibration={"Intents": reading_bins(verdicts), "Slots": slot_bins(verdicts)},
         refusal_curve=list(_refusal_curve(judged)),
         operating_point=_operating_point(judged),
         catalogs={
@@ -104,7 +104,7 @@ def _refusal_curve(verdicts: Sequence[Verdict]) -> Iterator[tuple[float, float]]
 
 def _operating_point(verdicts: Sequence[Verdict]) -> tuple[float, float] | None:
     """Return the same two shares for the model's own refusals."""
-    wrong = [not verdict.intent_right for verdict in verdicts if not verdict.result.refusal]
+    wrong = [not verdict.best_guess[1] for verdict in verdicts if not verdict.result.refusal]
     return (len(wrong) / len(verdicts), sum(wrong) / len(wrong)) if wrong else None
 
 

@@ -37,10 +37,23 @@ class Verdict:
         )
 
     @property
-    def best_guess(self) -> tuple[float, bool]:
-        """The confidence in the best intent, refused or not, and whether that intent is right."""
+    def best_intent_right(self) -> bool:
+        """Whether the best intent, refused or not, is the labelled one."""
         best = self.result.ranking[0] if self.result.ranking else self.result
-        return best.confidence, bool(self.in_scope) and best.intent == self.example.intent
+        return self.in_scope is None or (self.in_scope and best.intent == self.example.intent)
+
+    @property
+    def best_guess(self) -> tuple[float, bool]:
+        """The confidence in the best reading, refused or not, and whether all of it is right."""
+        result = self.result
+        if not result.refusal:
+            return result.confidence, self.in_scope is not False and self.frame_right
+        found, wanted = (
+            {(s.slot, s.start, s.end) for s in slots} for slots in (result.slots, self.example.slots)
+        )
+        return result.confidence, self.best_intent_right and (
+            found == wanted or result.refusal.reason == "out_of_scope"
+        )
 
 
 def judge(

@@ -112,7 +112,13 @@ async def _edit(service: Service, body: messages.Edit, change: Callable[..., int
 
 def _options(body: messages.Options) -> dict[str, Any]:
     entries = {slot: [*_entries(given)] for slot, given in body.entries.items()} if body.entries else None
-    return {"refuse": body.refuse, "intents": body.intents, "entries": entries, "now": _now(body)}
+    return {
+        "refuse": body.refuse,
+        "threshold": body.threshold,
+        "intents": body.intents,
+        "entries": entries,
+        "now": _now(body),
+    }
 
 
 def _now(body: messages.Options) -> datetime | None:

@@ -9,6 +9,7 @@ from ..engine.edits.journal import JOURNAL
 from ..engine.engine import Engine, load
 from ..errors import PurportError
 from ..values import resolve
+from .settings import Settings
 
 _log = logging.getLogger(__name__)
 _LARGE_EDIT = 2**20  # bytes; a model that has it indexed may be about to follow
@@ -17,27 +18,27 @@ _LARGE_EDIT = 2**20  # bytes; a model that has it indexed may be about to follow
 def load_ready(folder: Path) -> Engine:
     """Load a model and try it, so that no request waits for a kernel or meets a model that cannot parse."""
     engine = load(folder)
-    text = "ready when you are"
+    text = engine.model.language_file.messages.out_of_scope  # any sentence of the language
     engine.explain(text)
-    engine.parse_nbest([text, "reddy wen you are"])
+    engine.parse_nbest([text, text[1:]])
     for key, slot in engine.slots.items():
         if slot.type:
-            resolve(slot.type, text, engine.language)
+            resolve(slot.type, text, engine.model.language_file)
         if slot.entries:
             engine.search(key, text)
-    engine.parse(text, entries={key: ["reddy"] for key in engine.slots})
+    engine.parse(text, entries={key: [text[1:6]] for key in engine.slots})
     return engine
 
 
 class LiveModel:
     """Any thread may read `engine`, `id` and `problem`, and never waits. One thread alone calls the methods.
 
-    Workers share the arrays through `commons`. `on_reload` hears "loaded" or "failed".
+    Workers share the arrays through the settings' `commons`. `on_reload` hears "loaded" or "failed".
     """
 
-    def __init__(self, folder: Path, *, commons: Path | None, on_reload: Callable[[str], None]) -> None:
-        self._folder, self._commons, self._on_reload = folder, commons, on_reload
-        self.id = _stamp(folder, storage.MANIFEST)
+    def __init__(self, settings: Settings, on_reload: Callable[[str], None]) -> None:
+        self._folder, self._settings, self._on_reload = settings.model, settings, on_reload
+        self.id = _stamp(self._folder, storage.MANIFEST)
         self._last_seen = "", 0
         self.engine = self._load()
         self._failed_stamp: str | None = None  # of the folder's files, when they last would not load
@@ -77,8 +78,11 @@ class LiveModel:
             self.catch_up()
 
     def _load(self) -> Engine:
-        with storage.copying(self._commons):
-            return load_ready(self._folder)
+        with storage.copying(self._settings.commons):
+            engine = load_ready(self._folder)
+        if self._settings.threshold is not None:
+            engine.threshold = self._settings.threshold
+        return engine
 
     def _reload(self) -> None:
         if (stamp := _stamp(self._folder, storage.MANIFEST)) == self.id:

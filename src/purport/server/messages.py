@@ -42,6 +42,7 @@ History = Annotated[Texts, Meta(description="What was said before, oldest first.
 
 
 class Options(Message, kw_only=True):
+    threshold: Annotated[float, Meta(ge=0, le=1, description="Act only over this confidence.")] | None = None
     refuse: Annotated[bool, Meta(description="False always gives the best intent.")] = True
     intents: Annotated[list[Text], Meta(description="The only intents allowed.")] | None = None
     entries: Annotated[dict[Text, Entries], Meta(description="By slot, for this request only.")] | None = None

@@ -23,7 +23,7 @@ class Service:
         self.settings = settings
         self.metrics = Metrics(shared=settings.commons is not None)
         self._peers = Peers(settings.commons) if settings.commons else None
-        self.model = LiveModel(settings.model, commons=settings.commons, on_reload=self.metrics.count_reload)
+        self.model = LiveModel(settings, self.metrics.count_reload)
         # Edits and reloads wait in line here, and so take no thread that answers other requests.
         self._changes = ThreadPoolExecutor(1)
         self._calls = ThreadPoolExecutor(1)  # apart, or two workers could wait for each other

@@ -18,6 +18,7 @@ from wyoming.intent import Entity, Intent, NotRecognized
 
 from ..engine.results import Result
 from ..errors import RequestError
+from ..languages import Messages
 from .messages import Text
 from .service import Service
 
@@ -91,7 +92,8 @@ def _recognize(service: Service, event: Event) -> Event:
         known = _known_to_caller(utterance.context or {}, service.settings.wyoming_areas)
         replies = service.settings.wyoming_replies
         confirmation = replies.get(result.intent or "", replies.get(""))
-        reply = _reply(result, known, confirmation, one_value_each=event.type == "transcript")
+        messages = service.engine.model.language_file.messages
+        reply = _reply(result, known, confirmation, messages, one_value_each=event.type == "transcript")
     except (msgspec.DecodeError, RecursionError, RequestError) as error:
         reply, status = Error(str(error).translate(_NO_TEMPLATE), "bad-request").event(), 422
     service.metrics.time_request("wyoming", status, perf_counter() - began)
@@ -108,17 +110,24 @@ def _known_to_caller(context: dict[str, Any], areas: dict[str, str]) -> dict[str
     return known
 
 
-def _reply(result: Result, known: dict[str, str], confirmation: str | None, *, one_value_each: bool) -> Event:
+def _reply(
+    result: Result,
+    known: dict[str, str],
+    confirmation: str | None,
+    messages: Messages,
+    *,
+    one_value_each: bool,
+) -> Event:
     def refuse(message: str) -> Event:
         return NotRecognized(message.translate(_NO_TEMPLATE)).event()
 
     if result.refusal or result.intent is None:
-        return refuse(result.refusal.message if result.refusal else "This model has no intents.")
+        return refuse(result.refusal.message if result.refusal else messages.out_of_scope)
     if missing := [name for name in result.needs if name not in known]:
-        return refuse(f"Please say which {missing[0]}.")
+        return refuse(messages.missing_slot.format(slot=missing[0]))
     values = dict.fromkeys((slot.slot, slot.value) for slot in result.slots)
     values |= dict.fromkeys((name, known[name]) for name in (*result.needs, _PREFERRED_AREA) if name in known)
     repeated = [name for name, count in Counter(name for name, _ in values).items() if count > 1]
     if repeated and one_value_each:  # Home Assistant would act on the last and drop the rest
-        return refuse(f"Please ask for one {repeated[0]} at a time.")
+        return refuse(messages.one_at_a_time.format(slot=repeated[0]))
     return Intent(result.intent, [Entity(name, value) for name, value in values], confirmation).event()

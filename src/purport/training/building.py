@@ -117,7 +117,7 @@ def train_project(
         Model,
         code,
         slots,
-        intent_classes(project, labels),
+        intent_classes(project, examples, labels, file),
         index=index,
         threshold=THRESHOLD,
         packed_examples=pack_examples(_kept([*examples, *negatives])),

@@ -1,14 +1,19 @@
 """Turns what a project declares into what its model keeps of slots and intents."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from ..catalog.entries import merge_catalogs
 from ..data.catalogs import catalog_of
-from ..data.records import Catalog, Entry, Example, Project, SlotSpec
+from ..data.records import QUANTITIES, Catalog, Entry, Example, Project, SlotSpec, outside_spans
 from ..engine.model import IntentClass, SlotModel
+from ..languages import LanguageFile
+from ..values import Leaning, leaning_of
 from ..weighting import Weights
 from .grammars import find_grammars
 from .labels import Labels
+
+_ENOUGH = 300  # examples of an intent, to tell where they lean
 
 
 def ordered_slots(project: Project, examples: Sequence[Example]) -> dict[str, SlotSpec]:
@@ -53,14 +58,33 @@ def slot_models(specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights]) -
             role=spec.role,
             group=spec.group,
             scorer=weights[slot].scorer if slot in weights else None,
+            leaning=Leaning(spec.half, spec.direction),
         )
         for slot, spec in specs.items()
     ]
 
 
-def intent_classes(project: Project, labels: Labels) -> list[IntentClass]:
+def intent_classes(
+    project: Project, examples: Sequence[Example], labels: Labels, language: LanguageFile
+) -> list[IntentClass]:
     grammars = find_grammars(project)
+    moments = {key for key, spec in project.slots.items() if spec.type and spec.type not in QUANTITIES}
+    leanings: dict[str | None, list[Leaning]] = defaultdict(list)
+    for example in examples if moments else ():
+        spans = [(span.start, span.end) for span in example.slots if span.slot in moments]
+        if spans and len(leanings[example.intent]) < _ENOUGH:
+            leanings[example.intent].append(
+                leaning_of(" ".join(outside_spans(example.text, spans)), language)
+            )
     return [
-        IntentClass(intent, labels.domains.get(intent), fixed, grammars.get((intent, fixed)))
+        IntentClass(
+            intent, labels.domains.get(intent), fixed, grammars.get((intent, fixed)), _usual(leanings[intent])
+        )
         for intent, fixed in labels.classes
     ]
+
+
+def _usual(leanings: list[Leaning]) -> Leaning:
+    """Return the half of the day and the direction that most of the examples have."""
+    commonest = (Counter(sides).most_common(1)[0] for sides in zip(*leanings, strict=True))
+    return Leaning(*(side if 2 * count > len(leanings) else None for side, count in commonest))

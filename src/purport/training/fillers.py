@@ -16,6 +16,11 @@ from ..values import sample_phrase
 _POOL = 2_000
 
 
+def _is_freely_typed(spec: SlotSpec) -> bool:
+    """A number with a range is best shown by the project's own values."""
+    return bool(spec.type) and not (spec.type == "number" and spec.bounds)
+
+
 class Fillers:
     def __init__(
         self,
@@ -61,15 +66,15 @@ class Fillers:
     def known(self, slot: str) -> str:
         """Return a value that can be told by itself, wherever it stands, if the slot has such."""
         spec = self.slots[slot]
-        if spec.type and not spec.bounds:
-            return sample_phrase(spec.type, self._language, self.random)
+        if _is_freely_typed(spec):
+            return sample_phrase(str(spec.type), self._language, self.random)
         return self.random.choice(self.names.get(slot) or self._values[slot])
 
     def any(self, slot: str) -> str:
         random, spec = self.random, self.slots[slot]
         draw = random.random()
         takes_any_name = not spec.closed and not spec.type
-        if spec.type and draw < 0.7 and not spec.bounds:
+        if _is_freely_typed(spec) and draw < 0.7:
             return self.known(slot)
         if slot in self.names and draw < 0.2 and self.words and takes_any_name:
             return self._longer_name(slot, before=draw < 0.03)

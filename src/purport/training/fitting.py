@@ -90,7 +90,9 @@ class Fitter:
         trial = self._refine(held, dev) if dev or enough else None
         self._slots.study(np.where(held, 2, self._repeats), PASSES // 2, average=True)
         model, projections = self._insist()
-        return replace(model, threshold=fit_threshold(model, trial)), projections
+        return replace(
+            model, threshold=fit_threshold(trial) if self._hearing.labels.domains else 0.0
+        ), projections
 
     def _encode(self) -> Encoding:
         rows = self._rows
@@ -122,12 +124,14 @@ class Fitter:
         drawn = (rows.kinds == EXAMPLE) & ~rows.literal
         sizes = Counter(example.origin for example in compress(rows.examples, drawn))
         slotless = np.array([*(not slots for slots in self._hearing.labels.slots_by_class), False])
-        worth = ((rows.kinds == EXAMPLE) | ((rows.kinds == NAME) & slotless[rows.labels])).astype(np.float32)
+        worth: Floats = ((rows.kinds == EXAMPLE) | ((rows.kinds == NAME) & slotless[rows.labels])).astype(
+            np.float32
+        )
         worth[drawn] = [min(_TEMPLATE_WORTH / sizes[e.origin], 1) for e in compress(rows.examples, drawn)]
         return worth
 
     def _try(self, model: Model, projections: Projections, examples: Sequence[Example]) -> Trial:
-        parser = Parser(model, self._encoder and EncodingDecoder(model, projections, self._encoder))
+        parser = Parser(model, EncodingDecoder(model, projections, self._encoder) if self._encoder else None)
         request = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, model.threshold, traced=True)
         frames = parser.read([e.text for e in examples], [e.context for e in examples], request)
         return Trial(examples, self._hearing.labels.of(examples), frames, [*self._hearing.labels.slots])
@@ -136,10 +140,15 @@ class Fitter:
         """Move the scorer and the slots' calibration toward what held-out examples show."""
         rows = self._rows
         unseen = [*dev[:_MOST_HELD_OUT], *[*compress(rows.examples, held & rows.literal)][:_MOST_HELD_OUT]]
-        trial = self._try(*self._assemble(~held), unseen)
-        self._curve = refit_curve(self._curve, trial)
-        self._scorer, trial = refined(self._scorer, trial)
-        return trial
+        draft, projections = self._assemble(~held)
+
+        def tried() -> Trial:
+            core = draft.core._replace(slot_curve=self._curve, scorer=self._scorer)
+            return self._try(replace(draft, core=core), projections, unseen)
+
+        self._curve = refit_curve(self._curve, tried())
+        self._scorer = refined(self._scorer, tried())
+        return tried()
 
     def _insist(self) -> tuple[Model, Projections]:
         """In a small project, train harder on the examples and negatives that do not come out as labelled."""

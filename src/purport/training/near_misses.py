@@ -4,11 +4,11 @@ from random import Random
 
 from ..languages import LanguageFile
 from ..languages.phrases import END, START, VALUE, choices_of, written_out
+from ..text.marks import CUES
 from .fillers import Fillers
 from .pieces import Piece, words
 
-KINDS = ("prohibition", "negation", "question", "inquiry", "statement", "retraction", "exclusion", "contrast")
-KINDS += ("condition", "change", "opposite")
+KINDS = (*(cue for cue in CUES if cue not in ("selector", "everything")), "opposite")
 _OPENING, _CLOSING = ("prohibition", "question", "inquiry"), ("retraction",)
 _LONGEST_ACT = 4  # words
 

@@ -25,7 +25,7 @@ def words(text: str) -> list[Piece]:
 def pieces_of(example: Example) -> list[Piece]:
     text, pieces, done = example.text, [], 0
     for span in (*sorted(example.slots, key=lambda span: span.start), None):
-        found = [
+        found: list[tuple[int, int, str | None]] = [
             (*word.span(), None) for word in _WORD.finditer(text, done, span.start if span else len(text))
         ]
         if span:

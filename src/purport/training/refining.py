@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.records import Example
-from ..deciding.scorer import THRESHOLD, Scorer
-from ..engine.decoding.layout import SPAN_SLOT, Curve
-from ..engine.frames import Frame
-from ..engine.model import Model
-from ..engine.resolving.regions import tagged_share
+from ..deciding.scorer import CHOICE, SLOTS, THRESHOLD, Scorer, rescaled
+from ..engine.decoding.layout import SPAN_SLOT, TRACED_CLASS, TRACED_ODDS, Curve
+from ..engine.frames import Frame, tagged_share
 from ..numeric.arrays import Bools, Doubles, Floats, Ints
 from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
 SLOT_CURVE = Curve(0.5, 0.0)
+_REFUSED = 0.025  # of the right readings
+_THRESHOLDS = (0.2, 0.7)
+_PRIOR_EXAMPLES = 100
+_FLATTEST = 0.05  # of a slope
 _STIFFNESS = np.array([50.0, 3.0])  # of a slope and a shift
 
 
@@ -63,15 +65,33 @@ def refit_curve(curve: Curve, trial: Trial) -> Curve:
     return Curve(slope, shift)
 
 
-def refined(scorer: Scorer, trial: Trial) -> tuple[Scorer, Trial]:
-    return scorer, trial
+def refined(scorer: Scorer, trial: Trial) -> Scorer:
+    """Rescale the heads that examples can speak to. They show nothing of strays and near misses."""
+    choices = []
+    for frame, number in zip(trial.frames, trial.classes.tolist(), strict=True):
+        if number >= 0 and frame.traces is not None:
+            rivals = frame.traces[frame.traces[:, TRACED_CLASS] >= 0]
+            odds = np.column_stack([rivals[:, TRACED_ODDS + CHOICE], np.ones(len(rivals), np.float32)])
+            choices.append((odds, rivals[:, TRACED_CLASS] == number))
+    slope, shift = fit_choices(Choices.among(choices), (1, 0), _STIFFNESS, or_none=True).tolist()
+    scorer = rescaled(scorer, CHOICE, max(slope, _FLATTEST), shift)
+    judged = trial.right_class() & [frame.fault is None for frame in trial.frames]
+    odds = np.array([frame.trace()[TRACED_ODDS + SLOTS] for frame in trial.frames])
+    return rescaled(scorer, SLOTS, *_fit_line(odds[judged], trial.right_slots()[judged], (1, 0)))
 
 
-def fit_threshold(model: Model, trial: Trial | None) -> float:
-    return THRESHOLD if model.classes[0].intent else 0.0
+def fit_threshold(trial: Trial | None) -> float:
+    """Return the usual threshold, or a lower one if that would refuse too many right readings."""
+    if trial is None:
+        return THRESHOLD
+    right = np.array([frame.confidence for frame in trial.frames])[trial.right_class() & trial.right_slots()]
+    if not (right := right[right > 0]).size:
+        return THRESHOLD
+    own, trust = np.quantile(right, _REFUSED), len(right) / (len(right) + _PRIOR_EXAMPLES)
+    return round(float(trust * np.clip(own, *_THRESHOLDS) + (1 - trust) * THRESHOLD), 3)
 
 
 def _fit_line(odds: Doubles | Floats, right: Bools, prior: Sequence[float]) -> tuple[float, float]:
-    choices = Choices.yes_or_no(np.column_stack([odds, np.ones(len(odds))]), right)
+    choices = Choices.yes_or_no(np.column_stack([odds, np.ones(len(odds))]).astype(np.float32), right)
     slope, shift = fit_choices(choices, prior, _STIFFNESS, or_none=True).tolist()
-    return max(slope, 0.05), shift
+    return max(slope, _FLATTEST), shift

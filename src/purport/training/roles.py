@@ -25,11 +25,10 @@ class Roles:
         for at in (at for at, piece in enumerate(pieces) if piece.slot):
             if phrase := self._phrase(pieces, at, found[-1][1] if found else 0):
                 found.append(phrase)
-        made, done = [], 0
-        for (start, end, _), (_, _, phrase) in zip(
-            found, self._random.sample(found, len(found)), strict=True
-        ):
-            made, done = [*made, *pieces[done:start], *phrase], end
+        made: list[Piece] = []
+        done = 0
+        for (start, end, _), (_, _, moved) in zip(found, self._random.sample(found, len(found)), strict=True):
+            made, done = [*made, *pieces[done:start], *moved], end
         return made + pieces[done:]
 
     def _phrase(self, pieces: list[Piece], at: int, floor: int) -> tuple[int, int, list[Piece]] | None:

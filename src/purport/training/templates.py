@@ -81,6 +81,7 @@ class _Sampler:
     def __init__(self, project: Project, rng: Random) -> None:
         self._project, self._rng = project, rng
         self._language = base_code(project.language or "en")
+        self._file = language_file(project.language or "en", project.language_additions)
         self._decks: dict[object, list[int]] = {}
         self._labelled: dict[str, list[_Filler]] = defaultdict(list)
         self._carriers: dict[str | None, set[str]] = defaultdict(set)  # an intent's words outside slots
@@ -169,7 +170,7 @@ class _Sampler:
         if spec.type:
             from ..values import sample_phrase
 
-            return _Filler(sample_phrase(spec.type, language_file(self._language), rng))
+            return _Filler(sample_phrase(spec.type, self._file, rng))
         if spec.patterns:
             return _Filler(rng.choice(labelled).words if labelled else str(rng.randrange(10**5)))
         return _Filler(self._free_text(template, anchored))
@@ -178,7 +179,7 @@ class _Sampler:
         """Return any words at all. Some are the project's own, as a song may share a room's name."""
         rng, draw = self._rng, self._rng.random()
         if anchored and draw < 0.15 and self._listed:
-            article = rng.choice(("", *language_file(self._language).names.articles))
+            article = rng.choice(("", *self._file.names.articles))
             return f"{article} {rng.choice(self._listed)}".strip()
         if anchored and draw < 0.3:
             words = "".join(

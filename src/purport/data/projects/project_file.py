@@ -28,7 +28,18 @@ from .wordings import Compiler, Reference
 from .yaml_nodes import Node
 
 _KEYS = ("language", "slots", "rules", "intents", "examples", "negatives", "data", "evidence")
-_SLOT_KEYS = ("catalog", "catalogs", "values", "closed", "type", "range", "pattern", "patterns")
+_SLOT_KEYS = (
+    "catalog",
+    "catalogs",
+    "values",
+    "closed",
+    "type",
+    "range",
+    "half",
+    "direction",
+    "pattern",
+    "patterns",
+)
 _INTENT_KEYS = ("domain", "context", "fixed", "examples", "templates")
 _PERCENT = (0.0, 100.0)
 
@@ -177,6 +188,13 @@ def _slot(name: str, node: Node, catalogs: dict[Path, Catalog]) -> SlotSpec:
         raise node.error(f"the slot {name!r} has a type and is closed. Keep one, or give it a `range`.")
     if not node.get("range").is_null:
         spec.bounds = _range(node.get("range"))
+    for key, choices in (("half", ("am", "pm")), ("direction", ("past", "future"))):
+        if (choice := node.optional(key)) is not None:
+            if choice.lower() not in choices or spec.type in (None, *QUANTITIES):
+                raise node.get(key).error(
+                    f"`{key}` is {' or '.join(choices)}, for a date, time or datetime slot."
+                )
+            setattr(spec, key, choice.lower())
     spec.patterns = [item.pattern() for key in ("pattern", "patterns") for item in node.get(key).items()]
     if values := node.get("values").items():
         spec.catalogs.append(catalog_of(map(_entry, values), node.origin))

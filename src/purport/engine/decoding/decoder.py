@@ -10,7 +10,7 @@ from ...catalog.matching import BUCKET, FIT, FROM, ROW, SEEN, SLOT, TO
 from ...numeric.arrays import Bytes, Doubles, Floats, Ints, Longs
 from ...text.spoken import speak
 from ...text.tokens import START, STOP, tokenize
-from ..frames import Frame
+from ..frames import Frame, tagged_share
 from ..limits import pack_checked
 from ..model import Model
 from ..request import Request
@@ -64,7 +64,9 @@ class Decoder:
         """Judge again, with the frame's slots in place of the tagger's."""
         data, hints = self._hints_for(frame, request)
         pairs = zip(frame.spans, frame.slots, strict=True)
-        spans = [(span[SPAN_SLOT], slot.start, slot.end, max(slot.confidence, 0.01)) for span, slot in pairs]
+        spans = [
+            (span[SPAN_SLOT], slot.start, slot.end, max(tagged_share(slot), 0.01)) for span, slot in pairs
+        ]
         hints = hints._replace(spans=np.array(spans, np.float32).reshape(-1, 4), number=frame.number)
         return self._frames([frame.text], [frame.context], request, data, hints)[0]
 

@@ -1,6 +1,6 @@
 """Takes packed texts to tokens, with all that the catalogs and the language say of them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,8 @@ class Ears(NamedTuple):
 @kernel
 def hear(ears: Ears, data: Bytes, contexts: Bytes, extra: Ints) -> Utterances:
     """`extra` has the matches that the caller found."""
-    language, base = ears.language, np.int64(0)  # a plain 0 would compile `find_matches` once more
+    language = ears.language
+    base: Any = np.int64(0)  # a plain 0 would compile `find_matches` once more
     tokens = tokenize(data, language.characters)
     speech = speak(tokens, language)
     matches = find_matches(

@@ -63,9 +63,12 @@ NO_HINTS = Hints(
     frozen(np.zeros(0, np.uint8)),
     no_matches(),
     np.zeros(0, np.bool_),
-    *[_NOTHING] * 4,
-    -1,
-    np.zeros((0, 0, 0), np.float32),
+    class_scores=_NOTHING,
+    tag_scores=_NOTHING,
+    encoded=_NOTHING,
+    spans=_NOTHING,
+    number=-1,
+    traces=np.zeros((0, 0, 0), np.float32),
 )
 
 

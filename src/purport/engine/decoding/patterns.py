@@ -9,8 +9,6 @@ from ...catalog.matching import ENTRIES, NAMED
 from ...numeric.arrays import Ints
 from ...text.tokens import START, STOP, Tokens
 
-_NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:]\d+)*")
-
 
 def compile_patterns(by_slot: Sequence[Sequence[str]]) -> dict[int, list[re.Pattern[str]]]:
     return {
@@ -47,12 +45,4 @@ def widen_to_pattern(expressions: list[re.Pattern[str]], text: str, start: int, 
             and not any(e.isascii() and e.isalnum() for e in edges)
         ):
             return found.span()
-    return start, end
-
-
-def widen_to_numbers(text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the span with the whole of any written number that it has a part of."""
-    for found in _NUMBER.finditer(text):
-        if found.start() < end and start < found.end():
-            start, end = min(start, found.start()), max(end, found.end())
     return start, end

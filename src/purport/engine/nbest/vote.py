@@ -100,7 +100,8 @@ def _rivalries(model: Model, chosen: Frame, ballot: Ballot) -> Iterator[tuple[fl
     for slot in chosen.slots:
         others: dict[Value, float] = defaultdict(float)
         if slot.slot in closed:
-            others.update({slot.value: slot.confidence, **{o.value: o.confidence for o in slot.alternatives}})
+            others.update((other.value, other.confidence) for other in slot.alternatives)
+            others[slot.value] = slot.confidence
         elif not isinstance(slot.value, str):  # fifteen or fifty
             for frame, share in zip(ballot.frames, ballot.shares, strict=True):
                 values = [other.value for other in frame.slots if other.slot == slot.slot]

@@ -15,8 +15,7 @@ from ...text.lexicon import gloss
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
 from ..decoding.layout import SPAN_ENTRIES, SPAN_SLOT, Core
-from ..frames import Frame
-from ..results import Slot
+from ..frames import Frame, tagged_share
 
 SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
 UNTAGGED, JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
@@ -74,15 +73,6 @@ def words_of(text: str, core: Core) -> list[Word]:
         )
         for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
     ]
-
-
-def tagged_share(slot: Slot) -> float:
-    """Return the tagger's confidence, which namesakes have shared out."""
-    return (
-        slot.confidence + sum(other.confidence for other in slot.alternatives)
-        if slot.alternatives
-        else slot.confidence
-    )
 
 
 def find_regions(words: list[Word], frame: Frame, named: list[bool]) -> tuple[list[Region], list[bool]]:

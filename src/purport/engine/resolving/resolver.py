@@ -51,15 +51,17 @@ class Resolver:
             number, listed = frame.spans[at][SPAN_SLOT], frame.spans[at][SPAN_ENTRIES] > 0
             slots[at] = self.names.choose(catalogs, number, slots[at], slots, listed=listed)
 
-    def idle_targets(self, frame: Frame, catalogs: Catalogs) -> list[tuple[int, int, int]]:
-        """Return the slot and offsets of each closed slot that no name and no word before it speak for."""
-        return [
-            (span[SPAN_SLOT], slot.start, slot.end)
-            for at, (span, slot) in enumerate(zip(frame.spans, frame.slots, strict=True))
-            if self._is_unknown_target(span[SPAN_SLOT], slot)
-            and not span[SPAN_ANNOUNCED]
-            and not self._split(frame, catalogs, at)
-        ]
+    def idle_slots(self, frame: Frame, catalogs: Catalogs) -> list[tuple[int, int, int]]:
+        """Return the slot and offsets of each span that has no value, and that nothing else speaks for."""
+        idle, numbers = [], [span[SPAN_SLOT] for span in frame.spans]
+        for at, (number, slot) in enumerate(zip(numbers, frame.slots, strict=True)):
+            if self._is_unknown_target(number, slot):
+                is_idle = not frame.spans[at][SPAN_ANNOUNCED] and not self._split(frame, catalogs, at)
+            else:
+                is_idle = numbers.count(number) > 1 and self.typed.is_wordless(number, slot)
+            if is_idle:
+                idle.append((number, slot.start, slot.end))
+        return idle
 
     def mend(self, frame: Frame, request: Request) -> bool:
         """Read the typed values, and mend spans that their values show to be wrong. Tell if any changed."""

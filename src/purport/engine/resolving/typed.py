@@ -1,25 +1,30 @@
 """Reads the slots that have a type or a pattern."""
 
-import re
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from ... import values
+from ...data.records import outside_spans
 from ..decoding.layout import SPAN_SLOT
-from ..decoding.patterns import compile_patterns, widen_to_numbers, widen_to_pattern
+from ..decoding.patterns import compile_patterns, widen_to_pattern
 from ..frames import Fault, Frame
 from ..model import Model
-from ..results import Slot
+from ..results import MAX_ALTERNATIVES, Alternative, Slot
 
 MENDED = 0.9  # the confidence in a span that its value vouches for, where the tagger had another
 _MOMENTS = ("date", "time", "datetime")
-_LAST_WORD = re.compile(r"(?<!\S)[^\W\d]{1,8} $")
+_NO_LEANING = values.Leaning()
+
+
+def has_value(slot: Slot) -> bool:
+    """Tell whether the slot came to more than its words. `read` leaves the very string only when it fails."""
+    return slot.match is not None or slot.value is not slot.text
 
 
 class TypedValues:
     def __init__(self, model: Model) -> None:
-        self._slots, self._language = model.slots, model.language_file
+        self._slots, self._classes, self._language = model.slots, model.classes, model.language_file
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self.slots = frozenset(n for n, slot in enumerate(model.slots) if slot.type or slot.patterns)
 
@@ -27,59 +32,64 @@ class TypedValues:
         """Give each such slot the whole of its value, which stays text if it cannot be read."""
         spans, slots, at = frame.spans, frame.slots, 0
         while at < len(slots):
-            number, slot = spans[at][SPAN_SLOT], slots[at]
+            number = spans[at][SPAN_SLOT]
             if number in self.slots:
-                if slot.match is None:
-                    others = (
-                        slots[n].start for n in range(at + 1, len(slots)) if spans[n][SPAN_SLOT] != number
-                    )
-                    room = slots[at - 1].end if at else 0, next(others, len(frame.text))
-                    slot = self._widest(frame.text, number, slot, room, slots[at + 1 : at + 2])
-                    while at + 1 < len(slots) and slots[at + 1].start < slot.end:
-                        del slots[at + 1], spans[at + 1]
-                slots[at] = self._valued(number, slot, now)
+                if slots[at].match is None:
+                    self._widen(frame, at)
+                if kind := self._slots[number].type:
+                    leaning = self._leaning(frame, number) if kind in _MOMENTS else _NO_LEANING
+                    found = values.readings(kind, str(slots[at].value), self._language, now, leaning)
+                    slots[at] = self._valued(number, slots[at], found)
             at += 1
 
-    def _widest(
-        self, text: str, number: int, slot: Slot, room: tuple[int, int], following: list[Slot]
-    ) -> Slot:
-        kind = self._slots[number].type
+    def _widen(self, frame: Frame, at: int) -> None:
+        """Stretch a slot over all of its value, taking in the next ones that turn out to be parts of it."""
+        spans, slots, text = frame.spans, frame.slots, frame.text
+        number, slot = spans[at][SPAN_SLOT], slots[at]
+        others = (
+            slots[later].start for later in range(at + 1, len(slots)) if spans[later][SPAN_SLOT] != number
+        )
+        low, high = slots[at - 1].end if at else 0, next(others, len(text))
         start, end = widen_to_pattern(self._patterns.get(number, []), text, slot.start, slot.end)
-        if kind:
-            start, end = widen_to_numbers(text, start, end)
-            if (
-                following
-                and kind == "duration"
-                and following[0].slot == slot.slot
-                and values.resolve(kind, text[start : following[0].end], self._language) is not None
-            ):
-                end = following[0].end
-            if (
-                kind in _MOMENTS
-                and values.resolve(kind, text[start:end], self._language) is None
-                and (lead := _LAST_WORD.search(text, 0, start))
-                and values.resolve(kind, text[lead.start() : end], self._language) is not None
-            ):
-                start = lead.start()
-        if (start, end) == (slot.start, slot.end) or start < room[0] or end > room[1]:
-            return slot
-        heard = text[start:end]
-        return replace(
-            slot, start=start, end=end, text=heard, value=heard, confidence=max(slot.confidence, MENDED)
+        if kind := self._slots[number].type:
+            start, end = values.widest(kind, text, start, end, self._language, low, high)
+        if (start, end) != (slot.start, slot.end) and low <= start and end <= high:
+            heard, confidence = text[start:end], max(slot.confidence, MENDED)
+            slots[at] = replace(slot, start=start, end=end, text=heard, value=heard, confidence=confidence)
+            while at + 1 < len(slots) and slots[at + 1].start < end:
+                del slots[at + 1], spans[at + 1]
+
+    def _leaning(self, frame: Frame, number: int) -> values.Leaning:
+        """The request's own words come first, then the slot's setting, then the intent's examples."""
+        outside = " ".join(
+            outside_spans(
+                frame.text, [(s.start, s.end) for s in frame.slots if s.slot == self._slots[number].name]
+            )
+        )
+        said, stated = values.leaning_of(outside, self._language), self._slots[number].leaning
+        usual = self._classes[frame.number].leaning
+        return values.Leaning(
+            said.half or stated.half or usual.half, said.direction or stated.direction or usual.direction
         )
 
-    def _valued(self, number: int, slot: Slot, now: datetime | None) -> Slot:
+    def _valued(self, number: int, slot: Slot, found: list[int | float | str]) -> Slot:
         known = self._slots[number]
-        value = values.resolve(known.type, str(slot.value), self._language, now) if known.type else None
-        if isinstance(value, int | float) and slot.match is None:
+        if not found:
+            return slot
+        value, *others = found[: 1 + MAX_ALTERNATIVES]
+        if not isinstance(value, str) and slot.match is None:
             if known.bounds and not known.bounds[0] <= value <= known.bounds[1]:
                 return slot
             value = value if known.scale == 1 else value * known.scale
-        return slot if value is None else replace(slot, value=value)
+        if not others:
+            return replace(slot, value=value)
+        share = slot.confidence / (2 + len(others))  # the first counts twice
+        alternatives = (Alternative(str(other), "", share) for other in others)
+        return replace(slot, value=value, confidence=2 * share, alternatives=(*alternatives,))
 
     def fault_of(self, number: int, slot: Slot) -> Fault | None:
-        """Say why a typed slot has no value. `read` leaves the very string only when it fails."""
-        if slot.match is not None or slot.value is not slot.text:
+        """Say why a typed slot has no value."""
+        if has_value(slot):
             return None
         known = self._slots[number]
         if known.bounds and values.resolve(str(known.type), slot.text, self._language) is not None:
@@ -91,6 +101,11 @@ class TypedValues:
                 (*(f"{end:g}" for end in known.bounds),),
             )
         return Fault("unknown_value", "invalid_value", slot.slot, slot.text)
+
+    def is_wordless(self, number: int, slot: Slot) -> bool:
+        """Tell whether a typed slot has not one word that a value could have."""
+        said = (values.is_value_word(word, self._language) for word in slot.text.split())
+        return bool(self._slots[number].type) and slot.match is None and not any(said)
 
     def fits_pattern(self, number: int, slot: Slot) -> bool:
         return any(pattern.fullmatch(slot.text) for pattern in self._patterns.get(number, ()))

@@ -7,13 +7,12 @@ from ..model import SlotModel
 from ..results import Refusal, Result, Slot
 
 
-def complete(result: Result) -> Result:
+def complete(result: Result, engine: Engine) -> Result:
     """Refuse a result that needs the caller's help. These shapes cannot ask, and it would reach too far."""
-    if not result.needs:
+    if not result.needs or result.refusal:
         return result
-    return msgspec.structs.replace(
-        result, intent=None, refusal=Refusal("unknown_value", "A slot is missing.")
-    )
+    message = engine.model.language_file.messages.missing_slot.format(slot=result.needs[0])
+    return msgspec.structs.replace(result, intent=None, refusal=Refusal("missing_value", message))
 
 
 def definition(slot: Slot, engine: Engine) -> SlotModel | None:

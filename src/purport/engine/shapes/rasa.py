@@ -16,7 +16,7 @@ _SHORTCUT = re.compile(r"/([^{@]+)(?:@([0-9.]+)\s*)?(\{.+\})?", re.DOTALL)
 
 def to_rasa(result: Result, engine: Engine) -> dict[str, Any]:
     """Return what Rasa's `POST /model/parse` would. A refusal is the intent `nlu_fallback`."""
-    result = complete(result)
+    result = complete(result, engine)
     ranking: dict[str, float] = {}
     for ranked in result.ranking:  # the retrieval intent "faq/hours" is the intent "faq"
         base = ranked.intent.partition("/")[0]

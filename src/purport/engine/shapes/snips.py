@@ -1,20 +1,28 @@
 """Snips NLU's shape."""
 
-import re
+from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
-from ...values import resolve
+from ...values import Leaning, duration_units, resolve, temperature_scale
 from ..engine import Engine
+from ..resolving.typed import has_value
 from ..results import Result, Slot
 from .fields import complete, definition, entity_name
 
-_UNITS = {"weeks": 604800, "days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+_SMALLER = {
+    "years": ("months", 12),
+    "months": ("days", 30),
+    "weeks": ("days", 7),
+    "days": ("hours", 24),
+    "hours": ("minutes", 60),
+    "minutes": ("seconds", 60),
+}
 
 
 def to_snips(result: Result, engine: Engine, now: datetime | None = None) -> dict[str, Any]:
     """Return what Snips NLU's `parse` would. Give the `now` that the parse had, if it had one."""
-    result = complete(result)
+    result = complete(result, engine)
     slots = [
         {
             "range": {"start": slot.start, "end": slot.end},
@@ -31,35 +39,39 @@ def to_snips(result: Result, engine: Engine, now: datetime | None = None) -> dic
 
 
 def _value(slot: Slot, engine: Engine, now: datetime | None) -> dict[str, Any]:
-    known = definition(slot, engine)
+    known, language = definition(slot, engine), engine.model.language_file
     kind, value = known.type if known else None, slot.value
-    if kind in ("date", "time", "datetime"):
-        if moment := resolve("date" if kind == "date" else "datetime", slot.text, engine.language, now):
+    if kind == "time":  # Snips gives the next such moment
+        hour = int(str(value)[:2]) if has_value(slot) and not slot.match else None
+        leaning = Leaning(None if hour is None else "am" if hour < 12 else "pm")
+        if moment := resolve("datetime", slot.text, language, now, leaning):
             return _time(str(moment), now)
+    elif kind in ("date", "datetime"):
+        if has_value(slot) and not slot.match:
+            return _time(str(value), now)
     elif kind and not isinstance(value, str):
         if kind == "duration":
-            lengths = {}
-            for unit, seconds in _UNITS.items():
-                lengths[unit], value = int(value // seconds), value % seconds
-            return {
-                "kind": "Duration",
-                "years": 0,
-                "quarters": 0,
-                "months": 0,
-                **lengths,
-                "precision": "Exact",
-            }
+            said = duration_units(slot.text, language) or {"seconds": value}
+            return {"kind": "Duration", **_whole_units(said), "precision": "Exact"}
         if kind == "temperature":
-            return {"kind": "Temperature", "value": float(value), "unit": _scale(slot.text)}
+            return {
+                "kind": "Temperature",
+                "value": float(value),
+                "unit": temperature_scale(slot.text, language),
+            }
         return {"kind": kind.title(), "value": value if kind == "ordinal" else float(value)}
     return {"kind": "Custom", "value": value}
 
 
-def _scale(text: str) -> str | None:
-    for scale in ("celsius", "fahrenheit", "kelvin"):
-        if re.search(rf"{scale}|[\d° ]{scale[0]}\b", text.lower()):
-            return scale
-    return "degree" if re.search("°|degr|grad|grau", text.lower()) else None
+def _whole_units(said: dict[str, int | float]) -> dict[str, int]:
+    """Keep the units as they were said. Snips has only whole ones, so a fraction goes to the next smaller."""
+    units, counts = dict.fromkeys(("years", "quarters", *_SMALLER, "seconds"), 0), defaultdict(float, said)
+    counts["weeks"] += 2 * counts["fortnights"]
+    for unit, (smaller, size) in _SMALLER.items():
+        whole, fraction = divmod(round(counts[unit], 6), 1)
+        units[unit] = int(whole)
+        counts[smaller] += fraction * size
+    return units | {"seconds": round(counts["seconds"])}
 
 
 def _time(moment: str, now: datetime | None) -> dict[str, Any]:

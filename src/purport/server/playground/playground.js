@@ -128,11 +128,11 @@ function showSlots({ text, slots, needs = [] }) {
   }).concat(needs.map((slot) => row(slotChip(slot), "for the caller to fill", "", ""))));
 }
 
-function showReasons({ result, cues, candidates, scope, scope_threshold: threshold }) {
+function showReasons({ result, cues, candidates, factors, scope_threshold: threshold }) {
   $("intents").hidden = !result.ranking.length;
   fill("ranking", result.ranking.map((each) => row([each.intent, aside(each.domain)], gauge(each.confidence))));
-  $("scope").textContent = threshold === null || scope === null ? ""
-    : `Scope score ${scope.toFixed(2)}; under ${threshold.toFixed(2)} is out of scope.`;
+  const product = Object.entries(factors).map(([name, share]) => `${name} ${percent(share)}`).join(" × ");
+  $("scope").textContent = `Confidence ${percent(result.confidence)}: ${product}. It acts over ${percent(threshold)}.`;
   $("cues").replaceChildren(...cues.map(({ text, weight }) => {
     if (Math.abs(weight) < 0.05) return make("li", "chip plain", text);
     const [side, sign] = weight > 0 ? ["for", "+"] : ["against", "−"];
