@@ -143,7 +143,7 @@ def with_a_million(data):
     }
     engine = purport.train(data / "nlu/snips/train.jsonl.gz", catalogs=catalogs)
     one_pass = purport.Engine(engine.model)
-    one_pass._parser._misheard.doubtful = lambda *_: []
+    one_pass._parser._misheard.is_doubtful = lambda *_: False
     rows = read_rows(data / "nlu/snips_asr/dev.jsonl.gz")
     named = [
         (row["text"], [s for s in engine.parse(row["text"]).slots if s.slot in catalogs]) for row in rows

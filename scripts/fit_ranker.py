@@ -12,7 +12,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from purport.training.choices import Choice, fit_choices
 from rapidfuzz.distance import Levenshtein
 from speak_names import CATALOG_SIZE, UTTERANCES, make_names
 
@@ -21,6 +20,7 @@ from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import ASSUMED, FEATURES, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import say
 from purport.languages import language_file
+from purport.numeric.choices import Choices, fit_choices
 from purport.text.language import load_language
 from purport.text.wordings import other_wordings
 
@@ -68,8 +68,8 @@ def relatives(name: str, words: list[str], rng: Random) -> list[str]:
     return [other for other in found if other.removeprefix("The ") != name.removeprefix("The ")]
 
 
-def choices_of(speech: list[dict]) -> list[Choice]:
-    choices, rng = [], Random(0)
+def choices_of(speech: list[dict]) -> Choices:
+    choices, weights, rng = [], [], Random(0)
     for kind, names in make_names(CATALOG_SIZE).items():
         words = " ".join(names[:5000]).split()
         spoken = [
@@ -92,8 +92,9 @@ def choices_of(speech: list[dict]) -> list[Choice]:
                     ):
                         spans, features = map(np.concatenate, zip(rivals, added, strict=True))
                         describe_rivalry(spans, features, len(others))
-                        choices.append(Choice(features, spans[:, 0] == 0, share / len(SIZES) / (1 + rank)))
-    return choices
+                        choices.append((features, spans[:, 0] == 0))
+                        weights += [share / len(SIZES) / (1 + rank)] * bool(len(spans))
+    return Choices.among(choices)._replace(weights=np.array(weights))
 
 
 def main(path: Path) -> None:

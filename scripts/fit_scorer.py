@@ -16,6 +16,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from purport.catalog.layers import Catalogs, Layer
+from purport.data.catalogs import read_catalog
 from purport.data.records import FROM_CALLER
 from purport.deciding.evidence import SIGNS, Sign
 from purport.deciding.scorer import BUILT_IN, CHOICE, DIRECT, FORM, HEADS, HIDDEN, SCOPE, SLOTS, Scorer
@@ -24,27 +25,19 @@ from purport.engine.decoding.layout import NO_HINTS, TRACED_CLASS
 from purport.engine.encoded import EncodingDecoder
 from purport.engine.parser import Parser
 from purport.engine.request import Request
-from purport.languages.phrases import written_out
 from purport.numeric.arrays import frozen
 from purport.numeric.lanes import WIDTH
-from purport.text.marks import CUES
 from purport.training import train_project
 from purport.training.fillers import Fillers
-from purport.training.near_misses import KINDS, NearMisses, any_form
-from purport.training.pieces import Piece, assembled, pieces_of
+from purport.training.probes import probes
 
 from .scorer_network import fit_head
-from .scorer_projects import FAMILIES, Labelled, drawn, projects_of
+from .scorer_projects import FAMILIES, Labelled, drawn, projects_of, with_titles
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What a request counts for. Together they say how common strays and near misses are taken to be.
-WRITTEN, STRAY, GENERATED, DRAWN = 7.0, 1.2, 0.5, 1.0
+WRITTEN, STRAY, GENERATED, DRAWN = 7.0, 1.2, 0.7, 2.0
 _SMALL = 15  # intents
-_ANY_INTENT = (
-    "prohibition",
-    "retraction",
-    "exclusion",
-)  # other near misses may be fair ways to ask a question
 
 
 class Rows(NamedTuple):
@@ -78,48 +71,6 @@ def has_slots(request, slots, fixed=()):
     return same and all(value == "*" or plain(value) in found[name] for name, value in wanted.items())
 
 
-def near_misses(project, model, count):
-    """Turn the project's own examples into forms that their intent's examples lack."""
-    examples, language = [example for example in model.examples() if example.intent], model.language_file
-    fillers = Fillers(examples, project.slots, {}, language, 0)
-    maker, classes = (
-        NearMisses(language, fillers),
-        {(c.intent, c.fixed): n for n, c in enumerate(model.classes)},
-    )
-    habits = model.core.habits
-    for _ in range(count):
-        example, kind = fillers.random.choice(examples), fillers.random.choice(KINDS[:-1])
-        number = classes[example.intent, example.fixed]
-        commands = habits.traits[number, [Sign.HAS_TARGETS, Sign.HAS_AMOUNTS, Sign.TEMPLATED]].any()
-        fits = kind in _ANY_INTENT or (
-            commands and habits.traits[number, Sign.ASKING] < 0.1 and kind != "contrast"
-        )
-        if (
-            fits
-            and not habits.cues[number, CUES.index(kind)]
-            and (made := maker.of_kind(kind, pieces_of(example)))
-        ):
-            yield Labelled(assembled(example, made).text, None, {}, "generated")
-
-
-def pronouns(model, count):
-    """Put a pronoun in the place of the only target of an example, which nothing then stands for."""
-    language, random, closed = (
-        model.language_file,
-        Random(0),
-        {slot.key for slot in model.slots if slot.closed},
-    )
-    determiners, said = set(written_out(language.words.determiners)), {e.text for e in model.examples()}
-    examples = [e for e in model.examples() if len(e.slots) == 1 and e.slots[0].slot in closed]
-    for example in random.sample(examples, min(count, len(examples)) if language.words.pronouns else 0):
-        pieces = [p for p in pieces_of(example) if p.text not in determiners]
-        made = assembled(
-            example, [Piece(any_form(language.words.pronouns[:2], random)) if p.slot else p for p in pieces]
-        )
-        if made.text not in said:
-            yield Labelled(made.text, None, {}, "generated")
-
-
 def _fit_of(known, request):
     """Return how many of the request's labels a class accounts for, or 0 if it contradicts one."""
     said = [
@@ -131,17 +82,25 @@ def _fit_of(known, request):
     )
 
 
-def rows_of(project, requests, encoder, weight, number):
+def rows_of(project, requests, encoder, weight, number, titles=()):
     with patch("purport.training.fitting.refined", lambda scorer, _: scorer):
         model = train_project(project, encoder=encoder).model
     decoder = None
     if encoder:
         model = replace(model, core=model.encoded.core)
         decoder = EncodingDecoder(model, model.encoded.projections, encoder)
+    examples = [example for example in model.examples() if example.intent]
+    made = probes(
+        model,
+        examples,
+        Fillers(examples, project.slots, {}, model.language_file, 1),
+        len(requests) * (3 if weight > 1 else 1),
+    )
     requests = [
         *requests,
-        *near_misses(project, model, len(requests) // 2),
-        *pronouns(model, len(requests) // 12),
+        *(Labelled(example.text, None, {}, "generated") for example in made),
+        *(Labelled(text, None, {}, "stray") for text in project.negatives),
+        *with_titles(model, titles, 60 if titles else 0),
         *drawn(project, min(len(project.templates) + 10, 800)),
     ]
     asked = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, 0.5, traced=True)
@@ -154,7 +113,9 @@ def rows_of(project, requests, encoder, weight, number):
         rivals = frame.traces[:, TRACED_CLASS].astype(int).tolist()
         fits = [_fit_of(model.classes[rival], request) if rival >= 0 else 0 for rival in rivals]
         right = [at == np.argmax(fits) and fit > 0 for at, fit in enumerate(fits)]
-        share = {"generated": GENERATED, "drawn": DRAWN, "stray": weight * strays}.get(request.kind, weight)
+        share = {"generated": weight**0.5 * GENERATED, "drawn": DRAWN, "stray": weight * strays}.get(
+            request.kind, weight
+        )
         slots_right = has_slots(request, frame.slots, model.classes[frame.number].fixed)
         wanted = request.intent is not None
         rows.append(
@@ -176,8 +137,10 @@ def rows_of(project, requests, encoder, weight, number):
 def gather(family, data, encoder=None):
     """Return the evidence on a family's requests. The encoder knows English alone."""
     weight, random = WRITTEN if family not in FAMILIES else 1.0, Random(0)
+    songs = read_catalog(data / "catalogs" / "billboard_songs.tsv.gz", "song").names if weight > 1 else []
+    titles = [name.lower() for name in songs if name.replace(" ", "").isalpha()]
     return joined(
-        rows_of(project, requests, encoder, weight, number)
+        rows_of(project, requests, encoder, weight, number, titles)
         for number, (project, requests) in enumerate(projects_of(family, data))
         if not encoder or (project.language == "en" and (family == "assistants" or random.random() < 0.6))
     )
@@ -187,7 +150,7 @@ def fit(rows):
     every = np.arange(len(rows.winners))
     won, right = rows.traces[every, rows.winners, :SIGNS], rows.right[every, rows.winners]
     stray = rows.kinds == "stray"
-    lacking = (rows.kinds == "missing") & (won[:, Sign.USUAL_SLOT] > 0.9)
+    lacking = (rows.kinds == "missing") & (won[:, Sign.NEEDED_SLOT] > 0)
     judged = rows.wanted | ~rows.ruled_out  # a hard rule refuses the others, whatever the scorer says
 
     def alone(chosen, good, free=()):

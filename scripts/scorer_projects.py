@@ -15,6 +15,8 @@ from purport.data.catalogs import catalog_of
 from purport.data.projects.sources import read_examples, read_project
 from purport.data.records import Entry, Project, SlotSpec
 from purport.data.tables import read_table
+from purport.deciding.habits import TITLES
+from purport.training.pieces import assembled, pieces_of
 from purport.training.templates import sample_templates
 
 # A family's sets share their sentences or their writers. Each has its file, its language and its draws.
@@ -81,6 +83,19 @@ def drawn(project, count):
     ]
 
 
+def with_titles(model, titles, count):
+    """Return the project's own examples with real titles that its lists lack."""
+    slots, random, made = {slot.key for slot in model.slots if slot.kind == TITLES}, Random(0), []
+    examples = [e for e in model.examples() if any(span.slot in slots for span in e.slots) and not e.fixed]
+    for example in random.choices(examples, k=count if examples and model.language == "en" else 0):
+        pieces = [
+            p._replace(text=random.choice(titles)) if p.slot in slots else p for p in pieces_of(example)
+        ]
+        if not any(span.unlisted for span in example.slots) and sum(p.slot in slots for p in pieces) == 1:
+            made.append(labelled(assembled(example, pieces))._replace(kind="drawn"))
+    return made
+
+
 def by_intent(examples):
     groups = defaultdict(list)
     for example in examples:
@@ -104,7 +119,10 @@ def draw(groups, language, intents, size, random):
     requests += [
         Labelled(e.text, None, {}, "stray") for e in random.sample(others, min(len(requests), len(others)))
     ]
-    return Project(language, examples, _catalogs(groups, examples, random)), requests
+    listed = random.sample(others, min(random.choice((0, 0, 0, 0, 3, 20)), len(others)))
+    return Project(
+        language, examples, _catalogs(groups, examples, random), [e.text for e in listed]
+    ), requests
 
 
 def _catalogs(groups, examples, random):
@@ -136,5 +154,5 @@ def projects_of(family, data):
         for _ in range(draws):
             code = "und" if random.random() < UNKNOWN_LANGUAGE else language
             yield draw(groups, code, random.choice(INTENTS), random.choice(EXAMPLES), random)
-        for size in (10, 80) if draws > 10 else ():
+        for size in (10, 80, 1500) if draws > 10 else ():
             yield draw(groups, language, len(groups) * 7 // 8, size, random)

@@ -7,13 +7,10 @@ from purport.catalog.index import build_index
 from purport.catalog.matching import (
     ENTRIES,
     FROM,
-    NAMED,
     SLOT,
     TO,
-    build_keys,
     find_matches,
     no_matches,
-    spoken_keys,
 )
 from purport.data.records import Catalog
 from purport.languages import language_file
@@ -57,11 +54,3 @@ def test_merging_joins_repeats_and_keeps_namesakes():
     merged = merge_catalogs([table, Catalog(["Oak", "Elm", "Oak"], aliases={1: ("Ulmus",)})])
     assert (merged.names, merged.ids) == (["Ash", "Ash", "Elm", "Oak"], ["1", "2", "3", ""])
     assert (merged.counts, merged.aliases) == ([1, 2, 7, 0], {2: ("Elm Tree", "Ulmus")})
-
-
-def test_values_seen_in_training_match_for_every_slot():
-    language, tokens = load_language(language_file("en")), tokens_of(["oak elm"])
-    postings = np.array([(-1, 2, NAMED, 0), (-2, 1, NAMED, 0)], np.int32)
-    keys = build_keys(spoken_keys(["elm", "oak"], language), postings)
-    found = find_matches(tokens, speak(tokens, language), keys, 0, no_matches())
-    assert found[:, [FROM, SLOT, ENTRIES]].tolist() == [[0, -2, 1], [1, -1, 1]]

@@ -2,7 +2,6 @@ import random
 
 import numpy as np
 import pytest
-from purport.training.choices import Choice, fit_choices
 from rapidfuzz.distance import Levenshtein
 
 from purport import storage
@@ -11,6 +10,7 @@ from purport.catalog.sounds.index import SoundIndex, build_sounds
 from purport.catalog.sounds.ranker import FEATURES, built_in, describe_rivalry, find_alikes
 from purport.catalog.sounds.rules import phonetics, pronounce, say
 from purport.languages import language_file
+from purport.numeric.choices import Choices, fit_choices
 from purport.numeric.kernels import kernel
 from purport.text.language import load_language
 
@@ -146,5 +146,7 @@ def test_fitting_recovers_the_coefficients_that_made_the_data():
     choices = []
     for features in rng.normal(size=(4000, 3, 3)).astype(np.float32):
         odds = np.exp([*features @ true, 0])
-        choices.append(Choice(features, np.arange(3) == rng.choice(4, p=odds / odds.sum()), 1))
-    assert fit_choices(choices, np.zeros(3, np.float32), 0.1, or_none=True) == pytest.approx(true, abs=0.15)
+        choices.append((features, np.arange(3) == rng.choice(4, p=odds / odds.sum())))
+    assert fit_choices(Choices.among(choices), np.zeros(3, np.float32), 0.1, or_none=True) == pytest.approx(
+        true, abs=0.15
+    )

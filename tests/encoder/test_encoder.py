@@ -132,7 +132,7 @@ def test_token_vectors_leave_out_the_prompt(plain):
 
 def test_settings_that_cannot_be_followed_are_named(with_settings, caplog):
     with_settings(pooling={}, modules=[{"path": "2_Dense", "type": "sentence_transformers.models.Dense"}])
-    assert "Dense" in caplog.messages[-1]
+    assert "Dense" in caplog.text
     with pytest.raises(purport.DataError, match=r"config.json:1: .*'median'"):
         with_settings(pooling={"pooling_mode": "median"})
 

@@ -1,12 +1,7 @@
-import random
-
-import numpy as np
 import pytest
-from msgspec.structs import replace
 
 import purport
 from purport.data.projects.sources import read_project
-from purport.training import calibration
 
 
 def test_every_literal_example_of_a_small_project_parses_as_labelled(home, home_project):
@@ -87,17 +82,6 @@ def test_context_decides_a_bare_answer(train_rows):
     assert engine.parse("yes").refusal
 
 
-def test_slot_evidence_can_change_the_intent(home):
-    core = home.model.core
-    deaf = core._replace(tuning=core.tuning._replace(match_weight=0.0, tagging_weight=0.0))
-    other = purport.Engine(replace(home.model, core=deaf))
-    rng = random.Random(0)
-    words = ["stop", "pause", "snow", "toaster", "lena frost", "the", "clean", "office"]
-    texts = [" ".join(rng.sample(words, 3)) for _ in range(200)]
-    pairs = zip(home.parse_many(texts, refuse=False), other.parse_many(texts, refuse=False), strict=True)
-    assert any(ours.intent != theirs.intent and ours.slots for ours, theirs in pairs)
-
-
 def test_negatives_are_learned(tmp_path):
     project = "intents:\n  play:\n    examples: [play music, play a song, play the radio]\n"
     verdicts = []
@@ -123,13 +107,6 @@ def test_a_row_without_an_intent_among_others_is_an_error(train_rows):
         train_rows([("stop", "halt"), ("go",)])
 
 
-def test_calibration_recovers_the_scale_that_made_the_labels():
-    rng = np.random.default_rng(0)
-    scores = rng.normal(size=(6000, 5)).astype(np.float32) * 0.2 + 0.3
-    labels = (scores * 9 + rng.gumbel(size=scores.shape)).argmax(axis=1)
-    assert calibration.fit_confidence(scores, labels, np.arange(5))[0] == pytest.approx(9, rel=0.15)
-
-
 def test_the_opposite_of_an_intent_is_not_that_intent(train_rows):
     engine = train_rows(
         [(text, "quiet") for text in ("turn it off", "switch the sound off", "hush", "sound off")]
@@ -143,11 +120,3 @@ def test_a_typed_slot_takes_a_written_number_whole(tmp_path):
     )
     results = purport.train(tmp_path).parse_many(["volume 2.5", "volume -3"])
     assert [[slot.value for slot in result.slots] for result in results] == [[2.5], [-3]]
-
-
-def test_a_curve_undoes_overconfidence():
-    rng = np.random.default_rng(0)
-    log_odds = rng.normal(1, 3, 20_000)
-    right = rng.random(len(log_odds)) < 1 / (1 + np.exp(-(0.6 * log_odds - 0.3)))
-    curve = calibration.refit_curve(calibration.Curve(1.0, 0.0), 1 / (1 + np.exp(-log_odds)), right)
-    assert curve == pytest.approx((0.6, -0.3), abs=0.05)

@@ -245,7 +245,7 @@ def test_the_command_writes_every_entry_and_shows_the_junk(files, given):
 )
 def test_seeds_are_told_from_labelled_examples(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    _, [example] = _read_seeds(tmp_path / name, None)
+    _, [example] = _read_seeds(tmp_path / name, None, "en")
     assert [example.text[span.start : span.end] for span in example.slots] == ["Paper Kite"]
 
 

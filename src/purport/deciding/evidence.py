@@ -38,6 +38,8 @@ class Sign(IntEnum):
     WORDS = auto()  # it has only slots and polite words
     PRONOUN = auto()  # or a pronoun, where the class never has it
     USUAL_SLOT = auto()
+    NEEDED_SLOT = auto()  # one that all the examples have
+    LIKE_NEGATIVE = auto()  # it is more like one of the project's negatives than like the examples
     USUAL_ALL = auto()  # the class's wordings say "all"
     # Doubts about the slots
     UNLISTED = auto()  # spans that their catalogs lack
@@ -71,6 +73,7 @@ class Sign(IntEnum):
 
     # What kind of request, class and project this is
     LENGTH = CUES + CUE_COUNT  # type: ignore[operator]
+    TITLE = auto()  # it has one that no list confirms
     TARGETS_NAMED = auto()
     CLASSES = auto()
     SIBLINGS = auto()  # the classes of its intent
@@ -81,6 +84,7 @@ class Sign(IntEnum):
     HAS_AMOUNTS = auto()
     ACTING = auto()  # the share of the examples that name an action
     ASKING = auto()  # and of those that are questions or statements
+    WORDINESS = auto()  # how long they are
     COHESION = auto()  # how like each other they are
     HAS_VECTORS = auto()
 

@@ -11,11 +11,12 @@ from ..numeric.arrays import Bools, Bytes, Floats, Ints, Longs, frozen, offsets_
 from ..numeric.kernels import kernel
 from ..text.hashing import make_table
 from ..text.lexicon import Lexicon
-from ..text.marks import ACTS, CUE_COUNT, FIRST_ACT, MOST_ACTS, cue_bit
+from ..text.marks import ACTS, CUE_COUNT, DETERMINER, FIRST_ACT, MOST_ACTS, cue_bit
 from ..text.meanings import UNIT, quantized
 from .evidence import SIGNS, Sign
 from .habits import (
     ANNOUNCING,
+    ARTICLED,
     CLOSED,
     KNOWN,
     MOST_WORDS,
@@ -57,7 +58,7 @@ class HabitLearner:
         np.bitwise_or.at(self._marks, self._texts, self._outline.marks)
 
     def learn(self, weights: Floats) -> Habits:
-        """Each example counts by its weight, and not at all if that is 0."""
+        """Each example counts by its weight, and not at all if that is 0. One of class -1 is a negative."""
         sample, count = self._sample, len(self._intents)
         classes = np.where(weights > 0, sample.classes, -1)
         members, tokens = _groups(classes, count), _groups(classes[self._texts], count)
@@ -70,12 +71,17 @@ class HabitLearner:
         chosen = np.concatenate(words)
         marked = np.array([shares[own] @ (self._marks[own, None] >> np.arange(64) & 1) for own in members])
         slots = self._slot_shares(classes, shares)
-        by_words = self._likeness(self._outline.sentences, members, shares)
+        negatives = np.flatnonzero((weights > 0) & (sample.classes < 0))
+        by_words = self._likeness(self._outline.sentences, [*members, negatives], shares)
 
         traits = np.zeros((count, SIGNS), np.float32)
-        traits[:, Sign.CLASSES], traits[:, Sign.EXAMPLES] = np.log(count) / 4, np.log1p(totals) / 4
+        traits[:, Sign.CLASSES], traits[:, Sign.EXAMPLES] = (
+            np.log(count) / 4,
+            np.log1p(totals.clip(max=100)) / 4,
+        )
         traits[:, Sign.SIBLINGS] = np.log(np.bincount(self._intents))[self._intents] / 3
         for sign, rows in (
+            (Sign.WORDINESS, np.log1p(np.diff(sample.heard.tokens.first)) / 2),
             (Sign.TEMPLATED, sample.templated),
             (Sign.ACTING, self._marks & ACTS != 0),
             (Sign.ASKING, self._marks & _SPEAKING != 0),
@@ -86,11 +92,14 @@ class HabitLearner:
         np.maximum.at(kinds, (self._intents[:, None], self._kinds), slots[..., 0] > 0)
         traits[:, Sign.HAS_SLOTS] = slots[..., 0].max(axis=1, initial=0)
         traits[:, Sign.HAS_TARGETS], traits[:, Sign.HAS_AMOUNTS] = kinds[self._intents][:, [CLOSED, TYPED]].T
-        traits[:, Sign.COHESION] = [_cohesion(by_words.vectors[a:b]) for a, b in pairwise(by_words.starts)]
+        traits[:, Sign.COHESION] = [
+            _cohesion(by_words.vectors[a:b]) for a, b in pairwise(by_words.starts[:-1])
+        ]
         traits[:, Sign.HAS_VECTORS] = self._outline.sentences.shape[1] > 0
         traits[:, Sign.USUAL_ALL] = marked[:, cue_bit("everything").bit_length() - 1] ** 2
 
-        keys, values = zip(*self._entries(classes, [places for places, _ in said]), strict=True)
+        refused = self._outline.sayings[negatives], 0 * negatives
+        keys, values = zip(refused, *self._entries(classes, [places for places, _ in said]), strict=True)
         return frozen(
             Habits(
                 make_table(np.concatenate(keys), np.concatenate(values)),
@@ -185,6 +194,10 @@ class HabitLearner:
         yield distinct, np.zeros(len(distinct), np.int64)
 
         begins = used[tags[used] > 0]
+        articled = begins[(outline.marks[begins - 1] & DETERMINER != 0) & (tags[begins - 1] == 0)]
+        distinct = np.unique(_keys(ARTICLED, owners[articled], tags[articled].astype(np.int64) // 2))
+        yield distinct, np.zeros(len(distinct), np.int64)
+
         begins = begins[self._kinds[tags[begins] // 2] == CLOSED]
         places = self._intents[owners[begins]].astype(np.int64) * len(self._kinds) + tags[begins] // 2
         distinct = np.unique(_keys(ANNOUNCING, places, outline.leads[begins]))

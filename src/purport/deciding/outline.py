@@ -10,12 +10,13 @@ from ..numeric.kernels import kernel, leaf
 from ..text.characters import DIGIT
 from ..text.hashing import key_of, mix
 from ..text.lexicon import Lexicon
-from ..text.marks import DETERMINER, NEUTRAL, POLITE, SLOT_KEY, mark_words
+from ..text.marks import ACTS, DETERMINER, NEUTRAL, POLITE, SLOT_KEY, mark_words
 from ..text.meanings import add_meaning, normalize
 from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, WORD
 from .habits import EDGE, STEM_LETTERS
 
 _NUMBER = 2  # the key of all digits
+_ACT_WEIGHT = 0.75  # at least, as "on" tells as much as "off"
 _NEUTRAL_WEIGHT = 0.2  # not 0, as a greeting has no other words
 
 
@@ -31,13 +32,14 @@ class Outline(NamedTuple):
     pairs: Longs  # the lead and the key together
     sentences: Floats
     endings: Longs  # the pair of the last key and the end
+    sayings: Longs  # the key of all its words, in slots or not
     wordings: Longs  # the key of all that is not a determiner or polite
 
 
 @kernel
 def make_outline(heard: Utterances) -> Outline:
     tokens, texts = len(heard.tokens.rows), len(heard.gloss.sentences)
-    keys, ends = np.empty((5, tokens), np.int64), np.empty((2, texts), np.int64)
+    keys, ends = np.empty((5, tokens), np.int64), np.empty((3, texts), np.int64)
     return Outline(
         np.zeros(tokens, np.int32),
         keys[0],
@@ -49,6 +51,7 @@ def make_outline(heard: Utterances) -> Outline:
         np.empty((texts, heard.gloss.sentences.shape[1]), np.float32),
         ends[0],
         ends[1],
+        ends[2],
     )
 
 
@@ -72,7 +75,7 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
     mark_words(lexicon.phrases, rows[first:end], tags[first:end], gloss.marks[first:end], marks[first:end])
     for at in range(len(sentence)):
         sentence[at] = 0
-    lead = wording = EDGE
+    lead = wording = saying = EDGE
     for token in range(first, end):
         key = (
             SLOT_KEY + 8 * tags[token]
@@ -81,14 +84,13 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
             if rows[token, KIND] == DIGIT
             else rows[token, WORD]
         )
-        low = rows[token, FIRST_LETTER]
+        low, saying = rows[token, FIRST_LETTER], mix(saying, rows[token, WORD])
         outline.keys[token], outline.leads[token], outline.pairs[token] = key, lead, mix(lead, key)
         outline.stems[token] = key_of(
             0, heard.tokens.letters, low, min(low + STEM_LETTERS, rows[token, END_LETTER])
         )
-        weight = (
-            0 if tags[token] else gloss.weights[token] * (_NEUTRAL_WEIGHT if marks[token] & NEUTRAL else 1)
-        )
+        weight = max(gloss.weights[token], _ACT_WEIGHT * (marks[token] & ACTS != 0))
+        weight *= 0 if tags[token] else _NEUTRAL_WEIGHT if marks[token] & NEUTRAL else 1
         outline.weights[token] = weight
         if weight:
             add_meaning(lexicon.meanings, gloss.meanings[token], weight, sentence)
@@ -98,4 +100,5 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
         for token in range(first, end):
             wording = mix(wording, outline.keys[token])
     outline.wordings[text], outline.endings[text] = wording, mix(lead, EDGE)
+    outline.sayings[text] = saying
     normalize(sentence)

@@ -27,7 +27,7 @@ BUILT_IN = Path(__file__).with_name("scorers.npz")
 
 _DOUBT_OF = np.full(SIGNS, -1)  # the doubt that a sign raises, if it has a name
 _DOUBT_OF[Sign.STRANGEST : Sign.CUES] = Doubt.WORDS
-_DOUBT_OF[[Sign.USUAL_SLOT, Sign.USUAL_ALL, Sign.FOR_TARGET]] = Doubt.MISSING, Doubt.ALL, Doubt.TARGET
+_DOUBT_OF[[Sign.NEEDED_SLOT, Sign.USUAL_ALL, Sign.FOR_TARGET]] = Doubt.MISSING, Doubt.ALL, Doubt.TARGET
 _DOUBT_OF[[Sign.ENDING_ACT, Sign.OPPOSITE_ACT, Sign.BOTH_ACTS]] = Doubt.OPPOSITE
 _DOUBT_OF[Sign.CUES : Sign.LENGTH] = Doubt.CUES + np.arange(CUE_COUNT)
 EVERY_DOUBT = DOUBTS
@@ -112,5 +112,7 @@ def costliest(scorer: Scorer, signs: Floats, room: Floats, heads: Floats, choice
         if raised >> other & 1:
             log_odds(scorer, signs, room, heads, other)
             share = probability(heads[SCOPE]) * probability(heads[FORM]) * probability(heads[SLOTS]) / without
+            # Where a phrase alone is ground enough, it says more than that some word is unknown.
+            share *= 0.1 if other >= Doubt.OPPOSITE.value and share < THRESHOLD else 1
             doubt, kept = (other, share) if share < kept else (doubt, kept)
     return doubt

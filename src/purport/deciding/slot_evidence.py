@@ -10,13 +10,13 @@ from ..text.hashing import Table, find
 from ..text.marks import CUES, NEUTRAL, cue_bit
 from ..text.tokens import KIND, WORD
 from .evidence import DOUBT_SLOT, Doubt, Sign
-from .habits import CLOSED, EDGE, KNOWN, LISTED, PAIR, TYPED, Habits, announces, habit_key
+from .habits import CLOSED, EDGE, KNOWN, LISTED, PAIR, TITLES, TYPED, Habits, announces, habit_key
 from .outline import Outline, is_idle
 from .word_evidence import Case, point_at, raise_to
 
-STRANGE = 0.5  # from here on, a word may well be a name
+_NAME_LIKE, _SURELY_NEW = 0.5, 0.75  # how strange a word is
 _OVERRULING = cue_bit("retraction") | cue_bit("exclusion") | cue_bit("prohibition")
-_CHANGE, _CONTRAST = CUES.index("change"), CUES.index("contrast")
+_CHANGE = CUES.index("change")
 
 
 @leaf
@@ -38,12 +38,16 @@ def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline,
         for earlier in range(at):
             if tagged[earlier, TAGGED_SLOT] == slot:
                 signs[Sign.REPEATED_SLOT.value] = max(1 - 20 * habits.slots[case.number, slot, 1], 0)
-        confirmed, holds_name = _listing(heard, case.text, slot, start, end)
+        confirmed, holds_name = listing(heard, case.text, slot, start, end)
         if confirmed or kind == TYPED:
             signs[Sign.LISTED.value] = min(signs[Sign.LISTED.value] + 0.5, 1)
         else:
             raise_to(signs, Sign.UNLISTED.value, kind >= LISTED)
-            raise_to(signs, Sign.HOLDS_NAME.value, holds_name)
+            raise_to(
+                signs,
+                Sign.TITLE.value if kind == TITLES else Sign.HOLDS_NAME.value,
+                holds_name or kind == TITLES,
+            )
             _weigh_free_words(case, habits, heard, start, end)
         beside = Sign.BESIDE_TARGET.value if kind == CLOSED else Sign.BESIDE_NAME.value
         if (
@@ -52,21 +56,27 @@ def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline,
             raise_to(signs, beside, case.strangeness[start - 1])
         if end < heard.tokens.first[case.text + 1]:
             raise_to(signs, beside, case.strangeness[end])
-            if kind <= LISTED and not outline.tags[end] and not outline.marks[end]:
+            if kind < TYPED and not outline.tags[end] and not outline.marks[end]:
                 usual = find(habits.table, habit_key(PAIR, case.number, outline.pairs[end])) >= 0
                 raise_to(signs, Sign.TRAILING.value, not usual)
     signs[Sign.WEAKEST_SPAN.value] = weakest
     signs[Sign.CUES.value + _CHANGE] *= has_amount
 
-    start = end = 0
-    for token in range(heard.tokens.first[case.text], heard.tokens.first[case.text + 1]):
-        if outline.marks[token] >> _CONTRAST & 1 and end in (0, token):
-            start, end = start if end else token, token + 1
-    point_at(case, Doubt.CUES.value + _CONTRAST, start, end)
+
+@leaf
+def is_announced(
+    habits: Habits, outline: Outline, heard: Utterances, number: int, place: tuple[int, int, int]
+) -> bool:
+    """Tell whether a span stands where the class has a closed slot, and is not just the class's own words."""
+    slot, start, end = place
+    own = True
+    for token in range(start, end if habits.slot_kinds[slot] == CLOSED else start):
+        own &= find(habits.table, habit_key(KNOWN, number, heard.tokens.rows[token, WORD])) >= 0
+    return not own and announces(habits, number, outline.leads[start], slot)
 
 
 @leaf
-def _listing(heard: Utterances, text: int, slot: int, start: int, end: int) -> tuple[bool, bool]:
+def listing(heard: Utterances, text: int, slot: int, start: int, end: int) -> tuple[bool, bool]:
     """Tell whether the span is one of the slot's names or labelled values, and whether it holds a name."""
     matches, holds = heard.matches, False
     for match in range(heard.first_match[text], heard.first_match[text + 1]):
@@ -79,13 +89,14 @@ def _listing(heard: Utterances, text: int, slot: int, start: int, end: int) -> t
 
 @leaf
 def _weigh_free_words(case: Case, habits: Habits, heard: Utterances, start: int, end: int) -> None:
-    signs, own = case.signs, 0
+    signs, own, total = case.signs, 0.0, 0.0
     for token in range(start, end):
         marks, word = heard.gloss.marks[token], heard.tokens.rows[token, WORD]
-        own += marks & NEUTRAL != 0 or find(habits.table, habit_key(KNOWN, case.number, word)) >= 0
+        usual = marks & NEUTRAL != 0 or find(habits.table, habit_key(KNOWN, case.number, word)) >= 0
+        own, total = own + usual * heard.gloss.weights[token], total + heard.gloss.weights[token]
         if marks & _OVERRULING:
             signs[Sign.HOLDS_CUE.value] = 1
-    raise_to(signs, Sign.HOLDS_WORDING.value, own / (end - start))
+    raise_to(signs, Sign.HOLDS_WORDING.value, own / total)
     signs[Sign.FREE_WORDS.value] = min(signs[Sign.FREE_WORDS.value] + (end - start) / 6, 1.5)
 
 
@@ -99,8 +110,9 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
         lacking = share > 0.5 or closed
         for token in range(first, end if lacking else first):
             lacking &= outline.tags[token] != 2 * slot + 1
-        if lacking and share**8 > signs[Sign.USUAL_SLOT.value]:
-            signs[Sign.USUAL_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = share**8, slot
+        raise_to(signs, Sign.USUAL_SLOT.value, lacking * share**3)
+        if lacking and share > 0.999:
+            signs[Sign.NEEDED_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = 1, slot
         for token in range(first, end if lacking and closed else first):
             strange, lead = case.strangeness[token], outline.leads[token]
             if (
@@ -109,7 +121,7 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
                 and announces(habits, case.number, lead, slot)
             ):
                 stop = token + 1
-                while stop < end and case.strangeness[stop] > STRANGE and not is_idle(outline.marks[stop]):
+                while stop < end and case.strangeness[stop] > _NAME_LIKE and not is_idle(outline.marks[stop]):
                     stop += 1
                 signs[Sign.FOR_TARGET.value], case.places[Doubt.TARGET.value, DOUBT_SLOT] = strange, slot
                 point_at(case, Doubt.TARGET.value, token, stop)
@@ -133,6 +145,18 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
                     1 if habits.slot_kinds[matches[match, SLOT]] == CLOSED else 0.4,
                 )
         raise_to(signs, Sign.DROPPED_NAME.value, least)
+
+
+@leaf
+def stated_target(signs: Floats, spans: int) -> int:
+    """Return the doubt about words that seem to name a target, in a reading that has none. Or return -1."""
+    if signs[Sign.TARGETS_NAMED.value] or not signs[Sign.HAS_TARGETS.value]:
+        return -1
+    if signs[Sign.FOR_TARGET.value] > _NAME_LIKE:
+        return Doubt.TARGET.value
+    # The command is complete without the word, so it is not the verb.
+    complete = signs[Sign.SAME_ACT.value] and signs[Sign.RECALLED.value] > 0.85
+    return Doubt.WORDS.value if spans == 0 and complete and signs[Sign.STRANGEST.value] > _SURELY_NEW else -1
 
 
 @leaf

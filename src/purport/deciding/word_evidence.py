@@ -9,7 +9,7 @@ from ..numeric.arrays import Floats, Longs
 from ..numeric.kernels import leaf
 from ..text.hashing import find, mix
 from ..text.lexicon import Lexicon
-from ..text.marks import ACTS, CUE_COUNT, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
+from ..text.marks import ACTS, CUE_COUNT, CUES, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
 from ..text.meanings import UNIT, Meanings, cosine
 from .evidence import DOUBT_FROM, DOUBT_TO, Doubt, Sign
 from .habits import (
@@ -30,8 +30,9 @@ from .outline import Outline, is_idle
 
 _UNRELATED, _SYNONYM = 0.2, 0.8  # cosines
 _NEARLY = 0.85  # how well another form of a word, or a rare way to name the class's action, stands for it
+_SAME_ACT = 0.9
 _CUES = (1 << CUE_COUNT) - 1
-_EVERYTHING = cue_bit("everything")
+_EVERYTHING, _STATEMENT = cue_bit("everything"), CUES.index("statement")
 
 
 class Case(NamedTuple):
@@ -66,9 +67,8 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
             weight *= mark & NEUTRAL == 0
             if mark & PRONOUN and cover < 1 and (not mark & DETERMINER or token == last):
                 signs[Sign.PRONOUN.value] = 1
-            for cue in range(
-                CUE_COUNT if mark & _CUES else 0
-            ):  # one that the class lacks is evidence of its own
+            # A cue that the class lacks is evidence of its own.
+            for cue in range(CUE_COUNT if mark & _CUES else 0):
                 weight *= habits.cues[number, cue] if mark >> cue & 1 else 1
             strange = weight * (1 - cover)
             raise_to(signs, Sign.NEW_WORD.value, weight * (cover < _NEARLY))
@@ -96,14 +96,31 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
     centre, nearest = compare(habits.by_words, number, outline.sentences[case.text])
     signs[Sign.CENTRE.value], signs[Sign.NEAREST.value] = centre, nearest
     signs[Sign.USUAL_ALL.value] *= marks & _EVERYTHING == 0
-    _weigh_recall(case, habits, marks)
+    negative = compare(habits.by_words, len(habits.intents), heard.gloss.sentences[case.text])[1]
+    signs[Sign.LIKE_NEGATIVE.value] = min(max(2 * (negative - max(nearest, 0.5)), 0), 1)
+    if find(habits.table, outline.sayings[case.text]) >= 0:
+        signs[Sign.LIKE_NEGATIVE.value] = 1.5
+    nearest_acts = _weigh_recall(case, habits, marks)
     signs[Sign.REPLACING.value] = min(2 * (1 - signs[Sign.RECALLED.value]), signs[Sign.NEW_WORD.value])
     if find(habits.table, habit_key(WORDING, number, outline.wordings[case.text])) >= 0:
         signs[Sign.KNOWN_WORDING.value] = 1
-    else:
-        for cue in range(CUE_COUNT):
-            signs[Sign.CUES.value + cue] = (marks >> cue & 1) * (1 - habits.cues[number, cue])
-    _weigh_acts(case, habits, lexicon, heard, outline, marks & ACTS)
+    elif marks & _CUES:
+        _weigh_cues(case, habits, heard, outline, marks)
+    _weigh_acts(case, habits, lexicon, heard, outline, (marks & ACTS, nearest_acts))
+
+
+@leaf
+def _weigh_cues(case: Case, habits: Habits, heard: Utterances, outline: Outline, marks: int) -> None:
+    first, last = heard.tokens.first[case.text], heard.tokens.first[case.text + 1]
+    for cue in range(CUE_COUNT):
+        case.signs[Sign.CUES.value + cue] = (marks >> cue & 1) * (1 - habits.cues[case.number, cue])
+        start = end = 0
+        for token in range(first, last if marks >> cue & 1 else first):
+            if outline.marks[token] >> cue & 1 and end in (0, token):
+                start, end = start if end else token, token + 1
+        point_at(case, Doubt.CUES.value + cue, start, end)
+    # With other new words, a statement may be about those: "it is dark, turn on the light".
+    case.signs[Sign.CUES.value + _STATEMENT] *= 1 - case.signs[Sign.STRANGEST.value] / 2
 
 
 @leaf
@@ -142,48 +159,67 @@ def _cover(case: Case, habits: Habits, meanings: Meanings, row: int, outline: Ou
 
 
 @leaf
-def _weigh_recall(case: Case, habits: Habits, marks: int) -> None:
+def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
+    """Weigh what the request has of the class's words. Return the acts of the nearest wording."""
     words, signs, number = habits.words, case.signs, case.number
     first, count = words.starts[number], words.starts[number + 1] - words.starts[number]
     for place in range(count):
         if words.acts[first + place] & marks:
-            case.recalled[place] = 1
+            case.recalled[place] = max(case.recalled[place], _SAME_ACT)
         lack = words.shares[first + place] ** 2 * words.weights[first + place] * (1 - case.recalled[place])
         raise_to(signs, Sign.USUAL_WORD.value, lack)
+    nearest = 0
     for wording in habits.wordings[habits.wording_starts[number] : habits.wording_starts[number + 1]]:
-        total = found = np.float32(0.01)
+        total, found, acts = np.float32(0.01), np.float32(0.01), 0
         for place in range(count):
-            weight = words.weights[first + place] * np.float32(wording >> place & 1)
-            total, found = total + weight, found + weight * case.recalled[place]
-        raise_to(signs, Sign.RECALLED.value, found / total * (wording != 0))
+            if wording >> place & 1:
+                weight, acts = words.weights[first + place], acts | words.acts[first + place]
+                total, found = total + weight, found + weight * case.recalled[place]
+        if wording and found / total >= signs[Sign.RECALLED.value]:
+            nearest = acts | (nearest if found / total == signs[Sign.RECALLED.value] else 0)
+            signs[Sign.RECALLED.value] = found / total
+    return nearest
 
 
 @leaf
 def _weigh_acts(
-    case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances, outline: Outline, said: int
+    case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances, outline: Outline, named: tuple[int, int]
 ) -> None:
-    signs, own = case.signs, habits.acts[case.number]
+    """`named` has the request's acts, and those of the nearest wording."""
+    signs, own, (said, nearest), ending = (
+        case.signs,
+        habits.acts[case.number],
+        named,
+        lexicon.phrases.ending[0],
+    )
     signs[Sign.SAME_ACT.value] = said & own[USUAL] != 0
     signs[Sign.USUAL_ACT.value] = signs[Sign.ACTING.value] ** 2 * (said & own[EVER] == 0)
-    if said & ~own[EVER] == 0 or signs[Sign.KNOWN_WORDING.value]:
+    if said & ~nearest == 0 or signs[Sign.KNOWN_WORDING.value]:
         return
     start = heard.tokens.first[case.text]
     for token in range(start, heard.tokens.first[case.text + 1]):
         acts = outline.marks[token] & ACTS
         start = start if token > start and acts == outline.marks[token - 1] & ACTS else token
-        if acts & own[EVER] or not acts:
+        if not acts or acts & nearest:
             continue
-        ends = acts & lexicon.phrases.ending[0] != 0 and own[EVER] & lexicon.phrases.ending[0] == 0
-        if ends:
-            signs[Sign.ENDING_ACT.value] = 1
+        others, sign = 0, Sign.OTHER_ACT.value
+        for bit in range(FIRST_ACT, 64):
+            others |= lexicon.phrases.opposed[bit] * (acts >> bit & 1)
+        lacking = others & nearest & ~said != 0  # it stands in place of its opposite
+        if acts & own[EVER]:
+            if not lacking or said & others:
+                continue
+            sign = Sign.OPPOSITE_ACT.value
+        elif acts & own[OPPOSED]:
+            sign = (
+                Sign.BOTH_ACTS.value
+                if said & others & own[USUAL] and not lacking
+                else Sign.OPPOSITE_ACT.value
+            )
+        ends = acts & ending != 0 and own[EVER] & ending == 0
+        signs[sign] = 1
+        raise_to(signs, Sign.ENDING_ACT.value, ends)
+        if ends or sign != Sign.OTHER_ACT.value:
             point_at(case, Doubt.OPPOSITE.value, start, token + 1)
-        if acts & own[OPPOSED]:
-            others = 0
-            for bit in range(FIRST_ACT, 64):
-                others |= lexicon.phrases.opposed[bit] * (acts >> bit & 1)
-            signs[Sign.BOTH_ACTS.value if said & others & own[USUAL] else Sign.OPPOSITE_ACT.value] = 1
-            point_at(case, Doubt.OPPOSITE.value, start, token + 1)
-        else:
-            signs[Sign.OTHER_ACT.value] = 1
-            if case.places[Doubt.WORDS.value, DOUBT_TO] == 0:
-                point_at(case, Doubt.WORDS.value, start, token + 1)
+        elif case.places[Doubt.WORDS.value, DOUBT_TO] == 0:
+            point_at(case, Doubt.WORDS.value, start, token + 1)

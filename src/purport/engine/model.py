@@ -10,7 +10,7 @@ from ..catalog.index import Index
 from ..catalog.sounds.ranker import built_in
 from ..data.records import Example, Value
 from ..deciding.evidence import Sign
-from ..deciding.habits import CLOSED, LISTED, OPEN, TYPED
+from ..deciding.habits import CLOSED, LISTED, OPEN, TEXT, TITLES, TYPED
 from ..encoder import EncoderFiles
 from ..languages import LanguageFile, language_file
 from ..numeric.arrays import Bytes, Floats
@@ -38,14 +38,17 @@ class SlotModel(Struct, frozen=True):
     group: str | None
     scorer: Scorer | None  # weights the entries that are added later
     leaning: Leaning = _NO_LEANING
+    loose: bool = False  # its values are titles or free text, of which training saw too few
+
+    @property
+    def kind(self) -> int:
+        if self.type or self.patterns or self.closed:
+            return CLOSED if self.closed and not self.patterns else TYPED
+        return (TITLES if self.loose else LISTED) if self.scorer else TEXT if self.loose else OPEN
 
 
 def slot_kinds(slots: Sequence[SlotModel]) -> Bytes:
-    kinds = [
-        TYPED if slot.type or slot.patterns else CLOSED if slot.closed else LISTED if slot.scorer else OPEN
-        for slot in slots
-    ]
-    return np.array(kinds, np.uint8)
+    return np.array([slot.kind for slot in slots], np.uint8)
 
 
 class IntentClass(Struct, frozen=True):

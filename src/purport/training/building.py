@@ -96,9 +96,11 @@ def train_project(
     negatives = [*map(Example, project.negatives)] if labels.domains else []
     material = Material(
         examples,
-        [*variations.of_examples(), *transcripts.variations()],
+        variations.of_examples(),
+        transcripts.variations(),
         variations.drills(),
-        [*negatives, *variations.senseless_alone()] if labels.domains else [],
+        negatives,
+        variations.senseless_alone() if labels.domains else [],
         variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else [],
     )
     seen = seen_values(examples, labels.slots, language)
@@ -112,7 +114,7 @@ def train_project(
         specs,
     )
 
-    slots = slot_models(specs, weights)
+    slots = slot_models(specs, weights, fillers.loose)
     finished = partial(
         Model,
         code,
@@ -125,7 +127,7 @@ def train_project(
         nbest_weights=built_in_weights(),
         language_additions=project.language_additions,
     )
-    recipe = Recipe(finished, slot_kinds(slots), _DETAIL[weighting], intents, seed)
+    recipe = Recipe(finished, fillers, slot_kinds(slots), _DETAIL[weighting], intents, seed)
     model, _ = Fitter(hearing, rows, recipe, None).fit(dev)
     model = transcripts.refine(model)
     if encoder:

@@ -44,7 +44,9 @@ def gather_catalogs(examples: Sequence[Example], specs: dict[str, SlotSpec]) -> 
     return {slot: catalog for slot, catalog in catalogs.items() if catalog.names}
 
 
-def slot_models(specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights]) -> list[SlotModel]:
+def slot_models(
+    specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights], loose: set[str]
+) -> list[SlotModel]:
     return [
         SlotModel(
             key=slot,
@@ -59,6 +61,7 @@ def slot_models(specs: Mapping[str, SlotSpec], weights: Mapping[str, Weights]) -
             group=spec.group,
             scorer=weights[slot].scorer if slot in weights else None,
             leaning=Leaning(spec.half, spec.direction),
+            loose=slot in loose,
         )
         for slot, spec in specs.items()
     ]

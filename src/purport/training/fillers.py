@@ -1,19 +1,21 @@
 """Makes up values for slots: other labelled ones, names from the catalogs, and names that no list has."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from random import Random
 
 import numpy as np
 
-from ..data.records import Catalog, Example, SlotSpec, outside_spans
+from ..data.records import Catalog, Example, SlotSpec, is_literal, outside_spans
 from ..languages import LanguageFile
-from ..languages.phrases import VALUE, unanchored, written_out
+from ..languages.phrases import VALUE, any_form, unanchored, written_out
 from ..numeric.arrays import Floats
 from ..text.language import common_words
 from ..values import sample_phrase
 
 _POOL = 2_000
+_PLENTY = 50  # labelled values, from which the tagger learns where such values end
+_COMMON = 4.0  # a Zipf frequency. Titles are made of such words, and people's names seldom are
 
 
 def _is_freely_typed(spec: SlotSpec) -> bool:
@@ -32,6 +34,9 @@ class Fillers:
     ) -> None:
         self.slots, self.random, self._examples, self._language = slots, Random(seed), examples, language
         self.words, self.zipfs = common_words(language.code)
+        polite = language.words
+        self._polite = set(written_out([*polite.openings, *polite.closings, *polite.fillers]))
+        self._plain = [word for word in self.words[:3000] if word not in self._polite]
         self._rare = [word for word in self.words[len(self.words) // 10 :] if word.isalpha()]
         self._values: dict[str, list[str]] = defaultdict(list)
         for example in examples:
@@ -51,13 +56,30 @@ class Fillers:
             self.names[slot] = [
                 catalog.names[row] for row in generator.choice(len(odds), _POOL, p=odds / odds.sum())
             ]
+        common = set(self.words[: int((self.zipfs >= _COMMON).sum())])
+        said = {slot: " ".join(names[:200]).lower().split() for slot, names in self.names.items()}
+        self._titles = {
+            slot for slot in said if sum(map(common.__contains__, said[slot])) > 0.4 * len(said[slot])
+        }
+        unread = {slot for slot, spec in slots.items() if not (spec.closed or spec.type or spec.patterns)}
+        self.free = unread - self.names.keys()
+        # Where a template draws a slot's words at random, they can be anything.
+        drawn = {span.slot for example in examples if not is_literal(example) for span in example.slots}
+        self.unbounded = unread & (self.short | (self.free & drawn)) if self.words else set()
+        written = Counter(span.slot for example in examples if is_literal(example) for span in example.slots)
+        self.loose = {slot for slot in self.unbounded & (self.free | self._titles) if written[slot] < _PLENTY}
+        self._acts = [
+            phrase
+            for sides in language.opposites.values()
+            for phrases in sides.values()
+            for phrase in phrases
+        ]
         prohibitions = map(unanchored, written_out(language.cues.prohibition[:1]))
-        self._negations = [form for form in prohibitions if VALUE not in form]
+        self._negations = [form for form in prohibitions if VALUE not in form][:3]
 
     def _carriers(self, slot: str) -> set[str]:
         intents = {e.intent for e in self._examples if any(span.slot == slot for span in e.slots)}
-        polite = self._language.words
-        words = set(written_out([*polite.openings, *polite.closings, *polite.fillers]))
+        words = set(self._polite)
         for example in (example for example in self._examples if example.intent in intents):
             for piece in outside_spans(example.text, ((span.start, span.end) for span in example.slots)):
                 words.update(piece.lower().split())
@@ -76,16 +98,12 @@ class Fillers:
         takes_any_name = not spec.closed and not spec.type
         if _is_freely_typed(spec) and draw < 0.7:
             return self.known(slot)
-        if slot in self.names and draw < 0.2 and self.words and takes_any_name:
+        if slot in self.names and draw < 0.1 and self.words and takes_any_name:
             return self._longer_name(slot, before=draw < 0.03)
         if slot in self.names and draw < 0.52:
             return random.choice(self.names[slot])
-        if slot in self.short and draw < 0.58 and self._negations and takes_any_name:
-            # A title, and no negation. A long catalog has such titles of its own.
-            name = random.choice([random.choice(self.names[slot]), self.unknown_word()])
-            return f"{random.choice(self._negations)} {name}"
-        if slot in self.short and draw > 0.7 and self._rare and takes_any_name:
-            return self._unlisted_title()
+        if slot in self.short and draw > 0.65 and self._rare and takes_any_name:
+            return self.unlisted(slot)
         values = self._values[slot]
         # A slot whose values seldom repeat, or that must notice a wrong one, will meet words it never saw.
         other = random.choice(values)
@@ -99,25 +117,53 @@ class Fillers:
 
     def unknown_word(self) -> str:
         """Return a word for a name that no catalog has: mostly rare, but titles have common words too."""
-        common = self.random.random() >= 0.7 and self.words[200:3000]
+        common = self.random.random() >= 0.7 and self._plain[200:3000]
         return self.random.choice(common or self._rare or self.words or ["x"])
 
-    def _unlisted_title(self) -> str:
-        """A short list lacks most of the titles that people ask for, and many are made of common words."""
-        random, length = self.random, self.random.choice((1, 2, 2, 2, 3, 3, 4))
-        if random.random() < 0.25:
-            link = f" {random.choice(self.words[:20])} {random.choice(self._determiners)} "
-            return self.unknown_word() + link + self.unknown_word()
+    def unlisted(self, slot: str) -> str:
+        """Return a name that a short list lacks, as it does most of those that people ask for."""
+        random = self.random
+        if slot in self.free:
+            return self._free_text()
+        if random.random() < 0.5:
+            return self._longer_name(slot, before=random.random() < 0.3)
+        if slot in self._titles and random.random() < 0.4:
+            return f"{self.unknown_word()} {self._ending()}"
+        length = random.choice((1, 2, 2, 2, 3, 3, 4))
         common = random.choice((0.0, 0.3, 0.7)) if length > 1 else 0.0
         return " ".join(
-            random.choice(self.words[:200]) if random.random() < common else self.unknown_word()
+            random.choice(self._plain[:200]) if random.random() < common else self.unknown_word()
             for _ in range(length)
         )
+
+    def _free_text(self) -> str:
+        """Return a run of everyday words, such as a note or a message has."""
+        random = self.random
+        said = [
+            random.choice(self._plain[: random.choice((40, 40, 400, 3000))])
+            for _ in range(random.randrange(6))
+        ]
+        if said and random.random() < 0.25:
+            said[0] = unanchored(any_form(self._acts, random)).replace(VALUE, self._common_word())
+        return " ".join([*filter(None, said), self.unknown_word()])
 
     def _longer_name(self, slot: str, *, before: bool) -> str:
         """Return an unlisted name that holds a listed one, as New York does York."""
         random, name = self.random, self.random.choice(self.names[slot])
+        if before and slot in self._titles and self._negations and random.random() < 0.5:
+            return f"{random.choice(self._negations)} {name}"  # a title, and no negation
         if before:
-            return f"{random.choice(self.words[50:1000] or self.words)} {name}"
-        last = random.choice([self.unknown_word(), random.choice(self.words[:100])])
-        return " ".join([name, *random.choices(self.words[:30], k=min(random.randrange(3), 1)), last])
+            return f"{random.choice(self._plain[50:1000] or self.words)} {name}"
+        if slot not in self._titles:
+            return f"{name} {self.unknown_word()}"
+        return f"{name} {random.choice([self._ending(), self._ending(), self._common_word(), self.unknown_word()])}"
+
+    def _ending(self) -> str:
+        """Return what a title may end in: "on Me", "in the Dark"."""
+        random, link = self.random, self.random.choice(self._plain[1:20])
+        if random.random() < 0.5:
+            return f"{link} {random.choice(self._plain[10:60])}"
+        return f"{link} {random.choice(self._determiners)} {random.choice([self._common_word(), self.unknown_word()])}"
+
+    def _common_word(self) -> str:
+        return self.random.choice(self._plain[100:1500] or self.words)

@@ -22,8 +22,10 @@ from ..engine.request import Request
 from ..intents.training import ClassifierTrainer, Method
 from ..numeric.arrays import Bools, Bytes, Floats, frozen
 from ..slots.training import TaggerTrainer
+from .fillers import Fillers
+from .probes import probes
 from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve
-from .rows import DRILL, EXAMPLE, NAME, Hearing, Rows, seen_values
+from .rows import DRILL, EXAMPLE, MISHEARD, NAME, NEGATIVE, Hearing, Rows, seen_values
 
 log = logging.getLogger(__name__)
 VARIATION_SHARE = 0.3
@@ -31,12 +33,14 @@ PASSES = 12
 SMALL_PROJECT = 500  # literal examples; in a larger project, one that will not fit is likelier mislabelled
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 200, 2_000
 _INSISTING_ROUNDS = 5
+_PROBES = 200
 _SAFE = 0.15  # by which a project's own examples should clear the threshold
 _TEMPLATE_WORTH = 3  # examples
 
 
 class Recipe(NamedTuple):
     model: Callable[[Core], Model]
+    fillers: Fillers
     slot_kinds: Bytes
     detail: int
     method: Method
@@ -90,8 +94,13 @@ class Fitter:
         trial = self._refine(held, dev) if dev or enough else None
         self._slots.study(np.where(held, 2, self._repeats), PASSES // 2, average=True)
         model, projections = self._insist()
+        if not self._hearing.labels.domains:
+            return replace(model, threshold=0.0), projections
+        near_misses = probes(
+            model, [*compress(rows.examples, rows.kinds == EXAMPLE)], self._recipe.fillers, _PROBES
+        )
         return replace(
-            model, threshold=fit_threshold(trial) if self._hearing.labels.domains else 0.0
+            model, threshold=fit_threshold(trial, self._try(model, projections, near_misses))
         ), projections
 
     def _encode(self) -> Encoding:
@@ -128,12 +137,17 @@ class Fitter:
             np.float32
         )
         worth[drawn] = [min(_TEMPLATE_WORTH / sizes[e.origin], 1) for e in compress(rows.examples, drawn)]
+        worth[rows.kinds == MISHEARD], worth[rows.kinds == NEGATIVE] = VARIATION_SHARE, 1
         return worth
 
     def _try(self, model: Model, projections: Projections, examples: Sequence[Example]) -> Trial:
         parser = Parser(model, EncodingDecoder(model, projections, self._encoder) if self._encoder else None)
         request = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, model.threshold, traced=True)
-        frames = parser.read([e.text for e in examples], [e.context for e in examples], request)
+        frames = (
+            parser.read([e.text for e in examples], [e.context for e in examples], request)
+            if examples
+            else []
+        )
         return Trial(examples, self._hearing.labels.of(examples), frames, [*self._hearing.labels.slots])
 
     def _refine(self, held: Bools, dev: Sequence[Example]) -> Trial:
@@ -141,6 +155,7 @@ class Fitter:
         rows = self._rows
         unseen = [*dev[:_MOST_HELD_OUT], *[*compress(rows.examples, held & rows.literal)][:_MOST_HELD_OUT]]
         draft, projections = self._assemble(~held)
+        unseen += probes(draft, unseen, self._recipe.fillers, len(unseen) // 2)
 
         def tried() -> Trial:
             core = draft.core._replace(slot_curve=self._curve, scorer=self._scorer)

@@ -1,21 +1,20 @@
 """Turns an example into what only resembles it, with the language's phrases: a question, or its opposite."""
 
-from random import Random
+from itertools import chain, pairwise
 
 from ..languages import LanguageFile
-from ..languages.phrases import END, START, VALUE, choices_of, written_out
+from ..languages.phrases import END, START, VALUE, any_form, written_out
 from ..text.marks import CUES
+from ..values import sample_phrase
 from .fillers import Fillers
 from .pieces import Piece, words
 
-KINDS = (*(cue for cue in CUES if cue not in ("selector", "everything")), "opposite")
+KINDS = (
+    *(cue for cue in CUES if cue != "everything"),
+    *("opposite", "actless", "object", "pronoun", "modifier", "number", "subject"),
+)
 _OPENING, _CLOSING = ("prohibition", "question", "inquiry"), ("retraction",)
 _LONGEST_ACT = 4  # words
-
-
-def any_form(phrases: list[str], random: Random) -> str:
-    """Return one form of one of the phrases, or nothing if there are none."""
-    return " ".join("".join(map(random.choice, choices_of(random.choice(phrases or [""])))).split())
 
 
 class NearMisses:
@@ -23,6 +22,7 @@ class NearMisses:
 
     def __init__(self, language: LanguageFile, fillers: Fillers) -> None:
         self._language, self._fillers, self._random = language, fillers, fillers.random
+        self._determiners = set(written_out(language.words.determiners))
         self._acts: dict[tuple[str, ...], list[tuple[str, str]]] = {}  # words -> their tables and sides
         for table, sides in language.opposites.items():
             for side, phrases in sides.items():
@@ -34,6 +34,12 @@ class NearMisses:
     def of_kind(self, kind: str, pieces: list[Piece]) -> list[Piece]:
         if kind == "opposite":
             return self.with_act(pieces, opposite=True)
+        if kind in ("selector", "pronoun", "modifier"):
+            return self._with_other_target(kind, pieces)
+        if kind in ("actless", "object"):
+            return self._with_less(kind, pieces)
+        if kind in ("number", "subject"):
+            return self._with_more(kind, pieces)
         random, form = self._random, any_form(getattr(self._language.cues, kind), self._random)
         specs = self._fillers.slots
         slots = [
@@ -58,6 +64,56 @@ class NearMisses:
         else:
             at = random.choice((0, len(pieces), len(pieces), random.randint(0, len(pieces))))
         return [*pieces[:at], *_bare(form), *pieces[at:]]
+
+    def _with_other_target(self, kind: str, pieces: list[Piece]) -> list[Piece]:
+        """Turn "the lamp" into "the other lamp", "the garden lamp", or an "it" that stands for nothing."""
+        random, language = self._random, self._language
+        places = [
+            at for at, piece in enumerate(pieces) if piece.slot and self._fillers.slots[piece.slot].closed
+        ]
+        if not places or (kind == "pronoun" and sum(bool(piece.slot) for piece in pieces) > 1):
+            return []
+        at = random.choice(places)
+        if kind == "pronoun":
+            said = words(any_form(language.words.pronouns[:2], random))
+            start = at - (at > 0 and pieces[at - 1].text in self._determiners)
+            return said and [*pieces[:start], *said, *pieces[at + 1 :]]
+        said = _bare(
+            any_form(language.cues.selector, random) if kind == "selector" else self._fillers.unknown_word()
+        )
+        return said and [*pieces[:at], *said, *pieces[at:]]
+
+    def _with_less(self, kind: str, pieces: list[Piece]) -> list[Piece]:
+        """Leave out the word that says what to do, or put another in place of the thing to do it to."""
+        said = ["" if piece.slot else piece.text.lower() for piece in pieces]
+        if kind == "actless":
+            places = [at for at, word in enumerate(said) if (word,) in self._acts]
+        else:
+            places = [
+                at + 1 for at, pair in enumerate(pairwise(said)) if pair[0] in self._determiners and pair[1]
+            ]
+        if not places or len(pieces) < 2:
+            return []
+        other = [Piece(self._fillers.unknown_word())] * (kind == "object")
+        return [*pieces[: places[-1]], *other, *pieces[places[-1] + 1 :]]
+
+    def _with_more(self, kind: str, pieces: list[Piece]) -> list[Piece]:
+        """Add an amount that no slot takes, or a subject before a command with a name that nothing confirms."""
+        fillers, language = self._fillers, self._language
+        specs = [fillers.slots[piece.slot] for piece in pieces if piece.slot]
+        if kind == "number":
+            lead = _bare(
+                any_form([*chain(*language.roles.values()), *language.words.joining[:1]], self._random)
+            )
+            taken = any(spec.type or not spec.closed for spec in specs)
+            return [] if taken else [*pieces, *lead, *words(sample_phrase("number", language, self._random))]
+        if len(specs) != 1 or specs[0].closed or specs[0].type or not fillers.words:
+            return []
+        subject = [
+            *words(any_form(["", *language.words.determiners[:4]], self._random)),
+            Piece(self._random.choice(fillers.words[200:3000])),
+        ]
+        return [*subject, *(p._replace(text=fillers.unknown_word()) if p.slot else p for p in pieces)]
 
     def with_act(self, pieces: list[Piece], *, opposite: bool) -> list[Piece]:
         """Say the example's action in other words, or say one of its opposites."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.records import Example
-from ..deciding.scorer import CHOICE, SLOTS, THRESHOLD, Scorer, rescaled
+from ..deciding.scorer import CHOICE, FORM, SLOTS, THRESHOLD, Scorer, rescaled
 from ..engine.decoding.layout import SPAN_SLOT, TRACED_CLASS, TRACED_ODDS, Curve
 from ..engine.frames import Frame, tagged_share
 from ..numeric.arrays import Bools, Doubles, Floats, Ints
@@ -14,8 +14,9 @@ from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
 SLOT_CURVE = Curve(0.5, 0.0)
-_REFUSED = 0.025  # of the right readings
-_THRESHOLDS = (0.2, 0.7)
+_REFUSED = 0.015  # of the right readings
+_MISSED = 0.1  # of the near misses, some of which are fair requests after all
+_LOWEST, _HIGHEST = 0.2, 0.6
 _PRIOR_EXAMPLES = 100
 _FLATTEST = 0.05  # of a slope
 _STIFFNESS = np.array([50.0, 3.0])  # of a slope and a shift
@@ -26,6 +27,9 @@ class Trial(NamedTuple):
     classes: Ints  # -1 for one to refuse
     frames: list[Frame]
     keys: list[str]  # of the slots, by number
+
+    def confidences(self) -> Doubles:
+        return np.array([frame.confidence for frame in self.frames])
 
     def right_class(self) -> Bools:
         return np.array([frame.number for frame in self.frames]) == self.classes  # type: ignore[no-any-return]
@@ -66,7 +70,7 @@ def refit_curve(curve: Curve, trial: Trial) -> Curve:
 
 
 def refined(scorer: Scorer, trial: Trial) -> Scorer:
-    """Rescale the heads that examples can speak to. They show nothing of strays and near misses."""
+    """Rescale the heads that examples can speak to. They show nothing of strays."""
     choices = []
     for frame, number in zip(trial.frames, trial.classes.tolist(), strict=True):
         if number >= 0 and frame.traces is not None:
@@ -76,19 +80,24 @@ def refined(scorer: Scorer, trial: Trial) -> Scorer:
     slope, shift = fit_choices(Choices.among(choices), (1, 0), _STIFFNESS, or_none=True).tolist()
     scorer = rescaled(scorer, CHOICE, max(slope, _FLATTEST), shift)
     judged = trial.right_class() & [frame.fault is None for frame in trial.frames]
-    odds = np.array([frame.trace()[TRACED_ODDS + SLOTS] for frame in trial.frames])
-    return rescaled(scorer, SLOTS, *_fit_line(odds[judged], trial.right_slots()[judged], (1, 0)))
+    odds = np.array([frame.trace()[TRACED_ODDS:] for frame in trial.frames])
+    scorer = rescaled(scorer, SLOTS, *_fit_line(odds[judged, SLOTS], trial.right_slots()[judged], (1, 0)))
+    if (trial.classes < 0).any():
+        scorer = rescaled(scorer, FORM, *_fit_line(odds[:, FORM], trial.classes >= 0, (1, 0)))
+    return scorer
 
 
-def fit_threshold(trial: Trial | None) -> float:
-    """Return the usual threshold, or a lower one if that would refuse too many right readings."""
-    if trial is None:
-        return THRESHOLD
-    right = np.array([frame.confidence for frame in trial.frames])[trial.right_class() & trial.right_slots()]
-    if not (right := right[right > 0]).size:
-        return THRESHOLD
-    own, trust = np.quantile(right, _REFUSED), len(right) / (len(right) + _PRIOR_EXAMPLES)
-    return round(float(trust * np.clip(own, *_THRESHOLDS) + (1 - trust) * THRESHOLD), 3)
+def fit_threshold(held_out: Trial | None, near_misses: Trial) -> float:
+    """Return a threshold that refuses few of the right readings, but most of the near misses."""
+    threshold = THRESHOLD
+    if len(near_misses.frames) > 1 / _MISSED:
+        threshold = np.clip(np.quantile(near_misses.confidences(), 1 - _MISSED), THRESHOLD, _HIGHEST)
+    if held_out:
+        right = held_out.confidences()[held_out.right_class() & held_out.right_slots()]
+        if (right := right[right > 0]).size:
+            trust = len(right) / (len(right) + _PRIOR_EXAMPLES)
+            threshold += trust * (np.clip(np.quantile(right, _REFUSED), _LOWEST, _HIGHEST) - threshold)
+    return round(float(threshold), 3)
 
 
 def _fit_line(odds: Doubles | Floats, right: Bools, prior: Sequence[float]) -> tuple[float, float]:

@@ -23,7 +23,7 @@ from .labels import Labels, gold_tags
 
 FOLDS = 10
 # Kinds of row. An intent's name, "play music" for play_music, tells of the intent and nothing of slots.
-EXAMPLE, VARIATION, DRILL, NAME, NEGATIVE, BABBLE = range(6)
+EXAMPLE, VARIATION, MISHEARD, DRILL, NAME, NEGATIVE, SENSELESS, BABBLE = range(8)
 _NAME_HELPS_UNDER = 50  # examples
 
 
@@ -41,12 +41,12 @@ class Rows:
     @cached_property
     def genuine(self) -> Bools:
         """Written or templated by the user, and not made up by us."""
-        return np.isin(self.kinds, (EXAMPLE, NAME, NEGATIVE))
+        return np.isin(self.kinds, (EXAMPLE, NAME, NEGATIVE, SENSELESS))
 
     @cached_property
     def literal(self) -> Bools:
         """Written out by the user, as an example or a negative."""
-        return np.isin(self.kinds, (EXAMPLE, NEGATIVE)) & [*map(is_literal, self.examples)]
+        return np.isin(self.kinds, (EXAMPLE, NEGATIVE, SENSELESS)) & [*map(is_literal, self.examples)]
 
 
 class Material(NamedTuple):
@@ -54,8 +54,10 @@ class Material(NamedTuple):
 
     examples: list[Example]
     variations: list[tuple[int, Example]]
+    misheard: list[tuple[int, Example]]  # by the user's recognizer
     drills: list[tuple[int, Example]]  # for the tagger alone
     negatives: list[Example]
+    senseless: list[Example]  # without their context
     babble: list[Example]
 
 
@@ -73,18 +75,19 @@ class Hearing:
         return hear(self.ears, data, pack(contexts if any(contexts) else []), matches)
 
     def rows(self, material: Material, seed: int) -> Rows:
-        examples, variations, drills, negatives, babble = material
+        examples, variations, misheard, drills, negatives, senseless, babble = material
         classes, names = self.labels.of(examples), _intent_names(examples)
         parts = (
             examples,
-            *([example for _, example in made] for made in (variations, drills)),
+            *([example for _, example in made] for made in (variations, misheard, drills)),
             names,
             negatives,
+            senseless,
             babble,
         )
         everything = [row for part in parts for row in part]
         kinds = np.repeat(range(len(parts)), [*map(len, parts)])
-        sources = np.array([*range(len(examples)), *(source for source, _ in variations + drills)])
+        sources = np.array([*range(len(examples)), *(source for source, _ in variations + misheard + drills)])
         folds, labels = np.full((2, len(everything)), -1, np.int32)
         folds[: len(sources)] = _assign_folds(examples, classes, seed)[sources]
         labels[: len(sources)], labels[kinds == NAME] = classes[sources], self.labels.of(names)

@@ -22,6 +22,7 @@ from ..data.records import (
     outside_spans,
 )
 from ..languages import base_code, language_file
+from ..languages.phrases import written_out
 from ..text.language import common_words
 from ..text.numbers import cardinal
 from ..text.words import rough_words
@@ -248,4 +249,5 @@ class _Sampler:
     @cached_property
     def _shared_words(self) -> set[str]:
         counts = Counter(word for words in self._carriers.values() for word in words)
-        return {word for word, intents in counts.items() if intents > 2}
+        polite = written_out([*self._file.words.closings, *self._file.words.fillers])
+        return {word for word, intents in counts.items() if intents > 2}.union(polite)

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from ..data.records import Example, is_literal
 from ..languages import LanguageFile
-from ..languages.phrases import written_out
+from ..languages.phrases import any_form, written_out
 from ..text.tokens import folded_words
 from .fillers import Fillers
-from .near_misses import KINDS, NearMisses, any_form
+from .near_misses import KINDS, NearMisses
 from .pieces import Piece, assembled, pieces_of, words
 from .roles import Roles
 
@@ -19,7 +19,12 @@ ROWS_PER_INTENT = 150  # an intent with fewer gets variations of those it has
 MOST_PER_EXAMPLE = 12
 MOST_IN_ALL = 8_000
 CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to two variations
+_COMMONEST = 3  # of the polite phrases, which come first in their lists
 DRILLS_PER_CLASS, MOST_DRILLS = 200, 4_000
+# An unknown word or number beside a target had better be tagged with it, and so be refused.
+_DRILLED = [kind for kind in KINDS if kind not in ("modifier", "number", "object")]
+# Free text may itself hold a statement or a condition.
+_OVERRULING = ("prohibition", "question", "inquiry", "retraction", "contrast", "opposite")
 
 
 class Variations:
@@ -66,13 +71,21 @@ class Variations:
         for number, example in enumerate(self._examples):
             copies = each / self._sizes[example.intent, example.fixed] * bool(example.slots)
             for _ in range(int(copies + self._random.random())):
-                pieces = pieces_of(example)
-                if self._random.random() < 0.45:
-                    made = self._near_misses.of_kind(self._random.choice(KINDS), self._refilled(pieces, 0.7))
-                else:
-                    made = self._loosened(self._refilled(pieces, 1))
-                drills += [(number, assembled(example, made))] if made else []
+                if made := self._drill(pieces_of(example)):
+                    drills.append((number, assembled(example, made)))
         return drills
+
+    def _drill(self, pieces: list[Piece]) -> list[Piece]:
+        random, fillers, draw = self._random, self._fillers, self._random.random()
+        unbounded = [at for at, piece in enumerate(pieces) if piece.slot in fillers.unbounded]
+        if draw < 0.3 and unbounded:
+            made, at = self._refilled(pieces, 1), random.choice(unbounded)
+            made[at] = made[at]._replace(text=fillers.unlisted(str(made[at].slot)))
+            return made
+        if draw < 0.65:
+            return self._loosened(self._refilled(pieces, 1))
+        kinds = _OVERRULING if any(piece.slot in fillers.free for piece in pieces) else _DRILLED
+        return self._near_misses.of_kind(random.choice(kinds), self._refilled(pieces, 0.7))
 
     def senseless_alone(self) -> list[Example]:
         """Return the texts, such as "yes", whose intent only their context tells."""
@@ -118,6 +131,7 @@ class Variations:
         return replace(assembled(example, pieces), context=context)
 
     def _maybe(self, phrases: list[str], chance: float) -> list[Piece]:
+        phrases = phrases[: self._random.choice((_COMMONEST, len(phrases)))]
         return words(any_form(phrases, self._random)) if self._random.random() < chance else []
 
     def _refilled(self, pieces: list[Piece], known: float) -> list[Piece]:
@@ -145,10 +159,7 @@ class Variations:
         if random.random() < 0.5:
             pieces = self._near_misses.with_act(pieces, opposite=False) or pieces
         # Free text can be told only by the words around it.
-        free = any(
-            piece.slot and not (piece.slot in fillers.names or fillers.slots[piece.slot].type)
-            for piece in pieces
-        )
+        free = any(piece.slot in fillers.free for piece in pieces)
         roles = len({piece.slot for piece in pieces}) > 2
         for _ in range(random.randrange(3)):
             outside = [at for at, piece in enumerate(pieces) if not piece.slot]

@@ -7,11 +7,10 @@ import numpy as np
 from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SEEN, SLOT, TO, Keys
 from ...catalog.utterances import Utterances
 from ...deciding.evidence import DOUBT_FROM, DOUBT_SLOT, DOUBT_TO, DOUBTS, SIGNS, Doubt, Sign
-from ...deciding.habits import CLOSED, MOST_WORDS, announces, compare
+from ...deciding.habits import MOST_WORDS, compare
 from ...deciding.outline import Outline, draw, make_outline
 from ...deciding.scorer import DIRECT, EVERY_DOUBT, FORM, SCOPE, SLOTS, costliest, log_odds, probability
-from ...deciding.slot_evidence import STRANGE as NAME_LIKE
-from ...deciding.slot_evidence import place_of, weigh_gaps, weigh_slots
+from ...deciding.slot_evidence import is_announced, place_of, stated_target, weigh_gaps, weigh_slots
 from ...deciding.word_evidence import Case, weigh_words
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
@@ -61,6 +60,7 @@ from .layout import (
     Hints,
 )
 from .ranking import Contest, choose, open_contest, weigh_score, write_ranking
+from .stretching import stretch
 
 _CONTRAST = CUES.index("contrast")
 
@@ -154,13 +154,22 @@ def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, r
         )
         for at in range(count):
             tagged[at, TAGGED_PROBABILITY] = _calibrated(tagged[at, TAGGED_PROBABILITY], core.slot_curve)
+    for again in range(2):
+        _set_tags(heard, text, tagged[:count], outline)
+        draw(outline, heard, text, core.lexicon)
+        kept = (
+            -1
+            if again or number == hints.number
+            else stretch(habits, heard, outline, (text, number), tagged[:count])
+        )
+        if kept < 0:
+            break
+        count, tagging = kept, max(tagging, -1.0)
     room.counts[rival] = count
-    _set_tags(heard, text, tagged[:count], outline)
-    draw(outline, heard, text, core.lexicon)
     for at in range(count):
-        slot, start, _ = place_of(heard, text, tagged[at])
-        closed = habits.slot_kinds[slot] == CLOSED
-        room.announced[rival, at] = closed and announces(habits, number, outline.leads[start], slot)
+        room.announced[rival, at] = is_announced(
+            habits, outline, heard, number, place_of(heard, text, tagged[at])
+        )
 
     for sign in range(SIGNS):
         trace[sign] = habits.traits[number, sign]
@@ -224,9 +233,12 @@ def _judge(core: Core, heard: Utterances, room: _Room, best: int, row: Longs, sc
     write_ranking(contest.by_intent, core.habits.intents[number], meant, row, scores)
 
     doubt = costliest(core.scorer, trace, room.scratch[0], room.scratch[1], choice)
-    if trace[Sign.FOR_TARGET.value] > NAME_LIKE and not trace[Sign.TARGETS_NAMED.value]:
+    stated = stated_target(trace, room.counts[best])
+    if stated >= 0:
         scores[CONFIDENCE] = 0  # a stated target never widens into a command without one
-        doubt = doubt if doubt == Doubt.SCOPE.value or doubt > Doubt.TARGET.value else Doubt.TARGET.value
+        doubt = doubt if doubt == Doubt.SCOPE.value or doubt > Doubt.TARGET.value else stated
+    if trace[Sign.LIKE_NEGATIVE.value] > 1:  # it is one
+        scores[CONFIDENCE], doubt = 0, Doubt.SCOPE.value
     if trace[Sign.CUES.value + _CONTRAST] > 0.5:  # which calls for another reading
         doubt = Doubt.CUES.value + _CONTRAST
     place, rows = room.places[best, doubt], heard.tokens.rows

@@ -73,10 +73,7 @@ def read_nbest(
         return frames[0]
     ballot = ballot_of(frames, measures, model.nbest_weights, request.threshold)
     chosen = vote(model, ballot, request)
-    # The classifier of lists settles which intent it is, but cannot make a request of what was none.
-    if model.list_classifier and (
-        chosen.scope > request.threshold and not _is_firm(chosen, request.threshold)
-    ):
+    if model.list_classifier and not _is_firm(chosen, request.threshold):
         intents = _list_odds(
             model, model.list_classifier, hypotheses, intent_vote(frames, ballot.shares), request
         )

@@ -67,7 +67,9 @@ def vote(model: Model, ballot: Ballot, request: Request, intents: dict[str, floa
     chosen.ranking = [RankedIntent(intent, domains[intent], intents[intent]) for intent in order]
     chosen.slots = [_as_voted(slot, frames, support) for slot in chosen.slots]
     if accepted:
-        chosen.confidence = backing[own] * (intents[own] / max(voted[own], 1e-9) if given else 1)
+        chosen.confidence = backing[own] * (
+            intents[own] * sum(voted.values()) / max(voted[own], 1e-9) if given else 1
+        )
         # A wrong action is worse than none, so a rival that is half as likely makes it a toss-up.
         ratio, fault = max(_rivalries(model, chosen, ballot), key=lambda pair: pair[0], default=(0, None))
         clear = min(max(1.5 * (1 - ratio), 0), 1) / (1 + ratio)
