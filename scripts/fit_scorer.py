@@ -100,7 +100,7 @@ def rows_of(project, requests, encoder, weight, number, titles=()):
         *requests,
         *(Labelled(example.text, None, {}, "generated") for example in made),
         *(Labelled(text, None, {}, "stray") for text in project.negatives),
-        *with_titles(model, titles, 60 if titles else 0),
+        *with_titles(model, titles, 120 if titles else 0),
         *drawn(project, min(len(project.templates) + 10, 800)),
     ]
     asked = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, 0.5, traced=True)
@@ -138,7 +138,7 @@ def gather(family, data, encoder=None):
     """Return the evidence on a family's requests. The encoder knows English alone."""
     weight, random = WRITTEN if family not in FAMILIES else 1.0, Random(0)
     songs = read_catalog(data / "catalogs" / "billboard_songs.tsv.gz", "song").names if weight > 1 else []
-    titles = [name.lower() for name in songs if name.replace(" ", "").isalpha()]
+    titles = [name.lower() for name in songs if name.replace(" ", "").isalpha() for _ in name.split()]  # long ones are the hard ones
     return joined(
         rows_of(project, requests, encoder, weight, number, titles)
         for number, (project, requests) in enumerate(projects_of(family, data))

@@ -7,6 +7,7 @@ import numpy as np
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Floats, Longs
 from ..numeric.kernels import leaf
+from ..numeric.lanes import trailing_zeros
 from ..text.hashing import find, mix
 from ..text.lexicon import Lexicon
 from ..text.marks import ACTS, CUE_COUNT, CUES, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
@@ -171,10 +172,11 @@ def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
     nearest = 0
     for wording in habits.wordings[habits.wording_starts[number] : habits.wording_starts[number + 1]]:
         total, found, acts = np.float32(0.01), np.float32(0.01), 0
-        for place in range(count):
-            if wording >> place & 1:
-                weight, acts = words.weights[first + place], acts | words.acts[first + place]
-                total, found = total + weight, found + weight * case.recalled[place]
+        rest = wording
+        while rest:
+            place, rest = trailing_zeros(rest), rest & (rest - 1)
+            weight, acts = words.weights[first + place], acts | words.acts[first + place]
+            total, found = total + weight, found + weight * case.recalled[place]
         if wording and found / total >= signs[Sign.RECALLED.value]:
             nearest = acts | (nearest if found / total == signs[Sign.RECALLED.value] else 0)
             signs[Sign.RECALLED.value] = found / total

@@ -119,6 +119,14 @@ def _prefetch(_: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
+def _trailing_zeros(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), emit
+
+
+trailing_zeros: Any = intrinsic(_trailing_zeros)
 prefetch: Any = intrinsic(_prefetch)
 load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)

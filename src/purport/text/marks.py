@@ -32,6 +32,7 @@ _START, _END, SLOT_KEY = range(4, 7)
 _AS_SYMBOLS = str.maketrans({START: " ⊢ ", END: " ⊣ ", VALUE: " ∎ "})
 _START_SYMBOL, _END_SYMBOL, _SLOT_SYMBOL = map(ord, "⊢⊣∎")
 _ENDING_SIDES = ("off", "cancel", "remove", "stop", "block")  # keys of the opposites' tables
+_LONGEST_GAP = 8  # from a verb to its particle
 _MOST_CLOSING = 8  # polite words that may follow the end of a clause
 
 
@@ -89,8 +90,10 @@ def _beginnings(tokens: Tokens, roots: Longs) -> Longs:
 @leaf
 def mark_words(book: Phrasebook, rows: Longs, tags: Ints, known: Longs, marks: Longs) -> None:
     """Write each token's marks. With `tags`, `known` has the marks that were found without; else it is empty."""
+    may_jump = False
     for token in range(len(rows)):
         marks[token] = 0
+        may_jump |= 0 < token < len(tags) and tags[token] > 0 and known[token - 1] & DETERMINER != 0
     for track in range(2):  # apart, so that an act's words cannot hide a cue
         root = _WORDS if track == 0 else _ACTS if len(tags) else _BARE_ACTS
         at, opens = 0, True
@@ -98,7 +101,7 @@ def mark_words(book: Phrasebook, rows: Longs, tags: Ints, known: Longs, marks: L
             end, found = at + 1, 0
             for way in range(4):
                 anchored, jumping = way & 1 == 1, way & 2 == 2
-                if (opens or not anchored) and (len(tags) > 0 or not jumping):
+                if (opens or not anchored) and (may_jump or not jumping):
                     key = mix(root, _START) if anchored else root
                     stop, bits = _longest(book, rows, tags, known, at, key, jumping)
                     if bits and stop >= end:
@@ -111,6 +114,19 @@ def mark_words(book: Phrasebook, rows: Longs, tags: Ints, known: Longs, marks: L
             while len(tags) and last > at and tags[last] > 0 and tags[last] % 2 == 0:
                 last -= 1
             at = last if len(tags) and last > at and tags[last] else end  # a slot may also open the next
+    if len(tags):
+        _mark_verbs(book, rows, marks)
+
+
+@leaf
+def _mark_verbs(book: Phrasebook, rows: Longs, marks: Longs) -> None:
+    """Give a particle's act to its verb, whatever stands between: "switch the old lamp please off"."""
+    for last in range(2, len(rows)):
+        for verb in range(max(last - _LONGEST_GAP, 0), last - 1 if marks[last] & ACTS else 0):
+            key = mix(mix(_ACTS, written(rows, verb)), SLOT_KEY)
+            entry = find(book.table, mix(key, written(rows, last)))
+            if entry >= 0:
+                marks[verb] |= book.marks[entry] & marks[last]
 
 
 @leaf

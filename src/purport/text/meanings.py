@@ -8,12 +8,14 @@ import numpy as np
 from ..languages.files import FOLDER
 from ..numeric.arrays import Floats, Ints, Longs, frozen
 from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import prefetch
 from .characters import LETTER, UNSPACED
 from .hashing import Table, find, key_of, make_table
 from .tokens import END_LETTER, FIRST_LETTER, KIND, WORD, Tokens, tokens_of
 
 Vectors = np.ndarray[Any, np.dtype[np.int8]]  # rows of length UNIT
 UNIT = 127
+_CACHE_LINE = 64
 _SHORTEST_STEM = 4
 _LONGEST_UNSPACED = 6
 # How much a word tells, by ten times its Zipf frequency (Arora, Liang and Ma's smooth inverse frequency).
@@ -56,6 +58,8 @@ def find_meanings(meanings: Meanings, rows: Longs, letters: Ints, found: Ints) -
 
     An unlisted word goes by its longest listed beginning. Unspaced characters share their longest word's row.
     """
+    for at in range(len(rows)):
+        prefetch(meanings.table, rows[at, WORD] & (len(meanings.table) - 1))
     at = 0
     while at < len(rows):
         row, end, low = find(meanings.table, rows[at, WORD]), at + 1, rows[at, FIRST_LETTER]
@@ -73,6 +77,8 @@ def find_meanings(meanings: Meanings, rows: Longs, letters: Ints, found: Ints) -
                     row = stem if stem >= 0 else row
         for token in range(at, end):
             found[token] = row
+        for column in range(0, meanings.vectors.shape[1], _CACHE_LINE):
+            prefetch(meanings.vectors, max(row, 0) * meanings.vectors.shape[1] + column)
         at = end
 
 

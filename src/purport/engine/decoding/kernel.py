@@ -15,7 +15,7 @@ from ...deciding.word_evidence import Case, weigh_words
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
 from ...numeric.arrays import Bytes, Doubles, Floats, Longs
-from ...numeric.boxes import Box
+from ...numeric.boxes import Box, borrowed
 from ...numeric.kernels import kernel, leaf
 from ...numeric.lanes import WIDTH
 from ...slots.tagger import (
@@ -82,7 +82,8 @@ class _Room(NamedTuple):
 
 @kernel
 def box(core: Core, keys: Keys) -> Box[tuple[Core, Keys]]:
-    return Box((core, keys))
+    """The caller must keep both for as long as it uses the box."""
+    return Box(borrowed((core, keys)))
 
 
 @kernel
