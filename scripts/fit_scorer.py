@@ -187,7 +187,8 @@ def remembering_encoder():
 
 def gather_all(data, encoder=None):
     logging.getLogger("purport").setLevel(logging.ERROR)
-    return {family: gather(family, data, encoder) for family in ("assistants", "homes", *FAMILIES)}
+    families = ("assistants", *(() if encoder else ("homes",)), *FAMILIES)  # no home is in English
+    return {family: gather(family, data, encoder) for family in families}
 
 
 if __name__ == "__main__":
