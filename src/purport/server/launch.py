@@ -46,6 +46,7 @@ def launch(
     wyoming_replies: dict[str, str],
     wyoming_areas: dict[str, str],
     log_utterances: bool,
+    threshold: float | None,
 ) -> None:
     """Serve until interrupted."""
     token = (token or "").strip()  # no header can carry the line end that a secrets file leaves
@@ -63,6 +64,7 @@ def launch(
             wyoming_replies=wyoming_replies,
             wyoming_areas=wyoming_areas,
             log_utterances=log_utterances,
+            threshold=threshold,
             log_level=logging.getLogger("purport").getEffectiveLevel(),
         )
         if workers == 1:
