@@ -154,22 +154,27 @@ def verdict(expected: Case, found: Case) -> str:
 class Hassil:
     """The same sentences and home, matched as Home Assistant does, from a satellite in some room."""
 
-    def __init__(self, root: Path, home: dict[str, list[dict]]) -> None:
+    def __init__(self, root: Path, home: dict[str, list[dict]], code: str = "en") -> None:
         def merged(*patterns: str) -> dict:
-            found: dict = {"language": "en", "intents": {}}
+            found: dict = {"language": code, "intents": {}}
             for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
                 hassil.merge_dict(found, yaml.safe_load(path.read_text("utf-8")))
             return found
 
-        everything, newer = merged("sentences/en/*.yaml"), merged("rules/en/*.yaml", "lists/**/*.yaml")
-        for path in sorted(root.glob("sentences/en/*/*.yaml")):
+        everything = merged(f"sentences/{code}/*.yaml")
+        newer = merged(f"rules/{code}/*.yaml", "lists/*.yaml", f"lists/{code}/*.yaml")
+        groups = yaml.safe_load((root / "intents.yaml").read_text("utf-8"))
+        for path in sorted(root.glob(f"sentences/{code}/*/*.yaml")):
             for block in yaml.safe_load(path.read_text("utf-8"))["data"]:
-                block |= {"expansion_rules": newer["expansion_rules"], "lists": newer["lists"]}
+                block |= {key: newer[key] | block.get(key, {}) for key in ("expansion_rules", "lists")}
                 if domains := block.pop("name_domains", None):
+                    if isinstance(domains, str):
+                        combination = groups[path.parent.name]["slot_combinations"][path.stem]
+                        domains = combination.get("name_domain_groups", {}).get(domains, domains)
                     block["requires_context"] = {"domain": domains}
                 if domain := block.pop("inferred_domain", None):
                     block["slots"] = {"domain": domain}
-                everything["intents"][path.parent.name]["data"].append(block)
+                everything["intents"].setdefault(path.parent.name, {"data": []})["data"].append(block)
         self._intents = hassil.Intents.from_dict(everything)
         self._lists = {
             slot: hassil.TextSlotList.from_tuples(

@@ -107,6 +107,7 @@ class Blank(Struct, frozen=True, cache_hash=True):
     phrases: tuple[tuple[str, Value], ...] = ()  # words, and what they stand for
     numbers: tuple[int, int, float] | None = None  # lowest, highest, step
     target: bool = False  # it names the user's own things, such as rooms, and not a setting
+    favoured: bool = False  # its phrases win over a template's own words
 
 
 class Group(Struct, frozen=True):

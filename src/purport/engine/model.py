@@ -20,6 +20,7 @@ from .decoding.layout import Core
 from .nbest.class_ngram import ClassNgram
 from .nbest.list_classifier import ListClassifier
 from .resolving.pairings import Grammar
+from .templates.automaton import Automaton
 
 KIND, FORMAT = "model", 2
 _NO_LEANING = Leaning()
@@ -92,6 +93,7 @@ class Model(Struct, frozen=True):
     ranker: Floats = field(default_factory=built_in)
     encoded: Encoded | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
+    automaton: Automaton | None = None  # of the templates, if there are any
 
     @property
     def language_file(self) -> LanguageFile:

@@ -13,6 +13,7 @@ from .resolving.misheard import Misheard, as_matches
 from .resolving.names import SoundsLike
 from .resolving.resolver import Resolver
 from .results import Result
+from .templates.proposing import Proposer
 from .verdict import Judge
 
 
@@ -23,6 +24,7 @@ class Parser:
         self.resolver = Resolver(model)
         self.judge = Judge(model)
         self._misheard = Misheard(model, self.resolver.names)
+        self._proposer = model.automaton and Proposer(model, model.automaton, self.decoder, self.resolver)
 
     def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
         conclude = self.judge.conclude
@@ -37,7 +39,9 @@ class Parser:
         for at, frame in enumerate(frames):
             if has_values:
                 frames[at] = self._with_values(frame, request)
-            if frame.row[DOUBT] == CONTRAST:
+            if self._proposer:
+                frames[at] = self._proposer.reconsider(frames[at], request)
+            if frames[at].row[DOUBT] == CONTRAST:
                 frames[at] = without_contrast(frames[at], partial(self._read_one, frame.context, request))
         return frames
 

@@ -29,6 +29,7 @@ from .declarations import gather_catalogs, intent_classes, ordered_slots, slot_m
 from .fillers import Fillers
 from .fitting import Fitter, Recipe
 from .labels import Labels
+from .matching import with_automaton
 from .recognizer import Transcripts
 from .rows import Hearing, Material, seen_values
 from .templates import sample_templates
@@ -136,6 +137,7 @@ def train_project(
         model = replace(
             model, threshold=second.threshold, encoded=Encoded(encoder.files, second.core, projections)
         )
+    model = with_automaton(model, project, labels)
     return Engine(model if threshold is None else replace(model, threshold=threshold), lm)
 
 

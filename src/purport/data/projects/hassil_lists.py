@@ -142,9 +142,9 @@ class Slots:
             )
             alive = phrases or not values.catalogs
             target = values.given or values.name in HOME_LISTS
-            blank = (
-                Blank(slot and self._key(slot, values), phrases, values.numbers, target) if alive else None
-            )
+            favoured = values.name == "name"  # Home Assistant takes a device's name before all else
+            key = slot and self._key(slot, values) if alive else None
+            blank = Blank(key, phrases, values.numbers, target, favoured) if alive else None
             self._blanks[slot, values, conditions] = blank
         return self._blanks[slot, values, conditions]
 

@@ -16,7 +16,7 @@ from ..model import Model
 from ..request import Request
 from ..results import RankedIntent, Slot
 from .kernel import box, decode
-from .layout import CLASS, NO_HINTS, RANKED, RANKING, SPAN_SLOT, SPANS, TRACED_CLASS, Hints
+from .layout import CLASS, EXACT, LOOSE, NO_HINTS, RANKED, RANKING, SPAN_SLOT, SPANS, TRACED_CLASS, Hints, SpanRow
 from .patterns import compile_patterns, pattern_matches
 
 # Nats a token, for the tagger to take a name that its training could not prepare it for.
@@ -24,6 +24,7 @@ _URGE_MISHEARD = 3.0
 _URGE_NEW_CATALOG = 15.0  # several words that match a name of the user's own are hardly chance
 _BAN = -30.0
 _SEEN_OFTEN = 2  # the bucket of a value that training saw more than once
+_WORDED = {EXACT: 0.99, LOOSE: 0.9}  # the confidence in a span that a template gives
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
 
@@ -69,6 +70,24 @@ class Decoder:
         ]
         hints = hints._replace(spans=np.array(spans, np.float32).reshape(-1, 4), number=frame.number)
         return self._frames([frame.text], [frame.context], request, data, hints)[0]
+
+    def as_worded(
+        self, first: Frame, request: Request, number: int, spans: list[SpanRow], *, loose: bool
+    ) -> Frame | None:
+        """Judge the reading that a template of the class gives. Return it, unless a rival wins."""
+        data, hints = self._hints_for(first, request)
+        text, wording = first.text, LOOSE if loose else EXACT
+        given = np.array([(*span[:3], _WORDED[wording]) for span in spans], np.float32).reshape(-1, 4)
+        hints = hints._replace(spans=given, number=number, wording=wording)
+        frame = self._frames([text], [first.context], request, data, hints)[0]
+        if frame.number != number:
+            return None
+        frame.spans, frame.slots = spans, []  # the kernel's are whole tokens
+        for slot, start, end, *_ in spans:
+            end += text[end : end + 1] in _CLOSERS and _closes(text, start, end)
+            heard, name = text[start:end], self._slot_names[slot]
+            frame.slots.append(Slot(name, start, end, heard, heard, None, None, _WORDED[wording]))
+        return frame
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request

@@ -11,6 +11,7 @@ from ...deciding.habits import MOST_WORDS, compare
 from ...deciding.outline import Outline, draw, make_outline
 from ...deciding.scorer import DIRECT, EVERY_DOUBT, FORM, SCOPE, SLOTS, costliest, log_odds, probability
 from ...deciding.slot_evidence import is_announced, place_of, stated_target, weigh_gaps, weigh_slots
+from ...deciding.template_evidence import weigh_template
 from ...deciding.word_evidence import Case, weigh_words
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
@@ -38,6 +39,7 @@ from .layout import (
     DOUBTED_END,
     DOUBTED_SLOT,
     DOUBTED_START,
+    EXACT,
     IN_SCOPE,
     PROBABILITIES,
     RANKED,
@@ -54,6 +56,7 @@ from .layout import (
     STRANGE,
     TRACED_CLASS,
     TRACED_ODDS,
+    UNMATCHED,
     Core,
     Curve,
     Decoded,
@@ -186,6 +189,8 @@ def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, r
     if len(hints.encoded):
         centre, nearest = compare(habits.by_encoder, number, hints.encoded[text])
         trace[Sign.ENCODED_CENTRE.value], trace[Sign.ENCODED_NEAREST.value] = centre, nearest
+    if number == hints.number and hints.wording != UNMATCHED:
+        weigh_template(trace, hints.wording == EXACT)
     log_odds(core.scorer, trace, room.scratch[0], trace[TRACED_ODDS:], EVERY_DOUBT)
 
 

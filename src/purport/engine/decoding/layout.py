@@ -24,6 +24,8 @@ SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, S
 SpanRow = tuple[int, ...]
 # A reading's trace is its evidence, its log odds, and its class or -1.
 TRACED_ODDS, TRACED_CLASS = SIGNS, SIGNS + HEADS
+# A template does not fit, fits with a wildcard, or fits with only its own words, listed names and valid values.
+UNMATCHED, LOOSE, EXACT = range(3)
 
 
 class Curve(NamedTuple):
@@ -55,6 +57,7 @@ class Hints(NamedTuple):
     encoded: Floats  # (texts, encoder size)
     spans: Floats  # in place of the tagger's for class `number`, as slot, offsets and probability
     number: int  # or -1
+    wording: int  # how a template of that class fits the text
     traces: Floats  # (texts, RANKED, trace): room to answer in
 
 
@@ -68,6 +71,7 @@ NO_HINTS = Hints(
     encoded=_NOTHING,
     spans=_NOTHING,
     number=-1,
+    wording=UNMATCHED,
     traces=np.zeros((0, 0, 0), np.float32),
 )
 

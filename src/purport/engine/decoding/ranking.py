@@ -8,11 +8,12 @@ from ...deciding.evidence import Sign
 from ...deciding.scorer import CHOICE
 from ...numeric.arrays import Doubles, Floats, Ints, Longs
 from ...numeric.kernels import leaf
-from .layout import PROBABILITIES, RANKED, RANKING, TRACED_ODDS, Hints
+from .layout import EXACT, PROBABILITIES, RANKED, RANKING, TRACED_ODDS, UNMATCHED, Hints
 
 _CLOSE = 0.6  # a class that scores this near the best gets a reading too
 _SHARPNESS = 5.0  # nats per unit of score
 _WIDEST_MARGIN = 2.0
+_OWN, _OTHERS = 1.0, -1.0  # the scores that the classifier aims at for an example
 
 
 class Contest(NamedTuple):
@@ -31,6 +32,9 @@ def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> in
     best = best_allowed = -np.inf
     for at in range(len(scores)):
         scores[at] = given[at] + (hints.class_scores[text, at] if len(hints.class_scores) else 0)
+    if hints.wording != UNMATCHED:
+        _favour(scores, hints.number, hints.wording == EXACT)
+    for at in range(len(scores)):
         best = max(best, scores[at])
         if len(hints.allowed) and not hints.allowed[at]:
             scores[at] = -np.inf
@@ -50,6 +54,17 @@ def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> in
         if rival < 0:
             return max(count, 1)
     return RANKED
+
+
+@leaf
+def _favour(scores: Doubles, number: int, exact: bool) -> None:
+    """Score a class whose template fits as if the text were its example, or with a wildcard as the best."""
+    own = _OWN if exact else scores[number]
+    for at in range(len(scores)):
+        if exact and at != number:
+            scores[at] = min(scores[at], _OTHERS)
+        own = max(own, scores[at])
+    scores[number] = own + 1e-6
 
 
 @leaf

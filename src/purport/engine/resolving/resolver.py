@@ -80,14 +80,18 @@ class Resolver:
         return before != [(slot.start, slot.end) for slot in frame.slots]
 
     def check(self, frame: Frame, catalogs: Catalogs) -> None:
+        """Rule the reading out unless its values are valid, and go with its words."""
+        self.check_values(frame, catalogs)
+        grammar = self._classes[frame.number].grammar
+        if grammar and not frame.fault and (misfit := grammar.misfit(frame.text, frame.slots)):
+            frame.rule_out(Fault("unknown_value", "unfit_value", misfit.slot, str(misfit.value)))
+
+    def check_values(self, frame: Frame, catalogs: Catalogs) -> None:
         """Rule the reading out unless each closed or typed slot has one valid value."""
         for span, slot in zip(frame.spans, frame.slots, strict=True):
             number = span[SPAN_SLOT]
             if number in self.strict and (fault := self._fault_of(number, slot, catalogs)):
                 return frame.rule_out(fault)
-        grammar = self._classes[frame.number].grammar
-        if grammar and (misfit := grammar.misfit(frame.text, frame.slots)):
-            frame.rule_out(Fault("unknown_value", "unfit_value", misfit.slot, str(misfit.value)))
         return None
 
     def _fault_of(self, number: int, slot: Slot, catalogs: Catalogs) -> Fault | None:

@@ -28,13 +28,13 @@ class TypedValues:
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self.slots = frozenset(n for n, slot in enumerate(model.slots) if slot.type or slot.patterns)
 
-    def read(self, frame: Frame, now: datetime | None) -> None:
+    def read(self, frame: Frame, now: datetime | None, *, widen: bool = True) -> None:
         """Give each such slot the whole of its value, which stays text if it cannot be read."""
         spans, slots, at = frame.spans, frame.slots, 0
         while at < len(slots):
             number = spans[at][SPAN_SLOT]
             if number in self.slots:
-                if slots[at].match is None:
+                if widen and slots[at].match is None:
                     self._widen(frame, at)
                 if kind := self._slots[number].type:
                     leaning = self._leaning(frame, number) if kind in _MOMENTS else _NO_LEANING

@@ -1,0 +1,1 @@
+"""Matches a request with the project's templates word for word, as one more source of readings."""

@@ -1,0 +1,99 @@
+"""Runs the matching kernel for a request, and tells it of the values and names that it cannot find itself."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...catalog.layers import Catalogs
+from ...catalog.matching import FROM, NAMED, TO
+from ...languages import LanguageFile
+from ...numeric.arrays import Bytes, Longs
+from ...text.language import Language
+from ...text.strings import pack
+from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, Tokens, tokenize
+from ..decoding.layout import SpanRow
+from ..decoding.patterns import compile_patterns, pattern_matches
+from .automaton import LIST, LOW, OVERRULED, STEP, VALUE, Automaton
+from .kernel import MATCHED, Matcher, best_matches, box
+from .pieces import CONTENT, TYPED, with_names
+from .steps import GUESS, WILDCARD
+from .typed import ValueFinder
+
+_NO_PIECES = np.zeros((0, CONTENT + 1), np.int64)
+
+
+class Match(NamedTuple):
+    number: int  # of the class
+    spans: list[SpanRow]
+    loose: bool  # it has a wildcard
+    guessed: bool  # it takes some words for a typed value without having read them
+
+
+class TemplateMatcher:
+    def __init__(
+        self, automaton: Automaton, language: Language, file: LanguageFile, patterns: Sequence[Sequence[str]]
+    ) -> None:
+        self._automaton, self._language, self._patterns = automaton, language, compile_patterns(patterns)
+        typed = automaton.nodes[automaton.nodes[:, STEP] == VALUE, LOW]
+        self._values = ValueFinder(np.unique(automaton.blanks[typed, LIST]).tolist(), file)
+        self._boxed: tuple[object, Matcher] | None = None
+
+    def match(self, text: str, catalogs: Catalogs, *, guessing: bool = False) -> list[Match]:
+        """Return the matches that tie for best. Guessing is quick, and misses no text that has a match."""
+        data, pieces, boxed = pack((text,)), _NO_PIECES, self._boxed
+        if boxed is None or boxed[0] is not catalogs.base:
+            boxed = self._boxed = catalogs.base, box(self._automaton, self._language, catalogs.base)
+        found = [] if guessing else [*self._values.find(text)]
+        if found or self._patterns or len(catalogs.layers) > 1:
+            pieces = self._pieces(text, tokenize(data, self._language.characters), catalogs, found)
+        matches: list[Match] = []
+        spans: list[SpanRow] = []
+        loose = guessed = False
+        answer = best_matches(boxed[1], data, pieces, guessing)
+        for slot, start, end, piece, layer, row, fit, entries in answer.tolist():
+            if slot == MATCHED:
+                if piece == OVERRULED:
+                    return []
+                matches.append(Match(piece, spans[::-1], loose, guessed))
+                spans, loose, guessed = [], False, False
+                continue
+            loose, guessed = loose or piece == WILDCARD, guessed or piece == GUESS
+            if 0 <= piece < len(found):
+                start, end = found[piece][:2]  # with the point of ".5", which is in no token
+            elif start < 0 or end < 0:
+                start, end = self._offset(text, data, start), self._offset(text, data, end)
+            if slot >= 0 and start < end:
+                # Another layer may have the name too, so it is to be looked up as a shared one.
+                entries *= len(catalogs.layers)
+                spans.append((slot, start, end, layer, row, fit, entries, 1))
+        return matches
+
+    def _pieces(
+        self, text: str, tokens: Tokens, catalogs: Catalogs, found: list[tuple[int, int, int, int]]
+    ) -> Longs:
+        starts, stops, firsts = tokens.rows[:, [START, STOP, FIRST_LETTER]].T.tolist()
+        firsts.append(len(tokens.letters))
+        rows = [
+            (firsts[bisect_right(stops, start)], firsts[bisect_left(starts, end)], TYPED - kind, 0, NAMED, -1, -1, 0, amount)
+            for start, end, kind, amount in found
+        ]
+        if self._patterns:
+            for match in pattern_matches([text], tokens, self._patterns).tolist():
+                rows.append((firsts[match[FROM]], firsts[match[TO]], *match[TO + 1 :], 0))
+        pieces = np.array(rows, np.int64).reshape(-1, CONTENT + 1)
+        for number, layer in enumerate(catalogs.layers[1:], 1):
+            pieces = with_names(pieces, tokens, self._language, layer.index.keys, number, self._automaton.glued)
+        return pieces
+
+    def _offset(self, text: str, data: Bytes, given: int) -> int:
+        """Return the offset for what the kernel gave. Inside a word, a character may fold to several letters."""
+        if given >= 0:
+            return given
+        characters = self._language.characters
+        rows = tokenize(data, characters).rows
+        token = rows[np.searchsorted(rows[:, END_LETTER], ~given)]
+        points = [min(ord(letter), len(characters) - 1) for letter in text[token[START] : token[STOP]]]
+        ends = token[FIRST_LETTER] + np.count_nonzero(characters[points, 1:], axis=1).cumsum()
+        return int(token[START] + np.searchsorted(ends, ~given, "right"))
