@@ -7,7 +7,7 @@ import logging
 import sys
 import time
 from collections import Counter
-from itertools import product
+from itertools import chain, groupby, product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,7 +20,7 @@ from purport.data.projects.sources import read_project
 from purport.data.tables import read_table
 from purport.training import train_project
 
-from .homes import Case, load_tests, project_for
+from .homes import Case, load_tests, moved_to, other_languages, project_for
 from .peers import SvmAndCrfsuite
 
 FOLDS = 5
@@ -43,6 +43,7 @@ def main(data: Path) -> None:
     every_project(data / "projects")
     rasa_fifths(data / "projects" / "rasa")
     home_assistant(data / "projects" / "hassil" / "home-assistant-en")
+    five_languages(data)
 
 
 def every_project(folder: Path) -> None:
@@ -123,10 +124,33 @@ def home_assistant(root: Path) -> None:
     for title, cases in sets.items():
         for name, system in systems.items():
             tally = Counter(verdict(case, system(case.text)) for case in cases)
-            shares = " | ".join(
-                f"{100 * tally[key] / len(cases):.1f}" for key in ("right", "refused", "wrong")
-            )
-            print(f"| {title} ({len(cases)}) | {name} | {shares} |")
+            print(f"| {title} ({len(cases)}) | {name} | {_shares(tally)} |")
+
+
+def five_languages(data: Path) -> None:
+    """Each test file has a home of its own. In all of them together, one file's names shadow another's words."""
+    print("\n| Language | Home | System | Right | Refused | Wrong action |\n" + "|---" * 6 + "|")
+    english = data / "projects" / "hassil" / "home-assistant-en"
+    for root, code in chain([(english, "en")], other_languages(data)):
+        whole, cases = load_tests(root, code)
+        engine, grammar = train_project(project_for(root, whole, code)), Hassil(root, whole, code)
+        homes = {
+            "All in one": [(whole, cases)],
+            "Each test's own": [(home, [*own]) for home, own in groupby(cases, lambda case: case.home)],
+        }
+        for title, groups in homes.items():
+            tallies = {"Purport": Counter(), "hassil": Counter()}
+            for home, own in groups:
+                moved = moved_to(engine, whole, home)
+                grammar.move_to(home)
+                tallies["Purport"].update(verdict(case, answer(moved, case.text)) for case in own)
+                tallies["hassil"].update(verdict(case, grammar.answer(case.text)) for case in own)
+            for name, tally in tallies.items():
+                print(f"| {code} ({len(cases)}) | {title} | {name} | {_shares(tally)} |", flush=True)
+
+
+def _shares(tally: Counter) -> str:
+    return " | ".join(f"{100 * tally[key] / tally.total():.1f}" for key in ("right", "refused", "wrong"))
 
 
 def answer(engine, text: str, *, refuse: bool = True) -> Case:
@@ -144,7 +168,10 @@ def verdict(expected: Case, found: Case) -> str:
 
     if found.intent is None:
         return "refused"
-    same = found.slots.keys() == expected.slots.keys() and all(
+    slots = {*found.slots}
+    if "domain" not in expected.slots and found.slots.get("domain") in expected.implied:
+        slots.remove("domain")
+    same = slots == expected.slots.keys() and all(
         plain(found.slots[slot]) in map(plain, value if isinstance(value, list) else [value])
         for slot, value in expected.slots.items()
     )
@@ -176,6 +203,9 @@ class Hassil:
                     block["slots"] = {"domain": domain}
                 everything["intents"].setdefault(path.parent.name, {"data": []})["data"].append(block)
         self._intents = hassil.Intents.from_dict(everything)
+        self.move_to(home)
+
+    def move_to(self, home: dict[str, list[dict]]) -> None:
         self._lists = {
             slot: hassil.TextSlotList.from_tuples(
                 [

@@ -1,6 +1,6 @@
 """Compiles wordings into the nodes of an automaton, from the end of each backward. Equal nodes are one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -16,6 +16,7 @@ from ..engine.templates.automaton import (
     GAP,
     MOST_SHUFFLED,
     NAME,
+    NEXT,
     OPENERS,
     OPENS_END,
     OPENS_LETTERS,
@@ -33,6 +34,7 @@ from ..text.tokens import SPACED, folded_tokens, tokens_of
 
 # The ways to fill a blank: a step and its row of `blanks`, or words to say.
 Fillings = Callable[[Blank], Sequence[tuple[int, int] | str]]
+_DEEPEST_MERGE = 24  # steps
 _OPENERS = {NAME: OPENS_NAME, VALUE: OPENS_VALUE, FREE: OPENS_LETTERS | OPENS_END}
 
 
@@ -54,10 +56,31 @@ class NodeWriter:
         whole = Group("any", tuple(wording for wording, _ in wordings), 0, 0)
         self._split({part for part in leaves(whole) if isinstance(part, str)})
         self._count_uses(whole)
+        for wording in whole.parts:  # as calls, the equal groups that templates begin with are equal steps
+            if isinstance(wording, Group) and wording.kind == "all":
+                self._uses.update(map(id, wording.parts))
         starts = [
-            self._before(wording, self._node(ACCEPT, number, 0, 0, OPENS_END)) for wording, number in wordings
+            self._before(wording, self._node(ACCEPT, number, place, 0, OPENS_END))
+            for place, (wording, number) in enumerate(wordings)
         ]
-        self.nodes.append(self.nodes[self._fork(starts)])
+        self.nodes.append(self.nodes[self._merged(starts, _DEEPEST_MERGE)])
+
+    def _merged(self, starts: list[int], depth: int) -> int:
+        """Return a fork in which the branches that begin with the same steps take those together."""
+        alike: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for start in starts:
+            alike[self.nodes[start][:NEXT]].append(start)
+        branches = []
+        for (step, low, high), own in alike.items():
+            if len(own) > 1 and depth and step != FORK:
+                then = self._merged([self.nodes[start][NEXT] for start in own], depth - 1)
+                branches.append(self._node(step, low, high, then, self._any_opener(own)))
+            else:
+                branches += own
+        return self._fork(branches)
+
+    def _any_opener(self, nodes: Iterable[int]) -> int:
+        return reduce(or_, (self.nodes[node][OPENERS] for node in nodes), 0)
 
     def _count_uses(self, group: Group) -> None:
         for part in group.parts:
@@ -118,12 +141,11 @@ class NodeWriter:
         distinct = tuple(dict.fromkeys(targets))
         if len(distinct) == 1:
             return distinct[0]
-        return self._node(FORK, *self._run(distinct), 0, reduce(or_, (self.nodes[at][OPENERS] for at in distinct), 0))
+        return self._node(FORK, *self._run(distinct), 0, self._any_opener(distinct))
 
     def _openers(self, routines: Sequence[int], then: int) -> int:
-        own = [self.nodes[routine][OPENERS] for routine in routines]
-        may_be_empty = all(openers & OPENS_RETURN for openers in own)
-        return reduce(or_, own) & ~OPENS_RETURN | self.nodes[then][OPENERS] * may_be_empty
+        may_be_empty = all(self.nodes[routine][OPENERS] & OPENS_RETURN for routine in routines)
+        return self._any_opener(routines) & ~OPENS_RETURN | self.nodes[then][OPENERS] * may_be_empty
 
     def _run(self, items: str | tuple[int, ...]) -> tuple[int, int]:
         if items not in self._runs:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,7 +20,6 @@ from ..engine.templates.automaton import (
     LISTED_COST,
     NAME,
     OVERRULED,
-    UNBOUNDED,
     VALUE,
     Automaton,
 )
@@ -91,14 +91,14 @@ def _compile(model: Model, project: Project, wordings: Sequence[tuple[Wording, i
 class _Blanks:
     def __init__(self, model: Model) -> None:
         self._model, self._numbers = model, {slot.key: at for at, slot in enumerate(model.slots)}
-        self.rows: list[tuple[int, int, int, int, int]] = []
+        self.rows: list[tuple[int, ...]] = []
         self._said: dict[int, set[str]] = defaultdict(set)  # by list, and by ~slot
 
     def fillings(self, blank: Blank) -> list[tuple[int, int] | str]:
         """A slot with a catalog takes no wildcard: the tagger and the sounds know better where a name ends."""
         number = self._numbers.get(blank.slot or "", -1)
         if blank.numbers:
-            return [self._way(VALUE, number, TYPES.index("number"), bounds=blank.numbers[:2])]
+            return [self._way(VALUE, number, TYPES.index("number"), bounds=blank.numbers)]
         if number < 0:
             return [words for words, _ in blank.phrases] or [self._way(FREE, number)]
         if blank.phrases:
@@ -114,8 +114,8 @@ class _Blanks:
     def _way(
         self, step: int, slot: int, own: int = 0, *, bounds: Sequence[float] | None = None, cost: int = LISTED_COST
     ) -> tuple[int, int]:
-        least, most = map(thousandths, bounds) if bounds else (-UNBOUNDED, UNBOUNDED)
-        self.rows.append((slot, own, least, most, cost))
+        least, most, *stride = map(thousandths, bounds or (-inf, inf))
+        self.rows.append((slot, own, least, most, max([*stride, 1]), cost))
         return step, len(self.rows) - 1
 
     def phrases(self) -> Table:

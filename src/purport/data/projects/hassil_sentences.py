@@ -68,10 +68,13 @@ class _Reader:
             self._leave_out("sentences that fix a slot to several values.", block)
             return
         checked: set[str] = set()
+        named: set[str] = set()  # the lists of devices
 
         def fill(reference: Reference) -> Blank | None:
             values = self._find_list(reference, lists, rules)
             checked.update(values.context_keys)
+            if values.name == "name" or (values.given and values.name not in HOME_LISTS):
+                named.add(values.name)
             return self._slots.blank(reference.slot, values, conditions)
 
         compiler = Compiler(rules, fill)
@@ -79,7 +82,8 @@ class _Reader:
         for key, values, wanted in conditions:
             if key not in checked:
                 self._leave_out(f"conditions on {key!r}. Give the catalog of names a {key} column.", block)
-                if wanted and str(fixed.get(key)).lower() in values:  # it might not be true of the name heard
+                # It might not be true of the name heard.
+                if named and wanted and str(fixed.get(key)).lower() in values:
                     del fixed[key]
         for key in [key for key in checked if fixed.get(key) == FROM_CALLER and key != "area"]:
             self._leave_out(f"copying a value's {key!r} into a slot.", block)

@@ -73,15 +73,13 @@ class Decoder:
 
     def as_worded(
         self, first: Frame, request: Request, number: int, spans: list[SpanRow], *, loose: bool
-    ) -> Frame | None:
-        """Judge the reading that a template of the class gives. Return it, unless a rival wins."""
+    ) -> Frame:
+        """Judge the reading that a template of the class gives."""
         data, hints = self._hints_for(first, request)
         text, wording = first.text, LOOSE if loose else EXACT
         given = np.array([(*span[:3], _WORDED[wording]) for span in spans], np.float32).reshape(-1, 4)
         hints = hints._replace(spans=given, number=number, wording=wording)
         frame = self._frames([text], [first.context], request, data, hints)[0]
-        if frame.number != number:
-            return None
         frame.spans, frame.slots = spans, []  # the kernel's are whole tokens
         for slot, start, end, *_ in spans:
             end += text[end : end + 1] in _CLOSERS and _closes(text, start, end)

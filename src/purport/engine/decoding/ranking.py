@@ -14,6 +14,7 @@ _CLOSE = 0.6  # a class that scores this near the best gets a reading too
 _SHARPNESS = 5.0  # nats per unit of score
 _WIDEST_MARGIN = 2.0
 _OWN, _OTHERS = 1.0, -1.0  # the scores that the classifier aims at for an example
+_LEAD = _CLOSE + 0.1  # so that no other class gets a reading
 
 
 class Contest(NamedTuple):
@@ -58,13 +59,12 @@ def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> in
 
 @leaf
 def _favour(scores: Doubles, number: int, exact: bool) -> None:
-    """Score a class whose template fits as if the text were its example, or with a wildcard as the best."""
+    """Score a class whose template fits as if the text were its example, or with a wildcard as the best one."""
     own = _OWN if exact else scores[number]
+    for score in scores:
+        own = max(own, score)
     for at in range(len(scores)):
-        if exact and at != number:
-            scores[at] = min(scores[at], _OTHERS)
-        own = max(own, scores[at])
-    scores[number] = own + 1e-6
+        scores[at] = own if at == number else min(scores[at], _OTHERS if exact else own - _LEAD)
 
 
 @leaf

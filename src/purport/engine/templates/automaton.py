@@ -15,14 +15,14 @@ STEP, LOW, HIGH, NEXT, OPENERS = range(5)
 #   SHUFFLE  the same; each branch is called once, in any order
 #   CALL     LOW is the node to call
 #   NAME, VALUE, FREE   LOW is a row of `blanks`
-#   ACCEPT   LOW is a class, or OVERRULED
+#   ACCEPT   LOW is a class, or OVERRULED, and HIGH the template's place in the project
 WORD, GAP, FORK, SHUFFLE, CALL, RETURN, NAME, VALUE, FREE, ACCEPT = range(10)
 OVERRULED = -1  # the project labels these very words otherwise than its templates would
 
 # Columns of a blank. A NAME's LIST numbers its own phrases, or is 0. A VALUE's is its type's place in TYPES.
-BLANK_SLOT, LIST, LEAST, MOST, LETTER_COST = range(5)
+BLANK_SLOT, LIST, LEAST, MOST, STRIDE, LETTER_COST = range(6)
 UNIT = 1000  # numbers are held in thousandths
-UNBOUNDED = 1 << 62
+UNBOUNDED = 1 << 61
 
 _LETTER_BITS = 59
 OPENS_NAME, OPENS_VALUE, OPENS_END, OPENS_RETURN = (1 << _LETTER_BITS + place for place in range(4))

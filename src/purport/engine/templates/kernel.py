@@ -27,14 +27,14 @@ from .agenda import (
     schedule,
     take_cheapest,
 )
-from .automaton import ACCEPT, BLANK_SLOT, LOW, OPENERS, STEP, Automaton
+from .automaton import ACCEPT, BLANK_SLOT, HIGH, LOW, OPENERS, STEP, Automaton
 from .pieces import BEGINS, SKIP_TO, Chart, fill_chart, with_names
 from .steps import advance
 
 MOST_PATHS = 1 << 16  # a search that needs more finds nothing
-MOST_TIES = 4
+MOST_TIES = 16
 # The answer has a row for each filled blank of a match, last first, and then one with SLOT at MATCHED and
-# the class as PIECE. An offset inside a word is given as ~place. The last four columns tell of a name.
+# the class as PIECE and the template as ROW. An offset inside a word is given as ~place. The last four columns tell of a name.
 FILL_SLOT, FILL_START, FILL_END, FILL_PIECE, FILL_LAYER, FILL_ROW, FILL_FIT, FILL_ENTRIES = range(8)
 MATCHED = -2
 
@@ -48,7 +48,7 @@ def box(automaton: Automaton, language: Language, keys: Keys) -> Matcher:
 
 @kernel
 def best_matches(matcher: Matcher, data: Bytes, pieces: Longs, guessing: bool) -> Longs:
-    """Return the matches of one text that tie for the least cost, one for a class. `pieces` are the caller's."""
+    """Return the matches of one text that tie for the least cost. `pieces` are the caller's."""
     automaton, language, keys = matcher.content
     base: Any = np.int64(0)
     tokens = tokenize(data, language.characters)
@@ -64,8 +64,9 @@ def best_matches(matcher: Matcher, data: Bytes, pieces: Longs, guessing: bool) -
         if count >= 0 or size == MOST_PATHS:
             break
         size *= 4
-    answer = np.empty((max(count, 0) * len(places), FILL_ENTRIES + 1), np.int64)
-    return answer[: _write(automaton, pieces, tokens.rows, paths, ends[: max(count, 0)], answer)]
+    ends = ends[: max(count, 0)]
+    answer = np.empty((len(ends) * len(places), FILL_ENTRIES + 1), np.int64)
+    return answer[: _write(automaton, pieces, tokens.rows, paths, ends, answer)]
 
 
 @leaf
@@ -115,5 +116,5 @@ def _write(automaton: Automaton, pieces: Longs, rows: Longs, paths: Longs, ends:
         for column in range(FILL_ENTRIES + 1):
             answer[size, column] = 0
         answer[size, FILL_SLOT], answer[size, FILL_PIECE] = MATCHED, automaton.nodes[paths[end, NODE], LOW]
-        size += 1
+        answer[size, FILL_ROW], size = automaton.nodes[paths[end, NODE], HIGH], size + 1
     return size

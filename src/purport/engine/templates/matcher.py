@@ -25,9 +25,10 @@ _NO_PIECES = np.zeros((0, CONTENT + 1), np.int64)
 
 
 class Match(NamedTuple):
+    template: int
     number: int  # of the class
     spans: list[SpanRow]
-    loose: bool  # it has a wildcard
+    wildcards: list[tuple[int, int]]  # their offsets
     guessed: bool  # it takes some words for a typed value without having read them
 
 
@@ -41,7 +42,7 @@ class TemplateMatcher:
         self._boxed: tuple[object, Matcher] | None = None
 
     def match(self, text: str, catalogs: Catalogs, *, guessing: bool = False) -> list[Match]:
-        """Return the matches that tie for best. Guessing is quick, and misses no text that has a match."""
+        """Return the matches that tie for best, in the project's order. A guess is quicker, and misses none."""
         data, pieces, boxed = pack((text,)), _NO_PIECES, self._boxed
         if boxed is None or boxed[0] is not catalogs.base:
             boxed = self._boxed = catalogs.base, box(self._automaton, self._language, catalogs.base)
@@ -50,25 +51,27 @@ class TemplateMatcher:
             pieces = self._pieces(text, tokenize(data, self._language.characters), catalogs, found)
         matches: list[Match] = []
         spans: list[SpanRow] = []
-        loose = guessed = False
-        answer = best_matches(boxed[1], data, pieces, guessing)
+        wildcards: list[tuple[int, int]] = []
+        guessed, answer = False, best_matches(boxed[1], data, pieces, guessing)
         for slot, start, end, piece, layer, row, fit, entries in answer.tolist():
             if slot == MATCHED:
                 if piece == OVERRULED:
                     return []
-                matches.append(Match(piece, spans[::-1], loose, guessed))
-                spans, loose, guessed = [], False, False
+                matches.append(Match(row, piece, spans[::-1], wildcards, guessed))
+                spans, wildcards, guessed = [], [], False
                 continue
-            loose, guessed = loose or piece == WILDCARD, guessed or piece == GUESS
             if 0 <= piece < len(found):
                 start, end = found[piece][:2]  # with the point of ".5", which is in no token
             elif start < 0 or end < 0:
                 start, end = self._offset(text, data, start), self._offset(text, data, end)
+            if piece == WILDCARD:
+                wildcards.append((start, end))
+            guessed |= piece == GUESS
             if slot >= 0 and start < end:
                 # Another layer may have the name too, so it is to be looked up as a shared one.
                 entries *= len(catalogs.layers)
                 spans.append((slot, start, end, layer, row, fit, entries, 1))
-        return matches
+        return sorted(matches)
 
     def _pieces(
         self, text: str, tokens: Tokens, catalogs: Catalogs, found: list[tuple[int, int, int, int]]

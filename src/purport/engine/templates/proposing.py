@@ -1,16 +1,24 @@
 """Puts the readings that templates propose before the decoder, beside the one that it found itself."""
 
+from collections.abc import Iterator
+
+from ...deciding.evidence import Doubt, Sign
+from ...text.marks import CUES
 from ..decoding.decoder import Decoder
-from ..decoding.layout import DOUBT, SPAN_END, SPAN_ENTRIES, SPAN_SLOT, SPAN_START, STRANGE
+from ..decoding.layout import DOUBT, DOUBTED_END, DOUBTED_START, SPAN_ENTRIES, SPAN_SLOT, STRANGE, SpanRow
 from ..frames import Frame
 from ..model import Model
 from ..request import Request
 from ..resolving.resolver import Resolver
+from ..resolving.typed import has_value
+from ..results import Slot
 from ..verdict import is_misphrased
 from .automaton import Automaton
 from .matcher import Match, TemplateMatcher
 
 _SURE = 0.9  # a reading that a template bears out is not judged again from here on
+_CONDITION = Doubt.CUES + CUES.index("condition")
+_ALL_TEMPLATES = 0.999  # of a class's examples
 
 
 class Proposer:
@@ -18,60 +26,106 @@ class Proposer:
         patterns = [slot.patterns for slot in model.slots]
         self._matcher = TemplateMatcher(automaton, model.core.language, model.language_file, patterns)
         self._decoder, self._resolver, self._contextual = decoder, resolver, automaton.contextual
+        self._leads = {"", *model.language_file.names.articles}
+        self._intents = model.core.habits.intents.tolist()
+        self._only_templates = (model.core.habits.traits[:, Sign.TEMPLATED] > _ALL_TEMPLATES).tolist()
 
     def reconsider(self, first: Frame, request: Request) -> Frame:
         """Return the better of a finished reading and those of the templates that fit its text."""
         if first.context and self._contextual:
             return first
         matches = self._matcher.match(first.text, request.catalogs, guessing=True)
-        if not matches or (first.confidence > _SURE and _is_among(first, matches)):
+        if not matches or (first.confidence > _SURE and _agrees(first, matches[0])):
             return first
         if any(match.guessed for match in matches):
             matches = self._matcher.match(first.text, request.catalogs)
-        if len(request.allowed):
-            matches = [match for match in matches if request.allowed[match.number]]
-        if not matches or self._stands(first, matches, request):
+        # Within an intent the earliest template holds. Between intents the models choose.
+        by_intent: dict[int, Match] = {}
+        for match in matches:
+            if not len(request.allowed) or request.allowed[match.number]:
+                by_intent.setdefault(self._intents[match.number], match)
+        own = by_intent.get(self._intents[first.number])
+        if own and self._has_namesakes(first, own, matches):
             return first
-        own = [match for match in matches if match.number == first.number]
-        judged = [self._judged(first, match, request) for match in own or matches]
-        best = max(judged, key=lambda frame: frame.confidence)
-        if matches[0].loose or _is_among(first, matches):
-            return best if best.confidence > first.confidence else first
-        return best
+        rivals = [own] if own else by_intent.values()
+        frames = (self._contest(first, match, request) for match in rivals)
+        return max(frames, key=lambda frame: frame.confidence, default=first)
 
-    def _stands(self, first: Frame, matches: list[Match], request: Request) -> bool:
-        """Tell whether the first reading has seen something that a template cannot."""
-        match, acted = matches[0], first.confidence > request.threshold
-        if match.loose:  # a wildcard would swallow a retraction, an unknown room or a misheard name
-            refused = not acted and (is_misphrased(first) or first.fault is not None)
-            return refused or any(slot.match == "sound" for slot in first.slots)
-        titles = [span for span in match.spans if span[SPAN_ENTRIES] and span[SPAN_SLOT] not in self._resolver.strict]
-        if not titles:
-            return False
-        places = [span[SPAN_START : SPAN_END + 1] for span in first.spans]
-        if any(
-            each.number == first.number and [span[SPAN_START : SPAN_END + 1] for span in each.spans] == places
-            for each in matches
-        ):  # a name in two catalogs, whose weights the models know
-            in_doubt = len(matches) > 1 or not _is_among(first, matches)
-            return in_doubt and all(span[SPAN_ENTRIES] for span in first.spans if span[SPAN_SLOT] not in self._resolver.strict)
-        # An open catalog has titles such as "The Next Song", and the project's own words come before those.
-        outside = any(all(end <= span[SPAN_START] or span[SPAN_END] <= start for start, end in places) for span in titles)
-        return acted and outside and not first.row[STRANGE]
-
-    def _judged(self, first: Frame, match: Match, request: Request) -> Frame:
-        frame = self._decoder.as_worded(first, request, match.number, match.spans, loose=match.loose)
-        if frame is None:
+    def _contest(self, first: Frame, match: Match, request: Request) -> Frame:
+        acted = first.confidence > request.threshold
+        if self._is_overlooked(first, match, acted) or (acted and self._is_own_wording(first, match)):
             return first
+        frame = self._decoder.as_worded(first, request, match.number, match.spans, loose=bool(match.wildcards))
         self._resolver.name(frame, request.catalogs)
         self._resolver.typed.read(frame, request.now, widen=False)
         self._resolver.check_values(frame, request.catalogs)
-        return frame
+        if frame.confidence > first.confidence:
+            return frame
+        if _agrees(first, match):
+            return first
+        if not match.wildcards or (frame.confidence > request.threshold and self._refines(first, match)):
+            return frame
+        return first
+
+    def _titles(self, match: Match) -> list[tuple[int, ...]]:
+        """Return the offsets of the names from open catalogs, which may be any words at all."""
+        strict = self._resolver.strict
+        return [span[1:3] for span in match.spans if span[SPAN_ENTRIES] and span[SPAN_SLOT] not in strict]
+
+    def _has_namesakes(self, first: Frame, match: Match, matches: list[Match]) -> bool:
+        """Tell whether a title is in two catalogs. Templates cannot choose there, and the models can."""
+        titles = self._titles(match)
+        listed = {(slot.start, slot.end): span[SPAN_SLOT] for span, slot in _pairs(first) if slot.match}
+        if not titles or first.fault or not all(title in listed for title in titles):
+            return False
+        spans = (span for each in matches for span in each.spans)
+        return any(span[1:3] in titles and listed[span[1], span[2]] != span[SPAN_SLOT] for span in spans)
+
+    def _is_own_wording(self, first: Frame, match: Match) -> bool:
+        """Tell whether a title, such as "The Next Song", is only words that the first reading knows."""
+        return not first.row[STRANGE] and any(
+            all(slot.end <= start or end <= slot.start for slot in first.slots)
+            for start, end in self._titles(match)
+        )
+
+    def _is_overlooked(self, first: Frame, match: Match, acted: bool) -> bool:
+        """Tell whether a wildcard would swallow a retraction, an unknown room or a name that was found."""
+        if not match.wildcards:
+            return False
+        doubt, strict = first.row[DOUBT], self._resolver.strict
+        if not acted and is_misphrased(first):
+            # A time is no condition where the template has a blank for it.
+            return doubt != _CONDITION or all(span[SPAN_SLOT] not in self._resolver.typed.slots for span in match.spans)
+        found = [
+            (slot.start, slot.end)
+            for span, slot in _pairs(first)
+            if (acted if has_value(slot) else span[SPAN_SLOT] in strict)
+        ]
+        if not acted and doubt == Doubt.TARGET:
+            found.append((first.row[DOUBTED_START], first.row[DOUBTED_END]))
+        return any(slot.match == "sound" for slot in first.slots) or any(
+            low <= start and end <= high and high - low > end - start
+            for low, high in match.wildcards
+            for start, end in found
+        )
+
+    def _refines(self, first: Frame, match: Match) -> bool:
+        """Tell whether the wildcards take only words that the same intent had in a slot, and their article."""
+        slots = [slot for slot in first.slots if self._only_templates[first.number] or not has_value(slot)]
+        return self._intents[first.number] == self._intents[match.number] and all(
+            any(end <= slot.end and first.text[start : slot.start].strip().lower() in self._leads for slot in slots)
+            for start, end in match.wildcards
+        )
 
 
-def _is_among(frame: Frame, matches: list[Match]) -> bool:
-    spans = [(span[SPAN_SLOT], slot.start, slot.end) for span, slot in zip(frame.spans, frame.slots)]  # noqa: B905
-    for match in matches:
-        if match.number == frame.number and [span[:3] for span in match.spans] == spans:
-            return True
-    return False
+def _pairs(frame: Frame) -> Iterator[tuple[SpanRow, Slot]]:
+    return zip(frame.spans, frame.slots)  # noqa: B905
+
+
+def _agrees(frame: Frame, match: Match) -> bool:
+    if match.number != frame.number or len(match.spans) != len(frame.spans):
+        return False
+    for theirs, span, slot in zip(match.spans, frame.spans, frame.slots):  # noqa: B905
+        if theirs[:3] != (span[SPAN_SLOT], slot.start, slot.end):
+            return False
+    return True

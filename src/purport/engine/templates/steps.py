@@ -43,6 +43,7 @@ from .automaton import (
     SHUFFLE,
     SKIPPED_COST,
     STEP,
+    STRIDE,
     VALUE,
     WILDCARD_COST,
     WORD,
@@ -140,6 +141,7 @@ def _take_pieces(automaton: Automaton, chart: Chart, agenda: Agenda, at: int) ->
             fits = piece[SLOT] == blank[BLANK_SLOT] and _is_offered(automaton, blank, piece)
         else:
             fits = piece[SLOT] == TYPED - blank[LIST] and blank[LEAST] <= piece[CONTENT] <= blank[MOST]
+            fits = fits and (piece[CONTENT] - blank[LEAST]) % blank[STRIDE] == 0
         if fits:
             cost = (blank[LETTER_COST] + (piece[FIT] != NAMED)) * (piece[TO] - place)
             _fill(agenda, at, node, place, piece[TO], number, cost)
@@ -154,10 +156,9 @@ def _take_pieces(automaton: Automaton, chart: Chart, agenda: Agenda, at: int) ->
 @leaf
 def _is_offered(automaton: Automaton, blank: Longs, name: Longs) -> bool:
     """A blank's own phrases keep out only the names that training knew to be for other blanks."""
-    if name[LAYER] > 0 or name[ROW] < 0:
-        return True
     if not blank[LIST]:
-        return automaton.closed[name[SLOT]] != 0 or name[BUCKET] > _JUNK  # type: ignore[no-any-return]
+        is_vetted = name[LAYER] > 0 or name[ROW] < 0 or automaton.closed[name[SLOT]] != 0
+        return is_vetted or name[BUCKET] > _JUNK  # type: ignore[no-any-return]
     is_own = find(automaton.phrases, phrase_key(blank[LIST], name[CONTENT])) >= 0
     return is_own or find(automaton.phrases, phrase_key(~name[SLOT], name[CONTENT])) < 0
 
