@@ -24,7 +24,7 @@ _URGE_MISHEARD = 3.0
 _URGE_NEW_CATALOG = 15.0  # several words that match a name of the user's own are hardly chance
 _BAN = -30.0
 _SEEN_OFTEN = 2  # the bucket of a value that training saw more than once
-_WORDED = {EXACT: 0.99, LOOSE: 0.9}  # the confidence in a span that a template gives
+_WORDED = {EXACT: 0.99, LOOSE: 0.95}  # the confidence in a span that a template gives
 _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "「", '"': '"'}
 
 

@@ -29,9 +29,9 @@ OPENS_NAME, OPENS_VALUE, OPENS_END, OPENS_RETURN = (1 << _LETTER_BITS + place fo
 OPENS_LETTERS = OPENS_NAME - 1
 MOST_SHUFFLED = 62  # a bit each
 
-# The cheapest match wins. These are costs for each letter, but for the last two.
+# The cheapest match wins. The first costs are for each letter.
 FAVOURED_COST, WORD_COST, LISTED_COST, SKIPPED_COST, FREE_COST = 2, 4, 6, 7, 16
-BLANK_COST, WILDCARD_COST = 1, 400
+BLANK_COST, COMPOUND_COST, WILDCARD_COST = 1, 8, 400
 
 
 class Automaton(NamedTuple):

@@ -13,6 +13,7 @@ from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, tokenize
 from .agenda import (
     BLANK,
     COST,
+    DONE,
     EARLIER,
     FILLED,
     NODE,
@@ -78,8 +79,8 @@ def _search(automaton: Automaton, chart: Chart, agenda: Agenda, ends: Longs) -> 
     paths[0, NODE], agenda.counts[PATHS] = len(nodes) - 1, 1
     while not is_full(agenda):
         for new in range(scheduled, agenda.counts[PATHS]):
-            place = paths[new, PLACE]
-            if place >= 0 and nodes[paths[new, NODE], OPENERS] & chart.places[place, BEGINS]:
+            place, is_begun = paths[new, PLACE], paths[new, DONE] != 0
+            if place >= 0 and (is_begun or nodes[paths[new, NODE], OPENERS] & chart.places[place, BEGINS]):
                 schedule(agenda, new)
         scheduled = agenda.counts[PATHS]
         if not agenda.counts[WAITING]:

@@ -15,7 +15,7 @@ from ...text.strings import pack
 from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, Tokens, tokenize
 from ..decoding.layout import SpanRow
 from ..decoding.patterns import compile_patterns, pattern_matches
-from .automaton import LIST, LOW, OVERRULED, STEP, VALUE, Automaton
+from .automaton import BLANK_SLOT, LIST, LOW, OVERRULED, STEP, VALUE, Automaton
 from .kernel import MATCHED, Matcher, best_matches, box
 from .pieces import CONTENT, TYPED, with_names
 from .steps import GUESS, WILDCARD
@@ -36,7 +36,9 @@ class TemplateMatcher:
     def __init__(
         self, automaton: Automaton, language: Language, file: LanguageFile, patterns: Sequence[Sequence[str]]
     ) -> None:
-        self._automaton, self._language, self._patterns = automaton, language, compile_patterns(patterns)
+        self._automaton, self._language = automaton, language
+        used = set(automaton.blanks[:, BLANK_SLOT].tolist())
+        self._patterns = {slot: own for slot, own in compile_patterns(patterns).items() if slot in used}
         typed = automaton.nodes[automaton.nodes[:, STEP] == VALUE, LOW]
         self._values = ValueFinder(np.unique(automaton.blanks[typed, LIST]).tolist(), file)
         self._boxed: tuple[object, Matcher] | None = None

@@ -25,6 +25,7 @@ from .automaton import (
     BLANK_COST,
     BLANK_SLOT,
     CALL,
+    COMPOUND_COST,
     FORK,
     FREE,
     FREE_COST,
@@ -64,10 +65,18 @@ def advance(automaton: Automaton, chart: Chart, agenda: Agenda, at: int) -> None
     step, here = node[STEP], chart.places[place]
     if here[SKIP_TO] and step in (WORD, NAME, VALUE, FREE, ACCEPT) and not path[DONE]:
         branch(agenda, at, path[NODE], here[SKIP_TO], SKIPPED_COST * (here[SKIP_TO] - place))
-    if step in (WORD, GAP):
-        size = node[HIGH] - node[LOW]
-        if _is_spelled(automaton, chart, node, place) if size else here[EDGE] != INSIDE:
+    # As in hassil, a name may run into the template's next word, which makes a compound.
+    last = agenda.paths[path[FILLED]]
+    in_compound = here[EDGE] == INSIDE and path[FILLED] != 0 and last[PLACE] == place and last[PIECE] >= 0
+    if step == WORD:
+        if _is_spelled(automaton, chart, node, place):
+            size = node[HIGH] - node[LOW]
             branch(agenda, at, node[NEXT], place + size, WORD_COST * size)
+    elif step == GAP:
+        if here[EDGE] != INSIDE:
+            branch(agenda, at, node[NEXT], place, 0)
+        elif in_compound and _is_closed(automaton, chart.pieces[last[PIECE], SLOT]):
+            branch(agenda, at, node[NEXT], place, COMPOUND_COST)
     elif step == FORK:
         for target in automaton.branches[node[LOW] : node[HIGH]]:
             if automaton.nodes[target, OPENERS] & here[BEGINS]:
@@ -85,12 +94,17 @@ def advance(automaton: Automaton, chart: Chart, agenda: Agenda, at: int) -> None
     elif step == FREE:
         if path[DONE]:
             _fill(agenda, at, node, path[SINCE], place, WILDCARD, 0)
-        if place < len(chart.letters):
+        if place < len(chart.letters) and not in_compound:
             cost = FREE_COST + (0 if path[DONE] else WILDCARD_COST)
             new = agenda.paths[branch(agenda, at, path[NODE], place + 1, cost)]
             new[DONE], new[SINCE] = 1, path[SINCE] if path[DONE] else place
     elif step in (NAME, VALUE):
         _take_pieces(automaton, chart, agenda, at)
+
+
+@leaf
+def _is_closed(automaton: Automaton, slot: int) -> bool:
+    return slot >= 0 and automaton.closed[slot] != 0
 
 
 @leaf
@@ -157,7 +171,7 @@ def _take_pieces(automaton: Automaton, chart: Chart, agenda: Agenda, at: int) ->
 def _is_offered(automaton: Automaton, blank: Longs, name: Longs) -> bool:
     """A blank's own phrases keep out only the names that training knew to be for other blanks."""
     if not blank[LIST]:
-        is_vetted = name[LAYER] > 0 or name[ROW] < 0 or automaton.closed[name[SLOT]] != 0
+        is_vetted = name[LAYER] > 0 or name[ROW] < 0 or _is_closed(automaton, name[SLOT])
         return is_vetted or name[BUCKET] > _JUNK  # type: ignore[no-any-return]
     is_own = find(automaton.phrases, phrase_key(blank[LIST], name[CONTENT])) >= 0
     return is_own or find(automaton.phrases, phrase_key(~name[SLOT], name[CONTENT])) < 0
