@@ -42,7 +42,10 @@ def load_tests(root: Path, code: str = "en") -> tuple[dict[str, list[dict]], lis
         home = _home_of(document)
         for kind, rows in whole.items():
             for row in home[kind]:
-                known = any((old["name"].lower(), old["domain"]) == (row["name"].lower(), row["domain"]) for old in rows)
+                known = any(
+                    (old["name"].lower(), old["domain"]) == (row["name"].lower(), row["domain"])
+                    for old in rows
+                )
                 if not known or row["device_class"]:
                     rows.append(row)
         blocks = _read(root / "sentences" / code / path.relative_to(folder)).get("data", ())
@@ -53,7 +56,9 @@ def load_tests(root: Path, code: str = "en") -> tuple[dict[str, list[dict]], lis
             for text in test["sentences"]:
                 unsaid = room and slots.get("area") == room and room.lower() not in text.lower()
                 said = {k: v for k, v in slots.items() if k != "area" or not unsaid}
-                cases.append(Case(text, expected["name"], said, fixtures if path.parent == folder else home, implied))
+                cases.append(
+                    Case(text, expected["name"], said, fixtures if path.parent == folder else home, implied)
+                )
     return whole, cases
 
 

@@ -56,7 +56,9 @@ def random_template(random, leaves, depth=2):
     if depth == 0 or random.random() < 0.2:
         return random.choice(leaves)
     one, other = (random_template(random, leaves, depth - 1) for _ in range(2))
-    return random.choice(["{} {}", "({}|{})", "[{}] {}", "{} [{}]", "({};{})", "([{}];{})"]).format(one, other)
+    return random.choice(["{} {}", "({}|{})", "[{}] {}", "{} [{}]", "({};{})", "([{}];{})"]).format(
+        one, other
+    )
 
 
 def meaning(result):
@@ -86,20 +88,31 @@ def test_the_matches_are_what_the_templates_spell_out(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_hassil_finds_the_same_matches(tmp_path, seed):
     random = Random(seed)
-    templates = [f"{random_template(random, WORDS)} ({{room}};{random_template(random, WORDS)})" for _ in range(4)]
+    templates = [
+        f"{random_template(random, WORDS)} ({{room}};{random_template(random, WORDS)})" for _ in range(4)
+    ]
     match = matcher_of(trained(tmp_path, templates, {"room": {"values": ROOMS, "closed": True}}))
     intents = {f"i{at}": {"data": [{"sentences": [template]}]} for at, template in enumerate(templates)}
-    grammar = hassil.Intents.from_dict({"language": "en", "intents": intents, "lists": {"room": {"values": ROOMS}}})
+    grammar = hassil.Intents.from_dict(
+        {"language": "en", "intents": intents, "lists": {"room": {"values": ROOMS}}}
+    )
     said = [" ".join(text.split()) for _, text in hassil.sample_intents(grammar, max_sentences_per_intent=60)]
     for text in [*said, *(" ".join(random.sample(text.split(), len(text.split()))) for text in said)]:
-        theirs = {(each.intent.name, each.entities["room"].value) for each in hassil.recognize_all(text, grammar)}
+        theirs = {
+            (each.intent.name, each.entities["room"].value) for each in hassil.recognize_all(text, grammar)
+        }
         assert {(intent, room) for intent, (room,) in match(text)} == theirs, text
 
 
 def test_huge_templates_and_long_requests_are_bounded(tmp_path):
     words = [f"w{letter}{other}" for letter in "abc" for other in "abcdefghij"]
     optional = [f"[{word}]" for word in words]
-    templates = ["go " + " ".join(optional), f"mix ({';'.join(optional)})", "{a} x {b} x {c} y", f"({';'.join('z' * 30)})"]
+    templates = [
+        "go " + " ".join(optional),
+        f"mix ({';'.join(optional)})",
+        "{a} x {b} x {c} y",
+        f"({';'.join('z' * 30)})",
+    ]
     match = matcher_of(trained(tmp_path, templates, {"a": {}, "b": {}, "c": {}}))
     assert match("go " + " ".join(words[::2])) == [("i0", [])]
     assert match("mix " + " ".join(words[::-1])) == [("i1", [])]
@@ -140,7 +153,9 @@ def test_entries_count_from_when_they_are_added_until_they_are_removed(german, t
 
 def test_an_example_holds_against_a_template(tmp_path):
     slots = {"device": {"values": ["Kettle", "Lamp", "Fan"], "closed": True}}
-    engine = trained(tmp_path, ["start the {device}"], slots, tea={"examples": ["start the kettle", "make tea"]})
+    engine = trained(
+        tmp_path, ["start the {device}"], slots, tea={"examples": ["start the kettle", "make tea"]}
+    )
     assert [engine.parse(f"Start the {name}").intent for name in ("kettle", "fan")] == ["tea", "i0"]
 
 

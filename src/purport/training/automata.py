@@ -109,7 +109,9 @@ class NodeWriter:
             return then
         if isinstance(wording, Blank):
             return self._fork(
-                self._before(way, then) if isinstance(way, str) else self._node(*way, 0, then, _OPENERS[way[0]])
+                self._before(way, then)
+                if isinstance(way, str)
+                else self._node(*way, 0, then, _OPENERS[way[0]])
                 for way in self._fillings(wording)
             )
         if self._uses[id(wording)] == 1:

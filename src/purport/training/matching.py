@@ -61,7 +61,9 @@ def _disputed(model: Model, automaton: Automaton, examples: Sequence[Example], l
     for example, number in zip(examples, labels.of(examples).tolist(), strict=True):
         if len(example.text) <= MAX_CHARACTERS and matcher.match(example.text, catalogs, guessing=True):
             spans = [(labels.slots[span.slot], span.start, span.end) for span in example.slots]
-            found = [(m.number, [span[:3] for span in m.spans]) for m in matcher.match(example.text, catalogs)]
+            found = [
+                (m.number, [span[:3] for span in m.spans]) for m in matcher.match(example.text, catalogs)
+            ]
             if found and found != [(number, spans)] and not example.context:
                 texts.append(example.text)
     return texts
@@ -112,7 +114,13 @@ class _Blanks:
         return [name] if slot.closed or slot.patterns or slot.scorer else [name, self._way(FREE, number)]
 
     def _way(
-        self, step: int, slot: int, own: int = 0, *, bounds: Sequence[float] | None = None, cost: int = LISTED_COST
+        self,
+        step: int,
+        slot: int,
+        own: int = 0,
+        *,
+        bounds: Sequence[float] | None = None,
+        cost: int = LISTED_COST,
     ) -> tuple[int, int]:
         least, most, *stride = map(thousandths, bounds or (-inf, inf))
         self.rows.append((slot, own, least, most, max([*stride, 1]), cost))
@@ -121,7 +129,12 @@ class _Blanks:
     def phrases(self) -> Table:
         file = self._model.language_file
         forms = cache(lambda words: [words, *other_wordings(words, file)])
-        pairs = [(owner, form) for owner, said in self._said.items() for words in sorted(said) for form in forms(words)]
+        pairs = [
+            (owner, form)
+            for owner, said in self._said.items()
+            for words in sorted(said)
+            for form in forms(words)
+        ]
         spoken = spoken_keys([form for _, form in pairs], self._model.core.language)
         return make_table(phrase_keys(np.array([owner for owner, _ in pairs], np.int64), spoken))
 

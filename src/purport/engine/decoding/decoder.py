@@ -16,7 +16,19 @@ from ..model import Model
 from ..request import Request
 from ..results import RankedIntent, Slot
 from .kernel import box, decode
-from .layout import CLASS, EXACT, LOOSE, NO_HINTS, RANKED, RANKING, SPAN_SLOT, SPANS, TRACED_CLASS, Hints, SpanRow
+from .layout import (
+    CLASS,
+    EXACT,
+    LOOSE,
+    NO_HINTS,
+    RANKED,
+    RANKING,
+    SPAN_SLOT,
+    SPANS,
+    TRACED_CLASS,
+    Hints,
+    SpanRow,
+)
 from .patterns import compile_patterns, pattern_matches
 
 # Nats a token, for the tagger to take a name that its training could not prepare it for.

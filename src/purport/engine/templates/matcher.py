@@ -81,7 +81,17 @@ class TemplateMatcher:
         starts, stops, firsts = tokens.rows[:, [START, STOP, FIRST_LETTER]].T.tolist()
         firsts.append(len(tokens.letters))
         rows = [
-            (firsts[bisect_right(stops, start)], firsts[bisect_left(starts, end)], TYPED - kind, 0, NAMED, -1, -1, 0, amount)
+            (
+                firsts[bisect_right(stops, start)],
+                firsts[bisect_left(starts, end)],
+                TYPED - kind,
+                0,
+                NAMED,
+                -1,
+                -1,
+                0,
+                amount,
+            )
             for start, end, kind, amount in found
         ]
         if self._patterns:
@@ -89,7 +99,9 @@ class TemplateMatcher:
                 rows.append((firsts[match[FROM]], firsts[match[TO]], *match[TO + 1 :], 0))
         pieces = np.array(rows, np.int64).reshape(-1, CONTENT + 1)
         for number, layer in enumerate(catalogs.layers[1:], 1):
-            pieces = with_names(pieces, tokens, self._language, layer.index.keys, number, self._automaton.glued)
+            pieces = with_names(
+                pieces, tokens, self._language, layer.index.keys, number, self._automaton.glued
+            )
         return pieces
 
     def _offset(self, text: str, data: Bytes, given: int) -> int:

@@ -12,7 +12,16 @@ from ...text.hashing import find, key_of, mix
 from ...text.language import Language
 from ...text.spoken import speak
 from ...text.tokens import END_LETTER, FIRST_LETTER, KIND, SPACED, WORD, Tokens
-from .automaton import OPENS_END, OPENS_LETTERS, OPENS_NAME, OPENS_RETURN, OPENS_VALUE, Automaton, letter_bit, phrase_key
+from .automaton import (
+    OPENS_END,
+    OPENS_LETTERS,
+    OPENS_NAME,
+    OPENS_RETURN,
+    OPENS_VALUE,
+    Automaton,
+    letter_bit,
+    phrase_key,
+)
 
 # A piece has the columns of a catalog match, and a name's spoken key or a number in thousandths.
 CONTENT = ENTRIES + 1
@@ -32,7 +41,9 @@ class Chart(NamedTuple):
 
 
 @kernel
-def with_names(pieces: Longs, tokens: Tokens, language: Language, keys: Keys, layer: int, glued: bool) -> Longs:
+def with_names(
+    pieces: Longs, tokens: Tokens, language: Language, keys: Keys, layer: int, glued: bool
+) -> Longs:
     """Add one catalog layer's names. With `glued`, they may begin or end inside a word."""
     for round in range(1 + glued):
         if round:

@@ -55,7 +55,9 @@ class Proposer:
         acted = first.confidence > request.threshold
         if self._is_overlooked(first, match, acted) or (acted and self._is_own_wording(first, match)):
             return first
-        frame = self._decoder.as_worded(first, request, match.number, match.spans, loose=bool(match.wildcards))
+        frame = self._decoder.as_worded(
+            first, request, match.number, match.spans, loose=bool(match.wildcards)
+        )
         self._resolver.name(frame, request.catalogs)
         self._resolver.typed.read(frame, request.now, widen=False)
         self._resolver.check_values(frame, request.catalogs)
@@ -95,7 +97,9 @@ class Proposer:
         doubt, strict = first.row[DOUBT], self._resolver.strict
         if not acted and is_misphrased(first):
             # A time is no condition where the template has a blank for it.
-            return doubt != _CONDITION or all(span[SPAN_SLOT] not in self._resolver.typed.slots for span in match.spans)
+            return doubt != _CONDITION or all(
+                span[SPAN_SLOT] not in self._resolver.typed.slots for span in match.spans
+            )
         found = [
             (slot.start, slot.end)
             for span, slot in _pairs(first)
@@ -113,7 +117,10 @@ class Proposer:
         """Tell whether the wildcards take only words that the same intent had in a slot, and their article."""
         slots = [slot for slot in first.slots if self._only_templates[first.number] or not has_value(slot)]
         return self._intents[first.number] == self._intents[match.number] and all(
-            any(end <= slot.end and first.text[start : slot.start].strip().lower() in self._leads for slot in slots)
+            any(
+                end <= slot.end and first.text[start : slot.start].strip().lower() in self._leads
+                for slot in slots
+            )
             for start, end in match.wildcards
         )
 

@@ -35,7 +35,10 @@ class ValueFinder:
                 yield from ((first.start(), last.end()) for last in words[at : at + _LONGEST])
 
     def _read(self, words: str) -> list[tuple[int, int]]:
-        found = ((kind, values.resolve(values.TYPES[kind], words, self._language, _SOME_DAY)) for kind in self._types)
+        found = (
+            (kind, values.resolve(values.TYPES[kind], words, self._language, _SOME_DAY))
+            for kind in self._types
+        )
         return [
             (kind, 0 if isinstance(value, str) else thousandths(value))
             for kind, value in found
