@@ -34,7 +34,7 @@ def other_languages(data: Path) -> Iterator[tuple[Path, str]]:
 
 
 def load_tests(root: Path, code: str = "en") -> tuple[dict[str, list[dict]], list[Case]]:
-    """Return all the tests' homes as one, and their sentences without the slots that only a satellite supplies."""
+    """Return the tests' homes as one, and their sentences without the slots that a satellite supplies."""
     whole, cases, folder = _home_of({}), [], root / "tests" / code
     fixtures = _home_of(_read(folder / "_fixtures.yaml"))
     for path in sorted(folder.rglob("*.yaml"), key=lambda path: (len(path.parts), path)):

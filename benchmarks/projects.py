@@ -128,7 +128,7 @@ def home_assistant(root: Path) -> None:
 
 
 def five_languages(data: Path) -> None:
-    """Each test file has a home of its own. In all of them together, one file's names shadow another's words."""
+    """Each test file has its own home. With all in one, a file's names can shadow another's words."""
     print("\n| Language | Home | System | Right | Refused | Wrong action |\n" + "|---" * 6 + "|")
     english = data / "projects" / "hassil" / "home-assistant-en"
     for root, code in chain([(english, "en")], other_languages(data)):

@@ -1,4 +1,4 @@
-"""Evidence on a reading that a template spells out. Its words are the class's own, drawn in training or not."""
+"""Evidence on a reading that a template spells out. Its words are the class's own, seen or not."""
 
 from ..numeric.arrays import Floats
 from ..numeric.kernels import leaf
@@ -12,5 +12,6 @@ def weigh_template(signs: Floats, exact: bool) -> None:
         signs[sign] = 1
     signs[Sign.NEAREST.value] = max(signs[Sign.NEAREST.value], signs[Sign.HAS_VECTORS.value])
     for sign in range(Sign.USUAL_WORD.value, Sign.LENGTH.value):
-        if exact or not Sign.UNLISTED.value <= sign < Sign.STRANGEST.value:
+        of_slots = Sign.UNLISTED.value <= sign < Sign.STRANGEST.value
+        if exact or not (of_slots or sign == Sign.LIKE_NEGATIVE.value):
             signs[sign] = 0

@@ -97,7 +97,7 @@ class _Blanks:
         self._said: dict[int, set[str]] = defaultdict(set)  # by list, and by ~slot
 
     def fillings(self, blank: Blank) -> list[tuple[int, int] | str]:
-        """A slot with a catalog takes no wildcard: the tagger and the sounds know better where a name ends."""
+        """A slot with a catalog takes no wildcard: the tagger and the sounds know where a name ends."""
         number = self._numbers.get(blank.slot or "", -1)
         if blank.numbers:
             return [self._way(VALUE, number, TYPES.index("number"), bounds=blank.numbers)]
@@ -140,7 +140,7 @@ class _Blanks:
 
 
 def _edges(wording: Wording, known: dict[int, tuple[int, int, bool]]) -> tuple[int, int, bool]:
-    """Return what a wording may begin and end with, and whether a blank in it may touch a letter or a blank."""
+    """Return what a wording may begin and end with, and whether a blank in it may be part of a word."""
     if isinstance(wording, str):
         first, last = (_LETTER * end.isalpha() if end else _NOTHING for end in (wording[:1], wording[-1:]))
         return first, last, False

@@ -24,7 +24,7 @@ SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, S
 SpanRow = tuple[int, ...]
 # A reading's trace is its evidence, its log odds, and its class or -1.
 TRACED_ODDS, TRACED_CLASS = SIGNS, SIGNS + HEADS
-# A template does not fit, fits with a wildcard, or fits with only its own words, listed names and valid values.
+# A template does not fit, fits with a wildcard, or fits with its own words, listed names and valid values.
 UNMATCHED, LOOSE, EXACT = range(3)
 
 

@@ -59,7 +59,7 @@ def open_contest(contest: Contest, given: Floats, hints: Hints, text: int) -> in
 
 @leaf
 def _favour(scores: Doubles, number: int, exact: bool) -> None:
-    """Score a class whose template fits as if the text were its example, or with a wildcard as the best one."""
+    """Score a class whose template fits as if the text were its example, or with a wildcard as the best."""
     own = _OWN if exact else scores[number]
     for score in scores:
         own = max(own, score)

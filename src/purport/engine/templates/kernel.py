@@ -35,7 +35,8 @@ from .steps import advance
 MOST_PATHS = 1 << 16  # a search that needs more finds nothing
 MOST_TIES = 16
 # The answer has a row for each filled blank of a match, last first, and then one with SLOT at MATCHED and
-# the class as PIECE and the template as ROW. An offset inside a word is given as ~place. The last four columns tell of a name.
+# the class as PIECE and the template as ROW. An offset inside a word is given as ~place.
+# The last four columns tell of a name.
 FILL_SLOT, FILL_START, FILL_END, FILL_PIECE, FILL_LAYER, FILL_ROW, FILL_FIT, FILL_ENTRIES = range(8)
 MATCHED = -2
 

@@ -16,9 +16,9 @@ from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, Tokens, tokeni
 from ..decoding.layout import SpanRow
 from ..decoding.patterns import compile_patterns, pattern_matches
 from .automaton import BLANK_SLOT, LIST, LOW, OVERRULED, STEP, VALUE, Automaton
+from .blanks import GUESS, WILDCARD
 from .kernel import MATCHED, Matcher, best_matches, box
 from .pieces import CONTENT, TYPED, with_names
-from .steps import GUESS, WILDCARD
 from .typed import ValueFinder
 
 _NO_PIECES = np.zeros((0, CONTENT + 1), np.int64)
@@ -44,7 +44,7 @@ class TemplateMatcher:
         self._boxed: tuple[object, Matcher] | None = None
 
     def match(self, text: str, catalogs: Catalogs, *, guessing: bool = False) -> list[Match]:
-        """Return the matches that tie for best, in the project's order. A guess is quicker, and misses none."""
+        """Return the matches that tie for best, in the project's order. A guess is quick, and misses none."""
         data, pieces, boxed = pack((text,)), _NO_PIECES, self._boxed
         if boxed is None or boxed[0] is not catalogs.base:
             boxed = self._boxed = catalogs.base, box(self._automaton, self._language, catalogs.base)
@@ -80,7 +80,7 @@ class TemplateMatcher:
     ) -> Longs:
         starts, stops, firsts = tokens.rows[:, [START, STOP, FIRST_LETTER]].T.tolist()
         firsts.append(len(tokens.letters))
-        rows = [
+        rows: list[tuple[int, ...]] = [
             (
                 firsts[bisect_right(stops, start)],
                 firsts[bisect_left(starts, end)],
@@ -105,7 +105,7 @@ class TemplateMatcher:
         return pieces
 
     def _offset(self, text: str, data: Bytes, given: int) -> int:
-        """Return the offset for what the kernel gave. Inside a word, a character may fold to several letters."""
+        """Return the offset for what the kernel gave. A character may fold to several letters."""
         if given >= 0:
             return given
         characters = self._language.characters

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from ...deciding.evidence import Doubt, Sign
+from ...text.lexicon import gloss
 from ...text.marks import CUES
+from ...text.strings import pack
+from ...text.tokens import START, tokenize
 from ..decoding.decoder import Decoder
 from ..decoding.layout import DOUBT, DOUBTED_END, DOUBTED_START, SPAN_ENTRIES, SPAN_SLOT, STRANGE, SpanRow
 from ..frames import Frame
@@ -17,7 +20,6 @@ from .automaton import Automaton
 from .matcher import Match, TemplateMatcher
 
 _SURE = 0.9  # a reading that a template bears out is not judged again from here on
-_CONDITION = Doubt.CUES + CUES.index("condition")
 _ALL_TEMPLATES = 0.999  # of a class's examples
 
 
@@ -27,7 +29,7 @@ class Proposer:
         self._matcher = TemplateMatcher(automaton, model.core.language, model.language_file, patterns)
         self._decoder, self._resolver, self._contextual = decoder, resolver, automaton.contextual
         self._leads = {"", *model.language_file.names.articles}
-        self._intents = model.core.habits.intents.tolist()
+        self._core, self._intents = model.core, model.core.habits.intents.tolist()
         self._only_templates = (model.core.habits.traits[:, Sign.TEMPLATED] > _ALL_TEMPLATES).tolist()
 
     def reconsider(self, first: Frame, request: Request) -> Frame:
@@ -61,13 +63,15 @@ class Proposer:
         self._resolver.name(frame, request.catalogs)
         self._resolver.typed.read(frame, request.now, widen=False)
         self._resolver.check_values(frame, request.catalogs)
-        if frame.confidence > first.confidence:
-            return frame
-        if _agrees(first, match):
-            return first
-        if not match.wildcards or (frame.confidence > request.threshold and self._refines(first, match)):
-            return frame
-        return first
+        if not _agrees(first, match):
+            if not match.wildcards:
+                return frame
+            if acted and self._intents[first.number] == self._intents[match.number]:
+                # The tagger may have left out words that no template has, and that a wildcard would take.
+                return (
+                    frame if frame.confidence > request.threshold and self._refines(first, match) else first
+                )
+        return frame if frame.confidence > first.confidence else first
 
     def _titles(self, match: Match) -> list[tuple[int, ...]]:
         """Return the offsets of the names from open catalogs, which may be any words at all."""
@@ -96,10 +100,7 @@ class Proposer:
             return False
         doubt, strict = first.row[DOUBT], self._resolver.strict
         if not acted and is_misphrased(first):
-            # A time is no condition where the template has a blank for it.
-            return doubt != _CONDITION or all(
-                span[SPAN_SLOT] not in self._resolver.typed.slots for span in match.spans
-            )
+            return not self._accounts_for_cue(first, match)
         found = [
             (slot.start, slot.end)
             for span, slot in _pairs(first)
@@ -113,10 +114,23 @@ class Proposer:
             for start, end in found
         )
 
+    def _accounts_for_cue(self, first: Frame, match: Match) -> bool:
+        """Tell whether the cue that the first reading was refused for is the template's own."""
+        cue, core = first.row[DOUBT] - Doubt.CUES, self._core
+        if cue < 0:
+            return False
+        tokens = tokenize(pack([first.text]), core.language.characters)
+        marked = gloss(tokens, core.lexicon, core.language.frequencies).marks >> cue & 1 == 1
+        if starts := tokens.rows[marked, START].tolist():
+            return not any(low <= start < high for start in starts for low, high in match.wildcards)
+        # A time is no condition where the template has a blank for it.
+        typed = self._resolver.typed.slots
+        return CUES[cue] == "condition" and any(span[SPAN_SLOT] in typed for span in match.spans)
+
     def _refines(self, first: Frame, match: Match) -> bool:
-        """Tell whether the wildcards take only words that the same intent had in a slot, and their article."""
+        """Tell whether the wildcards take only words that were in a slot already, and their article."""
         slots = [slot for slot in first.slots if self._only_templates[first.number] or not has_value(slot)]
-        return self._intents[first.number] == self._intents[match.number] and all(
+        return all(
             any(
                 end <= slot.end and first.text[start : slot.start].strip().lower() in self._leads
                 for slot in slots
