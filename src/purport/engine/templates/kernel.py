@@ -6,7 +6,7 @@ import numpy as np
 
 from ...catalog.matching import ENTRIES, FIT, LAYER, ROW, Keys
 from ...numeric.arrays import Bytes, Longs
-from ...numeric.boxes import Box
+from ...numeric.boxes import Box, borrowed
 from ...numeric.kernels import kernel, leaf
 from ...text.language import Language
 from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, tokenize
@@ -45,7 +45,8 @@ Matcher = Box[tuple[Automaton, Language, Keys]]
 
 @kernel
 def box(automaton: Automaton, language: Language, keys: Keys) -> Matcher:
-    return Box((automaton, language, keys))
+    """The caller must keep all three for as long as it uses the box."""
+    return Box(borrowed((automaton, language, keys)))
 
 
 @kernel
