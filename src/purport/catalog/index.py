@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from ..data.records import Catalog
-from ..languages import LanguageFile
+from ..languages import LanguageFile, Sounds
 from ..numeric.arrays import Bools, Bytes, Floats, Ints, Longs
 from ..text.language import Language
 from ..text.wordings import other_wordings
@@ -26,13 +26,17 @@ class Shelf(Struct, frozen=True):
 class Index(Struct, frozen=True):
     keys: Keys
     shelves: dict[int, Shelf]  # by slot number
+    sounds: Sounds | None = None  # the rules that the shelves were made with; without any, the English ones
 
 
 def build_index(
-    catalogs: Iterable[tuple[int, Catalog, Floats, Bytes]], language: Language, file: LanguageFile
+    catalogs: Iterable[tuple[int, Catalog, Floats, Bytes]],
+    language: Language,
+    file: LanguageFile,
+    over: Index | None = None,
 ) -> Index:
-    """Index (slot, catalog, weights, buckets), given in order of slot."""
-    shelves = {}
+    """Index (slot, catalog, weights, buckets), given in order of slot, to sound like the index it lies `over`."""
+    shelves, own = {}, over.sounds if over else file.sounds
     keys, postings = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.int32)]
     for slot, catalog, weights, buckets in catalogs:
         forms, form_rows, named = _forms_of(catalog, file)
@@ -42,10 +46,10 @@ def build_index(
         keys.append(form_keys[kept])
         columns = np.full(len(fits), slot), buckets[form_rows], fits, form_rows
         postings.append(np.stack(columns, axis=1, dtype=np.int32))
-        sounds = build_sounds([*compress(forms, kept)], form_rows, language)
+        sounds = build_sounds([*compress(forms, kept)], form_rows, language, own)
         entries = store_entries(catalog, weights, buckets)
         shelves[slot] = Shelf(entries, sounds, usual_standing(entries.weights, entries.counts))
-    return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves)
+    return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves, own)
 
 
 def _forms_of(catalog: Catalog, file: LanguageFile) -> tuple[list[str], Ints, int]:

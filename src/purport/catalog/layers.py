@@ -36,11 +36,12 @@ class Layer:
 
     def without_rows(self, rows: set[tuple[int, int]]) -> "Layer":
         removed = self.removed | rows
-        return Layer(Index(with_removals(self.index.keys, [*removed]), self.index.shelves), removed)
+        keys = with_removals(self.index.keys, [*removed])
+        return Layer(Index(keys, self.index.shelves, self.index.sounds), removed)
 
     def without_slot(self, slot: int) -> "Layer":
         shelves = {other: shelf for other, shelf in self.index.shelves.items() if other != slot}
-        return replace(self, index=Index(without_slots(self.index.keys, slot), shelves))
+        return replace(self, index=Index(without_slots(self.index.keys, slot), shelves, self.index.sounds))
 
     def live_rows(self, slot: int) -> Iterator[int]:
         shelf = self.index.shelves.get(slot)
@@ -60,6 +61,7 @@ class Catalogs:
     def __init__(self, layers: tuple[Layer, ...]) -> None:
         self.layers = layers
         self.base: Keys = layers[0].index.keys
+        self.sounds = layers[0].index.sounds
         shelves = [pair for layer in layers for pair in layer.index.shelves.items()]
         self.slots = frozenset(slot for slot, _ in shelves)
         self.linked = {slot for slot, shelf in shelves if shelf.entries.links}  # with columns for other slots
@@ -111,7 +113,9 @@ class Catalogs:
         letters = np.frombuffer(said, np.uint8)
         for number, layer in enumerate(self.layers):
             if shelf := layer.index.shelves.get(slot):
-                spans, features = find_alikes(shelf.sounds, language.frequencies, letters, start, end, edges)
+                spans, features = find_alikes(
+                    shelf.sounds, language.frequencies, letters, start, end, edges, self.sounds
+                )
                 if len(spans):
                     describe_rivalry(spans, features, len(shelf.entries))
                     describe_standing(
@@ -121,7 +125,7 @@ class Catalogs:
 
     def like_text(self, slot: int, text: str, language: Language) -> list[tuple[Place, Floats]]:
         """Return the `alikes` of a whole text."""
-        said, words = say([text], language)
+        said, words = say([text], language, self.sounds)
         if len(words) > MAX_WORDS:
             return []
         found = self.alikes(slot, language, said.tobytes(), 0, len(said) - 1, whole_edges(len(words)))
@@ -151,10 +155,10 @@ class Catalogs:
     ) -> list[Place]:
         """Return the entries that sound like the text, likeliest first, then those less like it."""
         ranked = sorted(self.like_text(slot, text, language), key=lambda found: -found[1] @ ranker)
-        said, places = say([text], language)[0], [place for place, _ in ranked]
+        said, places = say([text], language, self.sounds)[0], [place for place, _ in ranked]
         for number, layer in enumerate(self.layers):
             if shelf := layer.index.shelves.get(slot):
-                forms = shortlist(shelf.sounds, phonetics(), said, 0, len(said) - 1, max(limit, 1))
+                forms = shortlist(shelf.sounds, phonetics(self.sounds), said, 0, len(said) - 1, max(limit, 1))
                 places += [Place(number, row) for row in shelf.sounds.rows[forms].tolist()]
         live = (place for place in places if (slot, place.row) not in self.layers[place.layer].removed)
         return [*dict.fromkeys(live)][:limit]

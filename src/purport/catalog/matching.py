@@ -78,7 +78,7 @@ def _removal_keys(pairs: Longs) -> Longs:
 
 
 @leaf
-def _extend(spelling: int, speech: Speech, token: int) -> int:
+def extend(spelling: int, speech: Speech, token: int) -> int:
     """Return a hash of the letters so far and the token's, the same wherever the words break."""
     joined = np.uint64(spelling) * np.uint64(speech.hashes[token, 1]) + np.uint64(speech.hashes[token, 0])
     return np.int64(joined)  # type: ignore[return-value]
@@ -92,7 +92,7 @@ def _whole_keys(data: Bytes, language: Language) -> Longs:
     for text in range(len(keys)):
         spelling = 0
         for token in range(first[text], first[text + 1]):
-            spelling = _extend(spelling, speech, token)
+            spelling = extend(spelling, speech, token)
         keys[text] = mix(spelling, 0)
     return keys
 
@@ -136,7 +136,7 @@ def _fetch_cells(table: Table, speech: Speech, first: int, last: int) -> None:
     for start in range(first, last):
         spelling = 0
         for token in range(start, min(last, start + MAX_NAME_TOKENS)):
-            spelling = _extend(spelling, speech, token)
+            spelling = extend(spelling, speech, token)
             prefetch(table, mix(spelling, 0) & (len(table) - 1))
 
 
@@ -157,7 +157,7 @@ def _scan(first: Longs, speech: Speech, keys: Keys, layer: int, others: Ints, ma
                 continue
             spelling = 0
             for end in range(start + 1, min(first[text + 1], start + MAX_NAME_TOKENS) + 1):
-                spelling = _extend(spelling, speech, end - 1)
+                spelling = extend(spelling, speech, end - 1)
                 posting = find(keys.table, mix(spelling, 0))
                 count = _add_matches(keys, posting, start, end, layer, matches, count)
                 if count < 0:

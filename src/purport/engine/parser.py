@@ -9,6 +9,8 @@ from .frames import Frame
 from .model import Model
 from .request import Request
 from .resolving.contrast import CONTRAST, without_contrast
+from .resolving.forms.finder import FormFinder
+from .resolving.forms.respelling import read_as_listed
 from .resolving.misheard import Misheard, as_matches
 from .resolving.names import SoundsLike
 from .resolving.resolver import Resolver
@@ -25,6 +27,7 @@ class Parser:
         self.judge = Judge(model)
         self._misheard = Misheard(model, self.resolver.names)
         self._proposer = model.automaton and Proposer(model, model.automaton, self.decoder, self.resolver)
+        self._forms = FormFinder(model)
 
     def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
         conclude = self.judge.conclude
@@ -48,10 +51,14 @@ class Parser:
     def _read_one(self, context: str, request: Request, text: str) -> Frame:
         return self.read([text], [context], request)[0]
 
-    def _with_values(self, frame: Frame, request: Request) -> Frame:
+    def _with_values(self, frame: Frame, request: Request, respell: bool = True) -> Frame:
         resolver, found = self.resolver, None
         resolver.name(frame, request.catalogs)
-        if self._misheard.is_doubtful(frame, request.catalogs):
+        doubtful = self._misheard.is_doubtful(frame, request.catalogs)
+        may_differ = doubtful or (("'" in frame.text or "’" in frame.text) and self._forms.has_owner(frame))
+        if may_differ and respell and (listed := self._as_listed(frame, request)):
+            return listed
+        if doubtful:
             frame, found = self._second_pass(frame, request)
         if not resolver.strict:
             return frame
@@ -64,6 +71,20 @@ class Parser:
                 mended.spans, mended.slots, frame = frame.spans, frame.slots, mended
         resolver.check(frame, request.catalogs)
         return frame
+
+    def _as_listed(self, frame: Frame, request: Request) -> Frame | None:
+        """Read again with names as they are listed, unless the first reading has the same and is surer."""
+
+        def read(text: str) -> Frame:
+            first = self.decoder.read([text], [frame.context] if frame.context else None, request)[0]
+            return self._with_values(first, request, respell=False)
+
+        forms = self._forms.find(frame, request.catalogs)
+        if not forms or not (second := read_as_listed(frame, forms, read)):
+            return None
+        self.resolver.check(second, request.catalogs)
+        same = [slot.id for slot in frame.slots] == [slot.id for slot in second.slots]
+        return None if same and frame.confidence > second.confidence else second
 
     def _second_pass(self, frame: Frame, request: Request) -> tuple[Frame, list[SoundsLike]]:
         """Read again with sound-alikes as matches. The first reading stands unless the tagger takes one."""

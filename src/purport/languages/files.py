@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec import convert, field
 
-from .names_schema import Names
+from .names_schema import Forms, Names
 from .schema import Cues, Messages, Table, Words
+from .sounds_schema import Sounds
 from .values_schema import Values
 
 FOLDER = Path(__file__).parent
@@ -24,6 +25,8 @@ class LanguageFile(Table, frozen=True, eq=False, kw_only=True):
     opposites: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     messages: Messages
     names: Names = Names()
+    forms: Forms = Forms()
+    sounds: Sounds = Sounds()
     values: Values = Values()
 
 
@@ -41,6 +44,8 @@ def language_file(code: str, additions: str = "") -> LanguageFile:
         # Titles carry English tags, such as "feat." and "Remastered", in every language.
         tags = {key: english["names"][key] for key in ("credits", "editions")}
         own = _merged({"messages": english["messages"], "names": tags}, own)
+        if "rules" not in own.get("sounds", {}):
+            own = _merged({"sounds": english["sounds"]}, own)
     return convert(own | {"code": code}, LanguageFile, str_keys=True)
 
 

@@ -1,4 +1,4 @@
-"""The `[names]` table of a language's file. docs/typed-slots.md explains each key."""
+"""The `[names]` and `[forms]` tables of a language's file. docs/languages.md explains each key."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ from msgspec import Meta
 from .schema import Table
 
 Text = Annotated[str, Meta(min_length=1)]
+Endings = Annotated[str, Meta(pattern=r"^\s*([^\W\d_]*=([^\W\d_]|\|)*(\s+|$))*$")]  # "y=ies =s|es"
 
 
 class Names(Table, frozen=True):
@@ -33,3 +34,14 @@ class Names(Table, frozen=True):
     ordinal_suffixes: dict[str, Text] = {}
     decade_suffix: str = ""
     decade_endings: dict[Text, Text] = {}
+
+
+class Forms(Table, frozen=True):
+    """How a name changes in a sentence. Each rule is a written ending, and those that are said for it."""
+
+    endings: list[Endings] = []
+    inner_endings: list[Endings] = []
+    plurals: list[Endings] = []
+    links: list[Endings] = []
+    possessives: list[Text] = []
+    people: list[Text] = []

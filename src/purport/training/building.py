@@ -25,6 +25,7 @@ from ..text.lexicon import lexicon_of
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
+from .compounds import names_apart
 from .declarations import gather_catalogs, intent_classes, ordered_slots, slot_models
 from .fillers import Fillers
 from .fitting import Fitter, Recipe
@@ -62,6 +63,7 @@ def train_project(
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
     specs = ordered_slots(project, examples)
+    examples = [names_apart(example, specs, file) for example in examples]
     labels = Labels(examples, [*specs])
     log.info(
         "Training on %s examples: %d intents, %d slots.",

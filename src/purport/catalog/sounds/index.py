@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...languages import Sounds
 from ...numeric.arrays import Bytes, Ints, Longs, frozen, offsets_of
 from ...numeric.kernels import kernel, leaf
 from ...text.language import Language
@@ -37,9 +38,11 @@ class SoundIndex(NamedTuple):
     postings: Shorts
 
 
-def build_sounds(forms: Sequence[str], rows: Ints, language: Language) -> SoundIndex:
+def build_sounds(
+    forms: Sequence[str], rows: Ints, language: Language, own: Sounds | None = None
+) -> SoundIndex:
     """Index the forms, which are names, aliases and other wordings. `rows` gives each one's entry."""
-    parts = [say(forms[start : start + 8192], language)[0] for start in range(0, len(forms), 8192)]
+    parts = [say(forms[start : start + 8192], language, own)[0] for start in range(0, len(forms), 8192)]
     lines = np.concatenate([np.empty(0, np.uint8), *parts])
     del parts
     ends = np.flatnonzero(lines == LINE)
@@ -48,7 +51,7 @@ def build_sounds(forms: Sequence[str], rows: Ints, language: Language) -> SoundI
     order = order[slice(*np.searchsorted(lengths[order], [2, MAX_LETTERS + 1]))]
     lengths = lengths[order]
     starts = offsets_of(lengths).astype(np.int32)
-    said, gram_counts, posting_starts, postings = _index(phonetics(), lines, ends[order] - lengths, starts)
+    said, gram_counts, posting_starts, postings = _index(phonetics(own), lines, ends[order] - lengths, starts)
     by_length = offsets_of(np.bincount(lengths, minlength=MAX_LETTERS + 1)).astype(np.int32)
     kept_rows = np.asarray(rows, np.int32)[order]
     return frozen(SoundIndex(said, starts, kept_rows, gram_counts, by_length, posting_starts, postings))

@@ -6,6 +6,7 @@ its probability. Coefficients are a plain array, which a model stores and traini
 
 import numpy as np
 
+from ...languages import Sounds
 from ...numeric.arrays import Bytes, Floats, Longs, frozen
 from ...numeric.kernels import kernel
 from ...text.hashing import Table
@@ -51,14 +52,21 @@ def built_in() -> Floats:
 
 
 def find_alikes(
-    index: SoundIndex, frequencies: Table, said: Bytes, start: int, end: int, edges: Floats
+    index: SoundIndex,
+    frequencies: Table,
+    said: Bytes,
+    start: int,
+    end: int,
+    edges: Floats,
+    own: Sounds | None = None,
 ) -> tuple[Longs, Floats]:
     """Return the entries that sound like said[start:end], or like a nearby run that `edges` allows.
 
     Each has a row of (ROW, FIRST_WORD, END_WORD), and one of features with its DIFFERENCES filled in.
     """
-    forms = shortlist(index, phonetics(), said, start, end, _SHORTLIST)
-    return compare(index, phonetics(), frequencies, forms, said, edges, len(FEATURES))
+    phonetic = phonetics(own)
+    forms = shortlist(index, phonetic, said, start, end, _SHORTLIST)
+    return compare(index, phonetic, frequencies, forms, said, edges, len(FEATURES))
 
 
 @kernel

@@ -1,17 +1,12 @@
-"""How letters sound, roughly, and which sounds a recognizer confuses.
+"""How letters sound, roughly, by a language's `[sounds]` table, and which sounds a recognizer confuses."""
 
-The rules lean to English. Other languages lose little by that, as a name and its mishearing pass through the
-same rules, and spelling is compared too.
-"""
-
-import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from anyascii import anyascii
 
+from ...languages import SOUNDS, Sounds, language_file
 from ...numeric.arrays import Bytes, Ints, Longs, frozen
 from ...numeric.kernels import kernel, leaf
 from ...text.characters import DIGIT
@@ -19,30 +14,14 @@ from ...text.hashing import find
 from ...text.language import Language
 from ...text.spoken import speak
 from ...text.strings import pack
-from ...text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, Tokens, tokenize
+from ...text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, tokenize
+from .letters import in_latin, with_own_letters
 
-# Vowels as in cat, bed, bit, lot, cup, day, see, my, go, too, cow. T, S and C are th, sh and ch.
-SOUNDS = "aeiouAEIOUWpbtdkgfvTszSCjmnlrwyh"
-VOWELS = 11
+VOWELS = 11  # the first of the SOUNDS
 SOUND_MASK, IN_NUMBER, OPENS_WORD = 31, 32, 64  # the bits of a pronounced sound
 UNIT = 100 << 6  # a cost of 1; alignments keep their first word in the low bits
 GAP, LINE = ord(" "), ord("\n")
 
-# Each rule is "letters(lookahead)=sounds", and later rules win. "^" is the start of a word, "<" is before its
-# first vowel and ">" after it; "_" is the end of a word, "V" a vowel and "C" a consonant.
-_RULES = """
-c=k q=k x=ks y=i z=z a(_)=u i(_)=E o(_)=O u(_)=U y(_)=E <y(_)=I <e(_)=E >e(_)= ^a(_)=u ^i(_)=I
-<a(Ce)=A <i(Ce)=I <o(Ce)=O <u(Ce)=U <y(Ce)=I <e(Ce_)=E >a(Ce_)=A >i(Ce_)=I >o(Ce_)=O >u(Ce_)=U <u(CV)=U
->es(_)=z >ed(_)=d >le(_)=ul y(V)=y h(C)= h(_)= <a(ll)=o a(r)=o e(r)=u i(r)=u u(r)=u o(r)=O <i(re)=I <a(re)=e
-ai=A ay=A ei=A ey=A >ey(_)=E ae=A ea=E ee=E ie=E <ie(_)=I <ye(_)=I oa=O oe=O ow=O ou=W oi=OE oy=OE oo=U ue=U
-ui=U ew=U eu=U au=o aw=o uy=I eau=O igh=I eye=I ^you=yU ou(r)=O ou(g)=O oh(_)=O ah=o ia=Eu io=EO
-c(e)=s c(i)=s c(y)=s ck=k ch=C ch(r)=k ch(l)=k cz=C tch=C sch=S sc(e)=s sc(i)=s sh=S ph=f th=T wh=w zh=S kh=k
-g(e)=j >g(i)=j g(y)=j ^g(et)=g gg=g dg=j gh= ^gh=g gn(_)=n ^gn=n ^kn=n ^wr=r ^ps=s ^x=z mb(_)=m ng(_)=n
-ng(s_)=n qu=kw >que(_)=k >gue(_)=g >ti(o)=S >ti(a)=S >ci(a)=S >ci(o)=S >si(o)=S >t(ur)=C alk=ok ^mc=muk
-^the(_)=Tu ^to(_)=tU ^two(_)=tU ^do(_)=dU ^who(_)=hU ^of(_)=uv ^one(_)=wun ^won(_)=wun ^are(_)=or
-^b(_)=bE ^c(_)=sE ^d(_)=dE ^f(_)=ef ^g(_)=jE ^h(_)=AC ^j(_)=jA ^k(_)=kA ^l(_)=el ^m(_)=em ^n(_)=en ^p(_)=pE
-^q(_)=kU ^r(_)=or ^s(_)=es ^t(_)=tE ^u(_)=yU ^v(_)=vE ^x(_)=eks ^y(_)=wI ^z(_)=zE
-"""
 # What it costs to hear one of a group as another. An unrelated sound costs 1, and later groups win.
 _CONFUSIONS = {
     0.75: "pbtdkg pbfvTw tdTszSCj fvTszh mnlr lrwy ndt kgh kgCj bm",
@@ -57,7 +36,6 @@ _GAPS = {0.9: SOUNDS, 0.7: "tdnlrTv", 0.6: "AIOUWEsz", 0.45: "aeiouwyh"}
 _FAMILIES = "pb td kg fvT sz SCj m n l r w"
 _VOWEL_FAMILIES = "a eA iEI oOW uU"
 _DIGIT_LETTERS = tuple(b"BDFGKLMPRS")
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
 
 
 class Phonetics(NamedTuple):
@@ -67,15 +45,17 @@ class Phonetics(NamedTuple):
 
 
 @cache
-def phonetics() -> Phonetics:
-    rules = np.zeros((3, 27, 27, 27, 2), np.int32)
+def phonetics(own: Sounds | None = None) -> Phonetics:
+    """Without a table, the rules are the English ones."""
+    own = own or language_file("en").sounds
+    rules = np.ones((3, 27, 27, 27, 2), np.int32)  # a letter without a rule is silent
     plain = [f"{letter}={letter}" for letter in SOUNDS if letter.islower()]
-    for rule in [*plain, *_RULES.split()]:
+    for rule in [*plain, *" ".join(own.rules).split()]:
         _enter(rules, rule)
 
     costs = np.ones((len(SOUNDS), len(SOUNDS)), np.float32)
     costs[:VOWELS, VOWELS:] = costs[VOWELS:, :VOWELS] = 1.5
-    for cost, groups in _CONFUSIONS.items():
+    for cost, groups in (*_CONFUSIONS.items(), (min(_CONFUSIONS), " ".join(own.near))):
         for group in map(_numbered, groups.split()):
             costs[np.ix_(group, group)] = cost
     # A sound of a number can only be heard as itself.
@@ -110,27 +90,23 @@ def _enter(rules: Ints, rule: str) -> None:
     rules[(places, *np.ix_(*where), ..., slice(len(seen) > 3, 2))] = packed
 
 
-def say(texts: Iterable[str], language: Language) -> tuple[Bytes, Longs]:
-    return say_tokens(tokenize(pack(texts), language.characters), language)
-
-
-def say_tokens(tokens: Tokens, language: Language) -> tuple[Bytes, Longs]:
+def say(texts: Iterable[str], language: Language, own: Sounds | None = None) -> tuple[Bytes, Longs]:
     """Write texts as they are said, in Latin letters, and return each word's first and end token too.
 
     Each text is a line, each word has a gap after it, and numbers are in capitals.
     """
+    data = pack(texts)
+    tokens = tokenize(data, language.characters)
+    if own and own.letters:
+        tokens = with_own_letters(tokens, data, language, own)
     speech = speak(tokens, language)
     letters, bounds = _write_words(
         tokens.first, tokens.rows, speech.starts, speech.letters, language.number_words
     )
-    if len(letters) and letters.max() > 127:
-        text = _FOREIGN.sub(lambda found: _latin(found[0]), letters.tobytes().decode("utf-32-le"))
+    if len(letters) and (letters.max() > 127 or (own and own.respellings)):
+        text = in_latin(letters.tobytes().decode("utf-32-le"), own)
         letters = np.frombuffer(text.encode("utf-32-le"), np.int32).copy()
     return frozen(_raise_numbers(letters)), bounds
-
-
-def _latin(letters: str) -> str:
-    return "".join(filter(str.isalpha, anyascii(letters))).lower()
 
 
 @kernel

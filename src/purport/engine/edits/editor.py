@@ -52,6 +52,7 @@ class Editor:
             model.core.language,
             model.language_file,
         )
+        self._base = model.index
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
 
     def slot_number(self, slot: str, field: str = "slot") -> int:
@@ -144,7 +145,7 @@ class Editor:
             return slot, catalog, weights, np.concatenate([entries.buckets[rows] for entries, rows in parts])
 
         slots = sorted({slot for layer in layers for slot in layer.index.shelves})
-        return build_index(map(gather, slots), self._language, self._file)
+        return build_index(map(gather, slots), self._language, self._file, self._base)
 
     def _index(self, added: Mapping[int, Catalog]) -> Index:
         def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
@@ -154,4 +155,4 @@ class Editor:
             size = len(catalog.names)
             return slot, catalog, np.ones(size, np.float32), np.full(size, _TOP_BUCKET, np.uint8)
 
-        return build_index(map(weigh, sorted(added)), self._language, self._file)
+        return build_index(map(weigh, sorted(added)), self._language, self._file, self._base)

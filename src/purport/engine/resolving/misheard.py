@@ -68,7 +68,7 @@ class Misheard:
         model, text, slots = self._model, first.text, first.slots
         if first.scope < _HOPELESS:
             return []
-        words, named = words_of(text, model.core), self._masks[catalogs.slots][0]
+        words, named = words_of(text, model.core, catalogs.sounds), self._masks[catalogs.slots][0]
         regions, settled = find_regions(words, first, named)
         guesses: dict[Region, list[Guess]] = defaultdict(list)
         spent = 0.0

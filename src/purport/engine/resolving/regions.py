@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...catalog.sounds.alignment import MAX_WORDS, NEVER
-from ...catalog.sounds.rules import say_tokens
+from ...catalog.sounds.rules import say
+from ...languages import Sounds
 from ...numeric.arrays import Floats
 from ...text.hashing import find_all
 from ...text.lexicon import gloss
@@ -55,9 +56,9 @@ class Window(NamedTuple):
     edges: Floats
 
 
-def words_of(text: str, core: Core) -> list[Word]:
+def words_of(text: str, core: Core, sounds: Sounds | None) -> list[Word]:
     tokens = tokenize(pack([text]), core.language.characters)
-    said, bounds = say_tokens(tokens, core.language)
+    said, bounds = say([text], core.language, sounds)
     marks = gloss(tokens, core.lexicon, core.language.frequencies).marks
     strange = ((find_all(core.habits.table, tokens.rows[:, WORD].copy()) < 0) & (marks == 0)).tolist()
     rows = tokens.rows.tolist()
