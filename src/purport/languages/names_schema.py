@@ -1,4 +1,4 @@
-"""The `[names]` and `[forms]` tables of a language's file. docs/languages.md explains each key."""
+"""The `[names]` and `[forms]` tables of a language's file. docs/typed-slots.md and languages.md explain them."""
 
 from typing import Annotated
 
