@@ -67,7 +67,9 @@ def measure(code, groups, own):
 
 def main(codes):
     print(
-        "| Language | Homophones | Open: found | Open: wrong | Closed: found | Closed: wrong |\n|---|---|---|---|---|---|"
+        "| Language | Homophones | Open: found | Open: wrong | Closed: found | Closed: wrong |",
+        "|---" * 6 + "|",
+        sep="\n",
     )
     for code in codes:
         groups = by_sound(code)

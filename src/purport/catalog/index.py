@@ -35,7 +35,7 @@ def build_index(
     file: LanguageFile,
     over: Index | None = None,
 ) -> Index:
-    """Index (slot, catalog, weights, buckets), given in order of slot, to sound like the index it lies `over`."""
+    """Index (slot, catalog, weights, buckets), in order of slot, sounding like any index it lies `over`."""
     shelves, own = {}, over.sounds if over else file.sounds
     keys, postings = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.int32)]
     for slot, catalog, weights, buckets in catalogs:

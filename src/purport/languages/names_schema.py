@@ -1,4 +1,4 @@
-"""The `[names]` and `[forms]` tables of a language's file. docs/typed-slots.md and languages.md explain them."""
+"""The `[names]` and `[forms]` tables of a language's file. docs/languages.md leads to each key."""
 
 from typing import Annotated
 

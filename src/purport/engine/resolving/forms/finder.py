@@ -39,9 +39,8 @@ class FormFinder:
         owners = [*self._owners(frame, words)] if marked else []
         for at in owners:
             words[at] = words[at]._replace(loose=True)
-        runs = self._longest(
-            frame, words, [*self._runs.inflected(catalogs, searched, words)], owners, catalogs
-        )
+        inflected = [*self._runs.inflected(catalogs, searched, words)]
+        runs = self._longest(frame, words, inflected, owners, catalogs)
         heads = [slot for slot in small if self._endings.compounds or self._slots[slot].closed]
         taken = {at for tied in runs for at in range(tied[0].first, tied[0].end)}
         rest = [word._replace(loose=False) if at in taken else word for at, word in enumerate(words)]
@@ -55,7 +54,8 @@ class FormFinder:
             owner, ending = words[at : at + 2]
             ends = [tied[0].end for tied in runs if tied[0].first <= at < tied[0].end]
             if ends == [at + 1] or not (ends or self._is_inside(frame, words, at + 1, at + 2)):
-                forms.append(Form(owner.start, owner.end, [Change(owner.end, ending.end, " ")], {}))
+                misleads = any(run.end == at + 2 and not run.cost for run in inflected)
+                forms.append(Form(owner.start, owner.end, [Change(owner.end, ending.end, " ")], {}, misleads))
         return forms
 
     def _owners(self, frame: Frame, words: list[Word]) -> Iterator[int]:
@@ -91,7 +91,7 @@ class FormFinder:
     def _swallows_possessive(
         self, catalogs: Catalogs, words: list[Word], run: Run, runs: list[Run], owners: list[int]
     ) -> bool:
-        """Tell whether the run is Roberts for "Robert's calendar". An entry "Robert's" is spelled as heard."""
+        """Tell whether the run is Roberts for "Robert's calendar". An entry "Robert's" is as heard."""
         if run.end - 2 not in owners:
             return False
         entries = [catalogs.entries(run.slot, layer).entry(row) for layer, row in run.places]

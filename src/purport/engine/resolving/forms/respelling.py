@@ -23,6 +23,7 @@ class Form(NamedTuple):
     end: int
     changes: list[Change]
     entries: dict[int, list[tuple[str, str]]]  # by slot, the names and ids that fit equally well
+    misleads: bool = False  # as heard it would match the wrong entry, so it is changed in any case
 
 
 def read_as_listed(first: Frame, forms: list[Form], read: Callable[[str], Frame]) -> Frame | None:
@@ -30,7 +31,7 @@ def read_as_listed(first: Frame, forms: list[Form], read: Callable[[str], Frame]
     for _ in range(2):
         changes = sorted(change for form in forms for change in form.changes)
         second = _restored(read(_changed(first.text, changes)), first.text, changes)
-        taken = [form for form in forms if any(_takes(slot, form) for slot in second.slots)]
+        taken = [form for form in forms if form.misleads or any(_takes(s, form) for s in second.slots)]
         if len(taken) == len(forms):
             for form in forms:
                 _settle(second, form)
