@@ -58,7 +58,10 @@ def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline,
             raise_to(signs, beside, case.strangeness[end])
             if kind < TYPED and not outline.tags[end] and not outline.marks[end]:
                 usual = find(habits.table, habit_key(PAIR, case.number, outline.pairs[end])) >= 0
-                raise_to(signs, Sign.TRAILING.value, not usual)
+                following = tagged[min(at + 1, len(tagged) - 1)]
+                brought = place_of(heard, case.text, following)[1] == end + 1  # as "at" is by a time
+                brought &= habits.slot_kinds[int(following[TAGGED_SLOT])] == TYPED
+                raise_to(signs, Sign.TRAILING.value, not (usual or brought))
     signs[Sign.WEAKEST_SPAN.value] = weakest
     signs[Sign.CUES.value + _CHANGE] *= has_amount
 

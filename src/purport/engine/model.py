@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct, field, msgpack
 
 from ..catalog.index import Index
+from ..catalog.sounds.index import SoundIndex
 from ..catalog.sounds.ranker import built_in
 from ..data.records import Example, Value
 from ..deciding.evidence import Sign
@@ -77,6 +78,13 @@ class Encoded(Struct, frozen=True):
     projections: Projections
 
 
+class OwnWords(Struct, frozen=True):
+    """The words that the examples have outside their slots, indexed by sound."""
+
+    words: list[str]
+    sounds: SoundIndex
+
+
 class Model(Struct, frozen=True):
     language: str
     slots: list[SlotModel]
@@ -92,6 +100,7 @@ class Model(Struct, frozen=True):
     has_lm: bool = False  # in a folder of its own, so that a model without one loads none of its code
     ranker: Floats = field(default_factory=built_in)
     encoded: Encoded | None = None
+    own_words: OwnWords | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
     automaton: Automaton | None = None  # of the templates, if there are any
 

@@ -1,22 +1,25 @@
-"""Takes a batch through the stages of a parse. Each takes readings and returns readings, up to the verdict."""
+"""Takes a batch through the stages of a parse. Up to the verdict, each takes and returns readings."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from .decoding.decoder import Decoder
-from .decoding.layout import DOUBT
+from .decoding.layout import DOUBT, STRANGE
 from .frames import Frame
 from .model import Model
 from .request import Request
 from .resolving.contrast import CONTRAST, without_contrast
 from .resolving.forms.finder import FormFinder
-from .resolving.forms.respelling import read_as_listed
+from .resolving.forms.respelling import read_as_listed, read_changed
 from .resolving.misheard import Misheard, as_matches
 from .resolving.names import SoundsLike
 from .resolving.resolver import Resolver
+from .resolving.slips import find_slips
 from .results import Result
 from .templates.proposing import Proposer
 from .verdict import Judge
+
+_UNSURE, _HOPELESS = 0.6, 0.02  # a confidence, and a probability of being in scope
 
 
 class Parser:
@@ -46,7 +49,20 @@ class Parser:
                 frames[at] = self._proposer.reconsider(frames[at], request)
             if frames[at].row[DOUBT] == CONTRAST:
                 frames[at] = without_contrast(frames[at], partial(self._read_one, frame.context, request))
+            elif frames[at].confidence < _UNSURE and frames[at].row[STRANGE]:
+                frames[at] = self._without_slips(frames[at], request)
         return frames
+
+    def _without_slips(self, frame: Frame, request: Request) -> Frame:
+        """Read again with the project's own words in place of those that sound like them."""
+        if frame.scope < _HOPELESS or not self.model.own_words:
+            return frame
+        changes, likelihood = find_slips(frame, self.model, self.model.own_words)
+        if not changes:
+            return frame
+        second = read_changed(frame.text, changes, partial(self._read_one, frame.context, request))
+        second.confidence *= likelihood
+        return second if second.confidence > max(frame.confidence, _UNSURE) else frame
 
     def _read_one(self, context: str, request: Request, text: str) -> Frame:
         return self.read([text], [context], request)[0]

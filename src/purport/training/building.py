@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from msgspec.structs import replace
 
 from ..catalog.index import build_index
-from ..data.records import TEMPLATE_MARK, Example, Project, is_literal
+from ..catalog.sounds.index import build_sounds
+from ..data.records import TEMPLATE_MARK, Example, Project, is_literal, outside_spans
 from ..deciding.scorer import THRESHOLD
 from ..encoder import Encoder
 from ..engine.decoding.hearing import Ears
 from ..engine.engine import Engine
-from ..engine.model import Encoded, Model, pack_examples, slot_kinds
+from ..engine.model import Encoded, Model, OwnWords, pack_examples, slot_kinds
 from ..engine.nbest.choosing import built_in_weights
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import DataError
@@ -22,6 +24,7 @@ from ..languages import language_file
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
 from ..text.language import load_language
 from ..text.lexicon import lexicon_of
+from ..text.words import rough_words
 from ..weighting import Method as WeightingMethod
 from ..weighting import weigh_catalogs
 from .advice import advise
@@ -139,8 +142,18 @@ def train_project(
         model = replace(
             model, threshold=second.threshold, encoded=Encoded(encoder.files, second.core, projections)
         )
-    model = with_automaton(model, project, labels)
+    model = replace(with_automaton(model, project, labels), own_words=_own_words(examples, model))
     return Engine(model if threshold is None else replace(model, threshold=threshold), lm)
+
+
+def _own_words(examples: list[Example], model: Model) -> OwnWords:
+    parts = {
+        part
+        for example in examples
+        for part in outside_spans(example.text, ((span.start, span.end) for span in example.slots))
+    }
+    words = sorted(set(rough_words(" ".join(parts))))
+    return OwnWords(words, build_sounds(words, np.arange(len(words)), model.core.language, model.index.sounds))
 
 
 def _kept(examples: list[Example]) -> list[Example]:

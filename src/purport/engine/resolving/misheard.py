@@ -17,7 +17,7 @@ from ..frames import Frame, tagged_share
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Slot
 from .names import Names, SoundsLike
-from .regions import JOINED, SURE, Region, Window, Word, find_regions, window_of, words_of
+from .regions import JOINED, NO_WORD_SLIP, SAME_SOUND, SURE, Region, Window, Word, find_regions, window_of, words_of
 
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
@@ -121,9 +121,9 @@ class Misheard:
 
     def _is_slip(self, features: Floats, words: list[Word]) -> bool:
         """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's."""
-        if features[SOUND] <= 0.21:
+        if features[SOUND] <= SAME_SOUND:
             return True
-        if features[SOUND] > 0.46 or not features[NEW] == features[RAREST_NEW] >= 1.5:
+        if features[SOUND] > NO_WORD_SLIP or not features[NEW] == features[RAREST_NEW] >= 1.5:
             return False
         frequencies = find_all(self._model.core.language.frequencies, np.array([word.key for word in words]))
         return self._knows_words and bool(frequencies.min() < 0)

@@ -19,6 +19,7 @@ from ..decoding.layout import SPAN_ENTRIES, SPAN_SLOT, Core
 from ..frames import Frame, tagged_share
 
 SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
+SAME_SOUND, NO_WORD_SLIP = 0.21, 0.46  # the most that each may cost, in sounds
 UNTAGGED, JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
 _REACH = 3  # words that a name may have on each side of those first taken for it
 _MOST_LETTERS = 200

@@ -30,7 +30,7 @@ def read_as_listed(first: Frame, forms: list[Form], read: Callable[[str], Frame]
     """Return the reading with the forms that the tagger then takes for names, if there are any."""
     for _ in range(2):
         changes = sorted(change for form in forms for change in form.changes)
-        second = _restored(read(_changed(first.text, changes)), first.text, changes)
+        second = read_changed(first.text, changes, read)
         taken = [form for form in forms if form.misleads or any(_takes(s, form) for s in second.slots)]
         if len(taken) == len(forms):
             for form in forms:
@@ -39,6 +39,14 @@ def read_as_listed(first: Frame, forms: list[Form], read: Callable[[str], Frame]
         if not (forms := taken):
             break
     return None
+
+
+def read_changed(text: str, changes: list[Change], read: Callable[[str], Frame]) -> Frame:
+    """Read the text with the changes, and give the reading the offsets and words of the text itself."""
+    changed = text
+    for start, end, new in reversed(changes):
+        changed = changed[:start] + new + changed[end:]
+    return _restored(read(changed), text, changes)
 
 
 def _takes(slot: Slot, form: Form) -> bool:
@@ -65,12 +73,6 @@ def _settle(frame: Frame, form: Form) -> None:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
-
-
-def _changed(text: str, changes: list[Change]) -> str:
-    for start, end, new in reversed(changes):
-        text = text[:start] + new + text[end:]
-    return text
 
 
 def _restored(frame: Frame, text: str, changes: list[Change]) -> Frame:

@@ -1,0 +1,51 @@
+"""Finds the project's own words that a recognizer has turned into others: "play something buy"."""
+
+from math import exp
+
+import numpy as np
+
+from ...catalog.sounds.alignment import ROW, SOUND, whole_edges
+from ...catalog.sounds.ranker import find_alikes
+from ...text.hashing import find_all
+from ..decoding.layout import SPAN_SLOT
+from ..frames import Frame
+from ..model import Model, OwnWords
+from .forms.respelling import Change
+from .regions import NO_WORD_SLIP, SAME_SOUND, Word, words_of
+
+_MOST = 2  # words of a request
+_VERB_SLIP = 0.9  # in sounds
+_NATS = 0.3  # that a sound costs the reading
+_WHOLE = whole_edges(1)
+
+
+def find_slips(frame: Frame, model: Model, own: OwnWords) -> tuple[list[Change], float]:
+    """Return an own word for each strange word outside the slots, or for none, and how likely that is."""
+    words = words_of(frame.text, model.core, model.index.sounds)
+    strange = [
+        word
+        for word in words
+        if word.strange and all(slot.end <= word.start or word.end <= slot.start for slot in frame.slots)
+    ]
+    changes, total = [], 0.0
+    for word in strange if len(strange) <= _MOST else ():
+        said, frequencies = np.frombuffer(word.said + b" ", np.uint8), model.core.language.frequencies
+        spans, features = find_alikes(own.sounds, frequencies, said, 0, len(word.said), _WHOLE, model.index.sounds)
+        costs = sorted(zip(features[:, SOUND].tolist(), spans[:, ROW].tolist(), strict=True))
+        tied = len(costs) > 1 and costs[1][0] - costs[0][0] < SAME_SOUND
+        if not costs or tied or costs[0][0] > _farthest(frame, model, word, word is words[0]):
+            return [], 0
+        changes.append(Change(word.start, word.end, own.words[costs[0][1]]))
+        total += SAME_SOUND + costs[0][0]
+    return changes, exp(-_NATS * total)
+
+
+def _farthest(frame: Frame, model: Model, word: Word, opens: bool) -> float:
+    """A real word may be meant, as in "call Tom" for "call mom". It is less so as the verb of a listed title."""
+    named = zip(frame.spans, frame.slots, strict=True)
+    titles = (slot.text for span, slot in named if slot.match and not model.slots[span[SPAN_SLOT]].closed)
+    if opens and any(" " in title for title in titles):
+        return _VERB_SLIP
+    frequencies = model.core.language.frequencies
+    unlisted = frequencies[:1024].any() and find_all(frequencies, np.array([word.key]))[0] < 0
+    return NO_WORD_SLIP if unlisted else SAME_SOUND
