@@ -1,7 +1,7 @@
 """How often Purport acts rightly and wrongly, with default settings.
 
 The shipped scorer has met the training splits of CLINC150 and HWU64. For each of those, this fits it again
-without that set's family. The requests in assistants/ and the rewordings are model-written and model-labelled.
+without that set's family. The requests in assistants/ are model-written and model-labelled.
 """
 
 import logging

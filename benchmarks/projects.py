@@ -1,6 +1,7 @@
 """Other people's assistants, trained as they are: Rasa, Snips and Home Assistant projects.
 
-rewordings.tsv holds model-written and model-labelled requests. Those with no intent should be refused.
+The two files of rewordings are model-written and model-labelled. A request with no intent should be refused.
+Nothing was tuned on the fresh ones.
 """
 
 import logging
@@ -102,11 +103,7 @@ def _without(path: Path, origins: set[str]):
 def home_assistant(root: Path) -> None:
     home, own = load_tests(root)
     engine, grammar = train_project(project_for(root, home)), Hassil(root, home)
-    table = read_table(Path(__file__).with_name("rewordings.tsv"), {}, ["text"])
-    written = [
-        Case(text, intent or None, dict(pair.split("=") for pair in slots.split(";") if pair))
-        for text, intent, slots in zip(*table.columns.values(), strict=True)
-    ]
+    written, fresh = map(_written, ("rewordings.tsv", "fresh_rewordings.tsv"))
     systems = {
         "Purport": lambda text: answer(engine, text),
         "Purport, --no-refuse": lambda text: answer(engine, text, refuse=False),
@@ -116,6 +113,8 @@ def home_assistant(root: Path) -> None:
         "Home Assistant's tests": own,
         "Rewordings": [case for case in written if case.intent],
         "Requests to refuse": [case for case in written if not case.intent],
+        "Fresh rewordings": [case for case in fresh if case.intent],
+        "Fresh requests to refuse": [case for case in fresh if not case.intent],
         "Unknown rooms and devices": [
             Case(frame.format(word), None, {}) for frame, words in UNKNOWN for word in words.split(", ")
         ],
@@ -125,6 +124,14 @@ def home_assistant(root: Path) -> None:
         for name, system in systems.items():
             tally = Counter(verdict(case, system(case.text)) for case in cases)
             print(f"| {title} ({len(cases)}) | {name} | {_shares(tally)} |")
+
+
+def _written(name: str) -> list[Case]:
+    table = read_table(Path(__file__).with_name(name), {}, ["text"])
+    return [
+        Case(text, intent or None, dict(pair.split("=") for pair in slots.split(";") if pair))
+        for text, intent, slots in zip(*table.columns.values(), strict=True)
+    ]
 
 
 def five_languages(data: Path) -> None:

@@ -1,4 +1,4 @@
-"""Intent and slot accuracy, refusals and calibration, beside LinearSVC + CRFsuite."""
+"""Intent and slot accuracy, beside LinearSVC + CRFsuite."""
 
 import sys
 from collections import Counter
@@ -59,7 +59,6 @@ def engines(project, encoder):
 
 def closed_sets(data, split, encoder):
     heading("Set: intent / slot F1 / whole frame", "Purport", "With the encoder", "LinearSVC + CRFsuite")
-    refusals = []
     for name, part, catalogs in [
         *[("snips", "train", False), ("snips", "train", True), ("slurp", "train", False)],
         *[(name, "train", False) for name in ("mit_movie_eng", "massive_de-DE", "massive_zh-CN", "clinc150")],
@@ -77,20 +76,6 @@ def closed_sets(data, split, encoder):
             + (", 10 examples an intent" if "10" in part else "")
         )
         print(f"| {title} | {' | '.join([*map(summary, closed), ''][:2])} | {peer} |", flush=True)
-        if name in ("clinc150", "hwu64", "slurp"):
-            for engine, best, label in zip(ours, closed, (title, f"{title}, encoder"), strict=True):
-                found = evaluate(engine, test)
-                lost = 1 - found.in_scope_accuracy / best.in_scope_accuracy
-                shares = " | ".join(map(percents, (found.in_scope_accuracy, found.out_of_scope_recall, lost)))
-                refusals.append(f"| {label} | {shares} | {best.calibration_error:.3f} |")
-    heading(
-        "Set, refusals on",
-        "In-scope accuracy",
-        "Out-of-scope recall",
-        "Right answers refused",
-        "Calibration error",
-    )
-    print(*refusals, sep="\n")
 
 
 def first_of_each(examples, count):
@@ -99,14 +84,12 @@ def first_of_each(examples, count):
 
 
 def intent_methods(data, split):
-    heading("Set, examples an intent", "`auto`", "`svm`", "`lsa`", "Nearest TF-IDF example")
+    heading("Set, examples an intent", "`svm`", "`lsa`", "Nearest TF-IDF example")
     for name in ("clinc150", "hwu64"):
         test = [example for example in rows(data, name, split) if example.intent != "oos"]
         for size, part in ((1, "train_5"), (5, "train_5"), (10, "train_10"), (None, "train")):
             examples = first_of_each(rows(data, name, part), size or 10**9)
-            trained = (
-                train_project(Project("en", examples), intents=method) for method in ("auto", "svm", "lsa")
-            )
+            trained = (train_project(Project("en", examples), intents=method) for method in ("svm", "lsa"))
             shares = [evaluate(engine, test, refuse=False).in_scope_accuracy for engine in trained]
             vectors = tfidf()
             known = vectors.fit_transform([example.text for example in examples])

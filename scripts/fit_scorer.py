@@ -138,7 +138,9 @@ def gather(family, data, encoder=None):
     """Return the evidence on a family's requests. The encoder knows English alone."""
     weight, random = WRITTEN if family not in FAMILIES else 1.0, Random(0)
     songs = read_catalog(data / "catalogs" / "billboard_songs.tsv.gz", "song").names if weight > 1 else []
-    titles = [name.lower() for name in songs if name.replace(" ", "").isalpha() for _ in name.split()]  # long ones are the hard ones
+    titles = [
+        name.lower() for name in songs if name.replace(" ", "").isalpha() for _ in name.split()
+    ]  # long ones are the hard ones
     return joined(
         rows_of(project, requests, encoder, weight, number, titles)
         for number, (project, requests) in enumerate(projects_of(family, data))

@@ -10,7 +10,7 @@ DECAY, STEPS = 3e-4, 250
 
 
 def fit_head(signs, present, right, weights, free=()):
-    """Return the weights into the hidden units and then the output, with the biases last, and those out of them.
+    """Return the weights into the hidden units and then the output, biases last, and those out of them.
 
     `signs` is (requests, options, signs). Each request has one more option, which scores 0 and is right where
     no other is. The `free` signs may count either way.

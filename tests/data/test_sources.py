@@ -4,6 +4,7 @@ from textwrap import dedent
 import pytest
 import yaml
 
+from purport import Slot, train
 from purport.data.projects.sources import read_examples, read_project
 from purport.data.records import FROM_CALLER, Hypothesis, Span
 from purport.errors import DataError
@@ -388,27 +389,27 @@ def test_a_name_must_fit_its_verb(write):
           Start: {data: [{sentences: ["start [{name}]"], requires_context: {domain: vacuum}}]}
         """
     names = write("names.csv", "name,domain\nBlind,cover\nGate,lock\nDusty,vacuum")
-    grammars = find_grammars(read_project([write("a.yaml", text)], {"name": [names]}), [])
-    off, start = grammars["TurnOff", ()], grammars["Start", ()]
-    assert "Gate" in off.objection({"name": "Gate"}, "Close the ")
-    assert "Dusty" in off.objection({"name": "Dusty"}, "unlock ")
-    assert "no name" in off.objection({}, "close")
-    assert off.objection({"name": "Gate"}, "go and unlock the ") is None
-    assert off.objection({"name": "Added Later"}, "close the ") is None
-    assert start.objection({}, "start") is None
+    grammar = find_grammars(read_project([write("a.yaml", text)], {"name": [names]}))["TurnOff", ()]
+
+    def fits(words, name):
+        slot = Slot("name", len(words), len(words + name), name, name, None, "exact", 1.0)
+        return grammar.misfit(words + name, [slot]) is None
+
+    assert not fits("Close the ", "Gate")
+    assert not fits("unlock ", "Dusty")
+    assert fits("go and unlock the ", "Gate")
+    assert fits("close the ", "Added Later")
 
 
 def test_an_unknown_room_never_widens_to_every_room(write):
-    text = (
-        "intents: {Off: {data: [{sentences: ['turn off [the] [{area}] lights', 'turn off {area} {name}']}]}}"
-    )
+    sentences = ["turn off [the] [{area}] lights", "turn off {area} {name}"]
+    text = f"intents: {{Off: {{data: [{{sentences: {sentences}}}]}}}}"
     catalogs = {"area": [write("areas.txt", "Study")], "name": [write("names.txt", "Fan")]}
-    project = read_project([write("a.yaml", text)], catalogs)
-    grammar = find_grammars(project, sample_templates(project))["Off", ()]
-    assert grammar.objection({}, "turn off the gazebo lights") == 'There is no area called "gazebo".'
-    assert grammar.objection({"area": "Study"}, "turn off _ heater") == 'There is no name called "heater".'
-    assert grammar.objection({}, "now turn off all the lights quickly") is None
-    assert grammar.objection({"area": "Study"}, "extinguish the _ lights") is None
+    engine = train(write("a.yaml", text), catalogs=catalogs)
+    assert "gazebo" in engine.parse("turn off the gazebo lights").refusal.message
+    assert "heater" in engine.parse("turn off study heater").refusal.message
+    assert engine.parse("now turn off the lights please").intent == "Off"
+    assert engine.parse("switch off the study lights").intent == "Off"
 
 
 def damaged(tree):

@@ -3,6 +3,7 @@
 import json
 import random
 from math import prod
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -25,20 +26,9 @@ intents:
   play: {templates: ["play {tune} [in the {zone}]", "play music [in the {zone}]"]}
   leave: {examples: [check out, i want to check out, we are leaving today]}
 """
-# By language: the templates to switch a device on, its name, a rewording, and near misses with their messages.
-LANGUAGES = {
-    "de": ("schalte [den] {device} ein", "Ofen", "mach bitte den Ofen an", "ist der Ofen an", "schalte den Ofen nicht ein", "schalte den Ofen aus"),
-    "nl": ("zet [de] {device} aan", "oven", "doe de oven even aan", "staat de oven aan", "zet de oven niet aan", "zet de oven uit"),
-    "fr": ("allume [le] {device}", "four", "peux-tu allumer le four", "est-ce que le four est allumé", "n'allume pas le four", "éteins le four"),
-    "es": ("enciende [el] {device}", "horno", "prende el horno por favor", "está encendido el horno", "no enciendas el horno", "apaga el horno"),
-    "it": ("accendi [il] {device}", "forno", "puoi accendere il forno", "il forno è acceso", "non accendere il forno", "spegni il forno"),
-    "pt": ("ligue [o] {device}", "forno", "pode ligar o forno", "o forno está ligado", "não ligue o forno", "desligue o forno"),
-    "pl": ("włącz {device}", "piekarnik", "proszę włączyć piekarnik", "czy piekarnik jest włączony", "nie włączaj piekarnik", "wyłącz piekarnik"),
-    "ru": ("включи {device}", "чайник", "пожалуйста включите чайник", "включён ли чайник", "не включай чайник", "выключи чайник"),
-    "sv": ("sätt på {device}", "ugnen", "kan du slå på ugnen", "är ugnen på", "sätt inte på ugnen", "stäng av ugnen"),
-    "zh": ("打开{device}", "烤箱", "请帮我把烤箱打开", "烤箱打开了吗", "不要打开烤箱", "关闭烤箱"),
-    "ja": ("{device}をつけて", "オーブン", "オーブンをつけてください", "オーブンはついていますか", "オーブンをつけないで", "オーブンを消して"),
-}  # fmt: skip
+# By language: a template to switch a device on, its name, a rewording, and three near misses.
+ROWS = Path(__file__).with_name("near_misses.tsv").read_text("utf-8").splitlines()
+LANGUAGES = {code: cells for code, *cells in (row.split("\t") for row in ROWS)}
 
 
 @pytest.fixture(scope="module")
@@ -59,9 +49,8 @@ def values(result):
 
 def test_no_score_contradicts_its_verdict(home):
     rng = random.Random(0)
-    words = (
-        "play turn on off the toaster snow in larder don't is timer ten minutes by lena frost gazebo".split()
-    )  # noqa: SIM905
+    said = "play turn on off the toaster snow in larder don't is timer ten minutes by lena frost gazebo"
+    words = said.split()
     texts = [" ".join(rng.choices(words, k=rng.randint(1, 6))) for _ in range(400)]
     for threshold in (None, 0, 0.9):
         results = home.parse_many(texts, threshold=threshold)

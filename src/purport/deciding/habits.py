@@ -1,4 +1,4 @@
-"""How each class's examples are worded outside their slots. Training learns this, and evidence compares it."""
+"""How each class's examples are worded outside their slots. Training learns it; evidence uses it."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,13 @@ from ..text.hashing import Table, find, mix
 from ..text.meanings import Vectors, cosine
 
 MOST_WORDS = 32  # of a class, that an unknown word is compared with
-# The table has the key of every word that any class has, of every negative, and these kinds of `habit_key`. A word and a stem
-# map to the word's place in its class. A lead announces a closed slot if examples of the intent have it before.
-# A slot is articled if the class has a determiner just before it.
+# The table has the key of every word that any class has, of every negative, and these kinds of `habit_key`.
+# A word and a stem map to the word's place in its class. A lead announces a closed slot if examples of the
+# intent have it before. A slot is articled if the class has a determiner just before it.
 KNOWN, STEM, PAIR, WORDING, ANNOUNCING, ARTICLED = range(1, 7)
 STEM_LETTERS = 5
 EDGE = 1  # the key of a request's start and end
-# Kinds of slot. TEXT and TITLES may be any run of words, the one with no catalog and the other with a short one.
+# Kinds of slot. TEXT and TITLES may be any run of words, with no catalog and with a short one.
 OPEN, TEXT, LISTED, TITLES, TYPED, CLOSED = range(6)
 # Columns of Habits.acts: the sides that any example has, that many have, and the opposites of those.
 EVER, USUAL, OPPOSED = range(3)

@@ -124,7 +124,7 @@ class HabitLearner:
         )
 
     def _words_of(self, tokens: Longs, shares: Floats) -> tuple[Longs, Floats]:
-        """Return a token for each distinct word, the most telling first, and the share of examples with it."""
+        """Return a token for each distinct word, the most telling first, and its share of the examples."""
         _, first, numbers = np.unique(self._outline.keys[tokens], return_index=True, return_inverse=True)
         uses = np.bincount(numbers, shares[self._texts[tokens]], len(first)).clip(max=1)
         order = np.argsort(-uses * self._outline.weights[tokens[first]], kind="stable")

@@ -15,7 +15,7 @@ from ..numeric.lanes import WIDTH, add_product, load, splat, store
 from ..text.marks import CUE_COUNT
 from .evidence import DOUBTS, SIGNS, Doubt, Sign
 
-# It is a request for this project; it is no near miss of one; of this class among its rivals; with these slots.
+# It is a request for this project; no near miss of one; of this class among its rivals; with these slots.
 HEADS = 4
 SCOPE, FORM, CHOICE, SLOTS = range(HEADS)
 HIDDEN = WIDTH
@@ -61,7 +61,7 @@ def without_intents(scorer: Scorer) -> Scorer:
 
 
 def without_wordings(scorer: Scorer) -> Scorer:
-    """Return a scorer for a model that does not know its examples' words. It takes a request's to be usual."""
+    """Return a scorer for a model that lacks its examples' words. It takes a request's to be usual."""
     weights = scorer.weights.copy()
     weights[SIGNS] += _USUAL_LIKENESS * weights[Sign.CENTRE : Sign.KNOWN_WORDING].sum(axis=0)
     weights[SIGNS] += _USUAL_LIKENESS * weights[[Sign.RECALLED, Sign.EXAMPLES]].sum(axis=0)

@@ -50,9 +50,7 @@ def weigh_slots(case: Case, habits: Habits, heard: Utterances, outline: Outline,
             )
             _weigh_free_words(case, habits, heard, start, end)
         beside = Sign.BESIDE_TARGET.value if kind == CLOSED else Sign.BESIDE_NAME.value
-        if (
-            start > heard.tokens.first[case.text] and not outline.leads[start - 1] == EDGE
-        ):  # else it is the verb
+        if start > heard.tokens.first[case.text] and outline.leads[start - 1] != EDGE:  # else it is the verb
             raise_to(signs, beside, case.strangeness[start - 1])
         if end < heard.tokens.first[case.text + 1]:
             raise_to(signs, beside, case.strangeness[end])

@@ -91,7 +91,7 @@ class ClassifierTrainer:
         return frozen(Fitted(Classifier(vocabulary, weights, words, bias[0], classes, 0), encoded))
 
     def _with_centroids(self, dense: Floats, shares: Floats) -> tuple[float, list[Floats]]:
-        """Return what keeps the scores on their scale, and the weights of both kinds of vector and the bias."""
+        """Return what keeps the scores to scale, and the weights of both kinds of vector and the bias."""
         *parts, bias = np.split(dense, np.cumsum([sentences.shape[1] for sentences in self._sentences]))
         used = np.flatnonzero(self._genuine & (self._labels >= 0))
         members = csr_array((shares[used], (self._labels[used], used)), (dense.shape[1], len(shares)))

@@ -26,7 +26,7 @@ FIRST_ACT = CUE_COUNT + 4
 ACTS = -1 << FIRST_ACT
 MOST_ACTS = 64 - FIRST_ACT
 
-# Phrases are keyed from one of three roots. A bare act has lost its slots and anchors, for use before tagging.
+# Phrases are keyed from one of three roots. A bare act has no slots or anchors, for use before tagging.
 _WORDS, _ACTS, _BARE_ACTS = range(1, 4)
 _START, _END, SLOT_KEY = range(4, 7)
 _AS_SYMBOLS = str.maketrans({START: " ⊢ ", END: " ⊣ ", VALUE: " ∎ "})
@@ -89,7 +89,7 @@ def _beginnings(tokens: Tokens, roots: Longs) -> Longs:
 
 @leaf
 def mark_words(book: Phrasebook, rows: Longs, tags: Ints, known: Longs, marks: Longs) -> None:
-    """Write each token's marks. With `tags`, `known` has the marks that were found without; else it is empty."""
+    """Write each token's marks. With `tags`, `known` has the marks found without; else it is empty."""
     may_jump = False
     for token in range(len(rows)):
         marks[token] = 0

@@ -153,7 +153,10 @@ def _own_words(examples: list[Example], model: Model) -> OwnWords:
         for part in outside_spans(example.text, ((span.start, span.end) for span in example.slots))
     }
     words = sorted(set(rough_words(" ".join(parts))))
-    return OwnWords(words, build_sounds(words, np.arange(len(words)), model.core.language, model.index.sounds))
+    return OwnWords(
+        words,
+        build_sounds(words, np.arange(len(words), dtype=np.int32), model.core.language, model.index.sounds),
+    )
 
 
 def _kept(examples: list[Example]) -> list[Example]:

@@ -57,9 +57,9 @@ class Fillers:
                 catalog.names[row] for row in generator.choice(len(odds), _POOL, p=odds / odds.sum())
             ]
         common = set(self.words[: int((self.zipfs >= _COMMON).sum())])
-        said = {slot: " ".join(names[:200]).lower().split() for slot, names in self.names.items()}
+        words = {slot: " ".join(names[:200]).lower().split() for slot, names in self.names.items()}
         self._titles = {
-            slot for slot in said if sum(map(common.__contains__, said[slot])) > 0.4 * len(said[slot])
+            slot for slot, own in words.items() if sum(map(common.__contains__, own)) > 0.4 * len(own)
         }
         unread = {slot for slot, spec in slots.items() if not (spec.closed or spec.type or spec.patterns)}
         self.free = unread - self.names.keys()
@@ -156,14 +156,16 @@ class Fillers:
             return f"{random.choice(self._plain[50:1000] or self.words)} {name}"
         if slot not in self._titles:
             return f"{name} {self.unknown_word()}"
-        return f"{name} {random.choice([self._ending(), self._ending(), self._common_word(), self.unknown_word()])}"
+        more = random.choice([self._ending(), self._ending(), self._common_word(), self.unknown_word()])
+        return f"{name} {more}"
 
     def _ending(self) -> str:
         """Return what a title may end in: "on Me", "in the Dark"."""
         random, link = self.random, self.random.choice(self._plain[1:20])
         if random.random() < 0.5:
             return f"{link} {random.choice(self._plain[10:60])}"
-        return f"{link} {random.choice(self._determiners)} {random.choice([self._common_word(), self.unknown_word()])}"
+        determiner = random.choice(self._determiners)
+        return f"{link} {determiner} {random.choice([self._common_word(), self.unknown_word()])}"
 
     def _common_word(self) -> str:
         return self.random.choice(self._plain[100:1500] or self.words)

@@ -1,4 +1,4 @@
-"""Fits a model's parts: first without some of the examples, to refine the scorer on those, and then on all."""
+"""Fits a model's parts: first without some examples, to refine the scorer on those, and then on all."""
 
 import logging
 from collections import Counter

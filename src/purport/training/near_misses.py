@@ -18,7 +18,7 @@ _LONGEST_ACT = 4  # words
 
 
 class NearMisses:
-    """Each method returns new pieces, or none where the language or the example has nothing to make them of."""
+    """Each method returns new pieces, or none if the language or the example has nothing for them."""
 
     def __init__(self, language: LanguageFile, fillers: Fillers) -> None:
         self._language, self._fillers, self._random = language, fillers, fillers.random
@@ -98,7 +98,7 @@ class NearMisses:
         return [*pieces[: places[-1]], *other, *pieces[places[-1] + 1 :]]
 
     def _with_more(self, kind: str, pieces: list[Piece]) -> list[Piece]:
-        """Add an amount that no slot takes, or a subject before a command with a name that nothing confirms."""
+        """Add an amount that no slot takes, or a subject before a command with an unconfirmed name."""
         fillers, language = self._fillers, self._language
         specs = [fillers.slots[piece.slot] for piece in pieces if piece.slot]
         if kind == "number":

@@ -1,4 +1,4 @@
-"""Near misses that a trained model should refuse: its own examples, in forms that their intents never have."""
+"""Near misses that a model should refuse: its own examples, in forms that their intents never have."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Moves the built-in scorer, the slots' calibration and the threshold toward a project's held-out examples."""
+"""Moves the built-in scorer, the slots' calibration and the threshold toward held-out examples."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -20,7 +20,7 @@ class Roles:
         self._longest_first = sorted(self._alike, key=lambda marker: -len(marker[0] + marker[1]))
 
     def rearranged(self, pieces: list[Piece]) -> list[Piece]:
-        """Return the pieces with their marked values in any order, some with other markers of the same role."""
+        """Return the pieces with their marked values in any order, some with their role's other markers."""
         found: list[tuple[int, int, list[Piece]]] = []
         for at in (at for at, piece in enumerate(pieces) if piece.slot):
             if phrase := self._phrase(pieces, at, found[-1][1] if found else 0):

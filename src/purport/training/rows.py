@@ -50,7 +50,7 @@ class Rows:
 
 
 class Material(NamedTuple):
-    """What training has to learn from. A made-up row comes with the number of the example it was made from."""
+    """What training learns from. A made-up row comes with the number of the example it was made from."""
 
     examples: list[Example]
     variations: list[tuple[int, Example]]

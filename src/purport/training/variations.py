@@ -61,7 +61,7 @@ class Variations:
         return varied
 
     def drills(self) -> list[tuple[int, Example]]:
-        """Return near misses and loose rewordings, from which the tagger learns what to leave outside slots."""
+        """Return near misses and loose rewordings, which teach the tagger what to leave outside slots."""
         total = min(DRILLS_PER_CLASS * len(self._sizes), MOST_DRILLS)
         # Examples in their thousands show all that themselves.
         each = (

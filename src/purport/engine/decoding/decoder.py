@@ -1,13 +1,11 @@
 """Runs the decoding kernel for a request, and tells it what it cannot find by itself."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...catalog.matching import BUCKET, FIT, FROM, ROW, SEEN, SLOT, TO
-from ...numeric.arrays import Bytes, Doubles, Floats, Ints, Longs
+from ...numeric.arrays import Bytes, Floats, Ints
 from ...text.spoken import speak
 from ...text.tokens import START, STOP, tokenize
 from ..frames import Frame, tagged_share
@@ -15,7 +13,7 @@ from ..limits import pack_checked
 from ..model import Model
 from ..request import Request
 from ..results import RankedIntent, Slot
-from .kernel import box, decode
+from .kernel import box, decode, with_hints
 from .layout import (
     CLASS,
     EXACT,
@@ -23,7 +21,10 @@ from .layout import (
     NO_HINTS,
     RANKED,
     RANKING,
+    ROW_WIDTH,
+    SCORES_WIDTH,
     SPAN_SLOT,
+    SPAN_WIDTH,
     SPANS,
     TRACED_CLASS,
     Hints,
@@ -43,14 +44,13 @@ _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "
 class Decoder:
     def __init__(self, model: Model) -> None:
         self._core = model.core
-        self._boxed = model.index.keys, box(model.core, model.index.keys)
+        self._boxed = model.index.keys, box(model.core, model.index.keys, NO_HINTS)
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
-        pairs = zip(model.core.habits.intents.tolist(), model.classes, strict=True)
-        self._intents = {
-            number: (known.intent, known.domain) for number, known in pairs if known.intent is not None
-        }
+        pairs = [*zip(model.core.habits.intents.tolist(), model.classes, strict=True)]
+        self._intents = {number: known.intent for number, known in pairs if known.intent is not None}
+        self._domains = {number: known.domain for number, known in pairs}
 
     def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
         """Return each text's best reading, with its slots as heard."""
@@ -137,24 +137,33 @@ class Decoder:
     ) -> list[Frame]:
         keys, boxed = self._boxed
         if keys is not request.catalogs.base:
-            boxed = box(self._core, request.catalogs.base)
+            boxed = box(self._core, request.catalogs.base, NO_HINTS)
             self._boxed = request.catalogs.base, boxed
-        rows, scores, span_rows, span_scores = decode(boxed, data, hints)
+        row_cells, score_cells = decode(boxed if hints is NO_HINTS else with_hints(boxed, hints), data)
+        rows, scores = (*row_cells.tolist(),), score_cells.tolist()
         names, intents, frames = self._slot_names, self._intents, []
-        all_spans, shares = _rows(span_rows), iter(span_scores.tolist())
-        for text, row, (confidence, scope, best, next_best, last) in zip(texts, _rows(rows), _rows(scores)):  # noqa: B905
-            spans, slots = [*islice(all_spans, row[SPANS])], []
-            for slot, start, end, _, _, _, _, _ in spans:
+        row_at, score_at, span_at, share_at = 0, 0, len(texts) * ROW_WIDTH, len(texts) * SCORES_WIDTH
+        for text in texts:
+            row = rows[row_at : (row_at := row_at + ROW_WIDTH)]
+            confidence, scope, best, next_best, last = scores[
+                score_at : (score_at := score_at + SCORES_WIDTH)
+            ]
+            spans, slots = [], []
+            for share in scores[share_at : (share_at := share_at + row[SPANS])]:
+                spans.append(span := rows[span_at : (span_at := span_at + SPAN_WIDTH)])
+                slot, start, end = span[:3]
                 if text[end : end + 1] in _CLOSERS:
                     end += _closes(text, start, end)
                 heard = text[start:end]
-                slots.append(Slot(names[slot], start, end, heard, heard, None, None, next(shares)))
+                slots.append(Slot(names[slot], start, end, heard, heard, None, None, share))
             first, second, third = row[RANKING:]
-            ranking = [RankedIntent(*intents[first], best)] if intents else []
+            ranking = []
+            if intents:
+                ranking.append(RankedIntent(intents[first], self._domains[first], best))
             if second >= 0:
-                ranking.append(RankedIntent(*intents[second], next_best))
-                if third >= 0:
-                    ranking.append(RankedIntent(*intents[third], last))
+                ranking.append(RankedIntent(intents[second], self._domains[second], next_best))
+            if third >= 0:
+                ranking.append(RankedIntent(intents[third], self._domains[third], last))
             frames.append(Frame(text, "", row[CLASS], spans, slots, ranking, confidence, scope, row))
         if contexts or request.traced:
             for at, frame in enumerate(frames):
@@ -186,11 +195,6 @@ def _with_tag_scores(hints: Hints, scores: Floats) -> Hints:
 def _with_matches(hints: Hints, matches: Ints) -> Hints:
     both = np.concatenate([matches, hints.matches])
     return hints._replace(matches=both[np.argsort(both[:, FROM], kind="stable")])
-
-
-def _rows(table: Longs | Doubles) -> Iterator[tuple[Any, ...]]:
-    """Yield the rows one by one. A batch of them all alive at once would set off the garbage collector."""
-    return zip(*[iter(table.ravel().tolist())] * table.shape[1])  # noqa: B905
 
 
 def _closes(text: str, start: int, end: int) -> bool:

@@ -41,9 +41,9 @@ from .layout import (
     DOUBTED_START,
     EXACT,
     IN_SCOPE,
-    PROBABILITIES,
     RANKED,
-    RANKING,
+    ROW_WIDTH,
+    SCORES_WIDTH,
     SPAN_ANNOUNCED,
     SPAN_END,
     SPAN_ENTRIES,
@@ -52,6 +52,7 @@ from .layout import (
     SPAN_ROW,
     SPAN_SLOT,
     SPAN_START,
+    SPAN_WIDTH,
     SPANS,
     STRANGE,
     TRACED_CLASS,
@@ -66,6 +67,8 @@ from .ranking import Contest, choose, open_contest, weigh_score, write_ranking
 from .stretching import stretch
 
 _CONTRAST = CUES.index("contrast")
+_Boxed = Box[tuple[Core, Keys, Hints]]
+_SURE = 0.95  # from here on no doubt is worth telling from another
 
 
 class _Room(NamedTuple):
@@ -84,15 +87,20 @@ class _Room(NamedTuple):
 
 
 @kernel
-def box(core: Core, keys: Keys) -> Box[tuple[Core, Keys]]:
-    """The caller must keep both for as long as it uses the box."""
-    return Box(borrowed((core, keys)))
+def box(core: Core, keys: Keys, hints: Hints) -> _Boxed:
+    """The caller must keep all three for as long as it uses the box."""
+    return Box(borrowed((core, keys, hints)))
 
 
 @kernel
-def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Longs, Doubles, Longs, Doubles]:
-    """Return the fields of `Decoded`, as a plain tuple, which is quicker to hand to Python."""
-    core, keys = model.content
+def with_hints(model: _Boxed, hints: Hints) -> _Boxed:
+    return Box(borrowed((model.content[0], model.content[1], hints)))
+
+
+@kernel
+def decode(model: _Boxed, data: Bytes) -> tuple[Longs, Doubles]:
+    """Return the rows of `Decoded` end to end, texts before spans. Each array handed to Python takes time."""
+    core, keys, hints = model.content
     heard = hear(
         Ears(core.language, core.lexicon, core.seen_values, keys), data, hints.contexts, hints.matches
     )
@@ -112,16 +120,18 @@ def decode(model: Box[tuple[Core, Keys]], data: Bytes, hints: Hints) -> tuple[Lo
         np.empty(tokens, np.float32),
         np.empty((2, max(DIRECT + WIDTH, heard.gloss.sentences.shape[1])), np.float32),
     )
+    rows = np.empty(count * ROW_WIDTH + tokens * SPAN_WIDTH, np.int64)
+    scores = np.empty(count * SCORES_WIDTH + tokens, np.float64)
     decoded = Decoded(
-        np.empty((count, RANKING + RANKED), np.int64),
-        np.empty((count, PROBABILITIES + RANKED), np.float64),
-        np.empty((tokens, SPAN_ANNOUNCED + 1), np.int64),
-        np.empty(tokens, np.float64),
+        rows[: count * ROW_WIDTH].reshape(count, ROW_WIDTH),
+        scores[: count * SCORES_WIDTH].reshape(count, SCORES_WIDTH),
+        rows[count * ROW_WIDTH :].reshape(tokens, SPAN_WIDTH),
+        scores[count * SCORES_WIDTH :],
     )
     size = _decode_each(
         core, heard, hints, score_all(core.classifier, vectors, heard.gloss.sentences), room, decoded
     )
-    return decoded.texts, decoded.text_scores, decoded.spans[:size], decoded.span_scores[:size]
+    return rows[: count * ROW_WIDTH + size * SPAN_WIDTH], scores[: count * SCORES_WIDTH + size]
 
 
 @leaf
@@ -238,7 +248,9 @@ def _judge(core: Core, heard: Utterances, room: _Room, best: int, row: Longs, sc
     scores[CONFIDENCE], scores[IN_SCOPE] = meant * choice * probability(odds[SLOTS]), scope
     write_ranking(contest.by_intent, core.habits.intents[number], meant, row, scores)
 
-    doubt = costliest(core.scorer, trace, room.scratch[0], room.scratch[1], choice)
+    doubt = Doubt.SLOTS.value
+    if scores[CONFIDENCE] < _SURE:
+        doubt = costliest(core.scorer, trace, room.scratch[0], room.scratch[1], choice)
     stated = stated_target(trace, room.counts[best])
     if stated >= 0:
         scores[CONFIDENCE] = 0  # a stated target never widens into a command without one

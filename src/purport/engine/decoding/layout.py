@@ -21,6 +21,7 @@ CLASS, SPANS, STRANGE, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING 
 CONFIDENCE, IN_SCOPE, PROBABILITIES = range(3)
 # Columns of Decoded.spans. Four tell of the span's catalog match, and the last of the word before it.
 SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, SPAN_ANNOUNCED = range(8)
+ROW_WIDTH, SCORES_WIDTH, SPAN_WIDTH = RANKING + RANKED, PROBABILITIES + RANKED, SPAN_ANNOUNCED + 1
 SpanRow = tuple[int, ...]
 # A reading's trace is its evidence, its log odds, and its class or -1.
 TRACED_ODDS, TRACED_CLASS = SIGNS, SIGNS + HEADS

@@ -11,7 +11,7 @@ CONTRAST = Doubt.CUES + CUES.index("contrast")
 
 
 def without_contrast(frame: Frame, read: Callable[[str], Frame]) -> Frame:
-    """Return the reading without the contrast, if that has another value in the place of the one ruled out."""
+    """Return the reading without the contrast, if that has another value in place of the one ruled out."""
     start, end = frame.row[DOUBTED_START], frame.row[DOUBTED_END]
     inside = [slot for slot in frame.slots if start <= slot.start and slot.end <= end]
     if frame.row[DOUBT] != CONTRAST or len(inside) != 1:

@@ -17,7 +17,18 @@ from ..frames import Frame, tagged_share
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Slot
 from .names import Names, SoundsLike
-from .regions import JOINED, NO_WORD_SLIP, SAME_SOUND, SURE, Region, Window, Word, find_regions, window_of, words_of
+from .regions import (
+    JOINED,
+    NO_WORD_SLIP,
+    SAME_SOUND,
+    SURE,
+    Region,
+    Window,
+    Word,
+    find_regions,
+    window_of,
+    words_of,
+)
 
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them

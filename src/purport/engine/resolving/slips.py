@@ -30,7 +30,9 @@ def find_slips(frame: Frame, model: Model, own: OwnWords) -> tuple[list[Change],
     changes, total = [], 0.0
     for word in strange if len(strange) <= _MOST else ():
         said, frequencies = np.frombuffer(word.said + b" ", np.uint8), model.core.language.frequencies
-        spans, features = find_alikes(own.sounds, frequencies, said, 0, len(word.said), _WHOLE, model.index.sounds)
+        spans, features = find_alikes(
+            own.sounds, frequencies, said, 0, len(word.said), _WHOLE, model.index.sounds
+        )
         costs = sorted(zip(features[:, SOUND].tolist(), spans[:, ROW].tolist(), strict=True))
         tied = len(costs) > 1 and costs[1][0] - costs[0][0] < SAME_SOUND
         if not costs or tied or costs[0][0] > _farthest(frame, model, word, word is words[0]):
@@ -41,7 +43,7 @@ def find_slips(frame: Frame, model: Model, own: OwnWords) -> tuple[list[Change],
 
 
 def _farthest(frame: Frame, model: Model, word: Word, opens: bool) -> float:
-    """A real word may be meant, as in "call Tom" for "call mom". It is less so as the verb of a listed title."""
+    """A real word may be meant, as in "call Tom" for "call mom". Less so as the verb of a listed title."""
     named = zip(frame.spans, frame.slots, strict=True)
     titles = (slot.text for span, slot in named if slot.match and not model.slots[span[SPAN_SLOT]].closed)
     if opens and any(" " in title for title in titles):
