@@ -41,17 +41,19 @@ class Parser:
         return self.finish(self.decoder.read(texts, contexts, request), request)
 
     def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
-        has_values = bool(request.catalogs.slots or self.resolver.strict)
+        has_values = request.catalogs.slots or self.resolver.strict or self._proposer
         for at, frame in enumerate(frames):
             if has_values:
-                frames[at] = self._with_values(frame, request)
-            if self._proposer:
-                frames[at] = self._proposer.reconsider(frames[at], request)
-            if frames[at].row[DOUBT] == CONTRAST:
-                frames[at] = without_contrast(frames[at], partial(self._read_one, frame.context, request))
-            elif frames[at].confidence < _UNSURE and frames[at].row[STRANGE]:
-                frames[at] = self._without_slips(frames[at], request)
+                frames[at] = frame = self._completed(frame, request)
+            if frame.row[DOUBT] == CONTRAST:
+                frames[at] = without_contrast(frame, partial(self._read_changed, frame.context, request))
+            elif frame.confidence < _UNSURE and frame.row[STRANGE]:
+                frames[at] = self._without_slips(frame, request)
         return frames
+
+    def _completed(self, frame: Frame, request: Request) -> Frame:
+        frame = self._with_values(frame, request)
+        return self._proposer.reconsider(frame, request) if self._proposer else frame
 
     def _without_slips(self, frame: Frame, request: Request) -> Frame:
         """Read again with the project's own words in place of those that sound like them."""
@@ -60,12 +62,13 @@ class Parser:
         changes, likelihood = find_slips(frame, self.model, self.model.own_words)
         if not changes:
             return frame
-        second = read_changed(frame.text, changes, partial(self._read_one, frame.context, request))
+        second = read_changed(frame.text, changes, partial(self._read_changed, frame.context, request))
         second.confidence *= likelihood
         return second if second.confidence > max(frame.confidence, _UNSURE) else frame
 
-    def _read_one(self, context: str, request: Request, text: str) -> Frame:
-        return self.read([text], [context], request)[0]
+    def _read_changed(self, context: str, request: Request, text: str) -> Frame:
+        """Read a text that a stage has changed, which no stage may change again."""
+        return self._completed(self.decoder.read([text], [context], request)[0], request)
 
     def _with_values(self, frame: Frame, request: Request, respell: bool = True) -> Frame:
         resolver, found = self.resolver, None

@@ -153,10 +153,8 @@ def _own_words(examples: list[Example], model: Model) -> OwnWords:
         for part in outside_spans(example.text, ((span.start, span.end) for span in example.slots))
     }
     words = sorted(set(rough_words(" ".join(parts))))
-    return OwnWords(
-        words,
-        build_sounds(words, np.arange(len(words), dtype=np.int32), model.core.language, model.index.sounds),
-    )
+    rows = np.arange(len(words), dtype=np.int32)
+    return OwnWords(words, build_sounds(words, rows, model.core.language, model.index.sounds))
 
 
 def _kept(examples: list[Example]) -> list[Example]:
