@@ -10,7 +10,17 @@ if TYPE_CHECKING:
     from .data.projects.sources import read_examples, read_project
     from .data.records import Entry, Evidence, Example, Hypothesis, Span
     from .engine.engine import Engine, SlotInfo, load
-    from .engine.results import Alternative, Candidate, Cue, Explanation, RankedIntent, Refusal, Result, Slot
+    from .engine.results import (
+        Alternative,
+        Candidate,
+        Command,
+        Cue,
+        Explanation,
+        RankedIntent,
+        Refusal,
+        Result,
+        Slot,
+    )
     from .engine.shapes import to_rasa, to_snips
     from .evaluation import Evaluation, Trial, cross_validate, evaluate, run_trial, score, write_report
     from .example import write_example
@@ -21,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Alternative",
     "Candidate",
+    "Command",
     "Cue",
     "DataError",
     "Engine",
@@ -63,6 +74,7 @@ _HOMES = {
     "engine.results": [
         "Alternative",
         "Candidate",
+        "Command",
         "Cue",
         "Explanation",
         "RankedIntent",

@@ -1,6 +1,6 @@
 """A trained model, ready to parse."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from os import PathLike
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ..lm import History, LanguageModel
 
 _LM_FOLDER = "lm"
+Previous = Result | Mapping[str, Any]
 _BATCH = 512
 
 
@@ -83,6 +84,7 @@ class Engine:
         text: str,
         *,
         context: str = "",
+        previous: Previous | None = None,
         refuse: bool = True,
         threshold: float | None = None,
         intents: Iterable[str] | None = None,
@@ -136,6 +138,7 @@ class Engine:
         *,
         history: "History | None" = None,
         context: str = "",
+        previous: Previous | None = None,
         refuse: bool = True,
         threshold: float | None = None,
         intents: Iterable[str] | None = None,
@@ -156,6 +159,7 @@ class Engine:
         text: str,
         *,
         context: str = "",
+        previous: Previous | None = None,
         refuse: bool = True,
         threshold: float | None = None,
         intents: Iterable[str] | None = None,

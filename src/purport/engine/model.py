@@ -61,6 +61,7 @@ class IntentClass(Struct, frozen=True):
     fixed: tuple[tuple[str, Value], ...]
     grammar: Grammar | None = None
     leaning: Leaning = _NO_LEANING  # of its examples
+    required: tuple[str, ...] = ()  # the slots that the project declares it to need, by their names
 
 
 class Projections(Struct, frozen=True):

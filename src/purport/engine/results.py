@@ -25,7 +25,7 @@ class Slot(Struct, frozen=True, gc=False):
     slot: str
     start: int
     end: int
-    text: str  # always the result's text[start:end]; empty for a value that the wording implies
+    text: str  # always the result's text[start:end]; empty for a value that is implied or carried over
     value: Value
     id: str | None
     match: Match | None
@@ -44,6 +44,16 @@ class Refusal(Struct, frozen=True, gc=False):
     message: str
 
 
+class Command(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A further command in a request."""
+
+    intent: str
+    domain: str | None
+    confidence: float
+    slots: list[Slot]
+    needs: tuple[str, ...] = ()
+
+
 class Result(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     domain: str | None
@@ -52,7 +62,9 @@ class Result(Struct, frozen=True, gc=False, omit_defaults=True):
     refusal: Refusal | None
     slots: list[Slot]
     ranking: list[RankedIntent]
-    needs: tuple[str, ...] = ()  # slots that only the caller can fill: the area, for "the lights in here"
+    # Slots that the caller must fill: the area for "the lights in here", or what a refusal asks for.
+    needs: tuple[str, ...] = ()
+    then: tuple[Command, ...] = ()
 
     def to_json(self) -> str:
         """Return the line that `purport parse` prints."""

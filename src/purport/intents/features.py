@@ -21,6 +21,7 @@ WORDS, LETTERS, PAIRS, MATCHES, CONTEXT, MARKS = range(BLOCKS)
 _PAIR_REACH = 5
 _LONGEST_GRAM = 5
 _EDGE = 32
+_AHEAD = 24  # look-ups that are on their way from memory
 
 
 class Features(NamedTuple):
@@ -136,15 +137,17 @@ def vectorize(features: Features, vocabulary: Vocabulary) -> Vectors:
 
 @leaf
 def _weigh(features: Features, vocabulary: Vocabulary, vectors: Vectors) -> None:
-    size = 0
+    size, keys, table = 0, features.keys[: features.starts[-1]], vocabulary.table
+    for at in range(len(keys) + _AHEAD):
+        if at < len(keys):
+            prefetch(table, keys[at] & (len(table) - 1))
+        if at >= _AHEAD:
+            vectors.features[at - _AHEAD] = find(table, keys[at - _AHEAD])
+            prefetch(vocabulary.idf, max(vectors.features[at - _AHEAD], 0))
     for block in range(len(features.starts) - 1):
         first, squares = size, np.float32(1e-9)
         for at in range(features.starts[block], features.starts[block + 1]):
-            prefetch(
-                vocabulary.table,
-                features.keys[min(at + 16, len(features.keys) - 1)] & (len(vocabulary.table) - 1),
-            )
-            feature = find(vocabulary.table, features.keys[at])
+            feature = vectors.features[at]
             weight = vocabulary.idf[feature]
             squares += weight * weight
             vectors.features[size], vectors.values[size] = feature, weight

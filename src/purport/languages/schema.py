@@ -14,6 +14,8 @@ class Words(Table, frozen=True):
     openings: list[str] = []
     closings: list[str] = []
     fillers: list[str] = []
+    corrections: list[str] = []
+    follow_ups: list[str] = []
 
 
 class Cues(Table, frozen=True):
@@ -53,3 +55,7 @@ class Messages(Table, frozen=True):
     condition: str
     change: str
     everything: str
+    part: str
+    too_many: str
+    several: str
+    no_referent: str
