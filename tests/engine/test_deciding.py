@@ -135,7 +135,7 @@ def test_a_title_may_go_on_after_a_listed_one(bank, text, slots):
     [
         ("set the volume to 900 percent", "unknown_value", "The level must be from 0 to 100."),
         ("shift 800 euros from wages to bills", "unknown_value", "The sum must be from 1 to 500."),
-        ("shift 20 euros from wages", "missing_value", "Please say which payee."),
+        ("shift 20 euros from wages", "missing_value", "Which payee do you mean?"),
         ("play music in the gazebo", "unknown_value", 'There is no zone called "gazebo".'),
         ("call ines no wait forget it", "negated", "This request was taken back."),
         ("did you call ines", "out_of_scope", "This is a question, and the closest intent is not one."),

@@ -79,7 +79,7 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
     slots = {"domain": "light", "area": "study", "preferred_area_id": "study"}
     expected = Intent("HassTurnOff", [Entity(*slot) for slot in slots.items()], "Done.")
     assert Intent.from_event(say("assist_satellite.desk")) == expected
-    assert say("assist_satellite.hall").data == {"text": "Please say which area."}
+    assert say("assist_satellite.hall").data == {"text": "Which area do you mean?"}
     rasa = server.guest.post("/model/parse", json={"text": "turn off the lights in here"}).json()
     assert (rasa["intent"]["name"], rasa["entities"]) == ("nlu_fallback", [])
 
