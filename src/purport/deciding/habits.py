@@ -13,6 +13,7 @@ MOST_WORDS = 32  # of a class, that an unknown word is compared with
 # intent have it before. A slot is articled if the class has a determiner just before it.
 KNOWN, STEM, PAIR, WORDING, ANNOUNCING, ARTICLED = range(1, 7)
 STEM_LETTERS = 5
+ALWAYS = 0.999  # as a share of a class's examples
 EDGE = 1  # the key of a request's start and end
 # Kinds of slot. TEXT and TITLES may be any run of words, with no catalog and with a short one.
 OPEN, TEXT, LISTED, TITLES, TYPED, CLOSED = range(6)

@@ -101,7 +101,7 @@ def costliest(scorer: Scorer, signs: Floats, room: Floats, heads: Floats, choice
     scope, slots = probability(heads[SCOPE]), probability(heads[SLOTS])
     if scope < 0.25:  # then it matters little what else is wrong with it
         return Doubt.SCOPE.value
-    doubt, kept = Doubt.SCOPE.value, scope * probability(heads[FORM])
+    doubt, kept = Doubt.SCOPE.value if scope < 0.8 else Doubt.SLOTS.value, scope * probability(heads[FORM])
     for other, share in ((Doubt.CHOICE.value, choice), (Doubt.SLOTS.value, slots)):
         doubt, kept = (other, share) if share < kept else (doubt, kept)
     without, raised = scope * slots * probability(heads[FORM]), 0

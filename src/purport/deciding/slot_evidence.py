@@ -10,7 +10,7 @@ from ..text.hashing import Table, find
 from ..text.marks import CUES, NEUTRAL, cue_bit
 from ..text.tokens import KIND, WORD
 from .evidence import DOUBT_SLOT, Doubt, Sign
-from .habits import CLOSED, EDGE, KNOWN, LISTED, PAIR, TITLES, TYPED, Habits, announces, habit_key
+from .habits import ALWAYS, CLOSED, EDGE, KNOWN, LISTED, PAIR, TITLES, TYPED, Habits, announces, habit_key
 from .outline import Outline, is_idle
 from .word_evidence import Case, point_at, raise_to
 
@@ -112,7 +112,7 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
         for token in range(first, end if lacking else first):
             lacking &= outline.tags[token] != 2 * slot + 1
         raise_to(signs, Sign.USUAL_SLOT.value, lacking * share**3)
-        if lacking and share > 0.999:
+        if lacking and share > ALWAYS:
             signs[Sign.NEEDED_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = 1, slot
         for token in range(first, end if lacking and closed else first):
             strange, lead = case.strangeness[token], outline.leads[token]

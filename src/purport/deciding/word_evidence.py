@@ -32,6 +32,7 @@ from .outline import Outline, is_idle
 _UNRELATED, _SYNONYM = 0.2, 0.8  # cosines
 _NEARLY = 0.85  # how well another form of a word, or a rare way to name the class's action, stands for it
 _SAME_ACT = 0.9
+_TELLING = 0.6  # the weight of a word that names a thing
 _CUES = (1 << CUE_COUNT) - 1
 _EVERYTHING, _STATEMENT = cue_bit("everything"), CUES.index("statement")
 
@@ -161,7 +162,10 @@ def _cover(case: Case, habits: Habits, meanings: Meanings, row: int, outline: Ou
 
 @leaf
 def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
-    """Weigh what the request has of the class's words. Return the acts of the nearest wording."""
+    """Weigh what the request has of the class's words.
+
+    Return the acts of the wordings about the same things.
+    """
     words, signs, number = habits.words, case.signs, case.number
     first, count = words.starts[number], words.starts[number + 1] - words.starts[number]
     for place in range(count):
@@ -169,17 +173,19 @@ def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
             case.recalled[place] = max(case.recalled[place], _SAME_ACT)
         lack = words.shares[first + place] ** 2 * words.weights[first + place] * (1 - case.recalled[place])
         raise_to(signs, Sign.USUAL_WORD.value, lack)
-    nearest = 0
+    nearest, most = 0, np.float32(0)
     for wording in habits.wordings[habits.wording_starts[number] : habits.wording_starts[number + 1]]:
-        total, found, acts = np.float32(0.01), np.float32(0.01), 0
+        total, found, things, acts = np.float32(0.01), np.float32(0.01), np.float32(0), 0
         rest = wording
         while rest:
             place, rest = trailing_zeros(rest), rest & (rest - 1)
-            weight, acts = words.weights[first + place], acts | words.acts[first + place]
-            total, found = total + weight, found + weight * case.recalled[place]
-        if wording and found / total >= signs[Sign.RECALLED.value]:
-            nearest = acts | (nearest if found / total == signs[Sign.RECALLED.value] else 0)
-            signs[Sign.RECALLED.value] = found / total
+            weight, own = words.weights[first + place], words.acts[first + place]
+            total, found, acts = total + weight, found + weight * case.recalled[place], acts | own
+            things += weight * (own == 0 and case.recalled[place] >= _NEARLY and weight > _TELLING)
+        if wording:
+            raise_to(signs, Sign.RECALLED.value, found / total)
+        nearest = acts if things > most else nearest | acts * (things == most)
+        most = max(most, things)
     return nearest
 
 

@@ -1,6 +1,6 @@
 """A trained model, ready to parse."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from os import PathLike
@@ -13,6 +13,9 @@ from msgspec.structs import replace
 from .. import storage
 from ..errors import RequestError
 from ..numeric.kernels import cores
+from .conversation.listener import Listener
+from .conversation.lists import parse_list
+from .conversation.topics import Previous, as_result
 from .decoding.layout import NO_HINTS
 from .edits.editor import EntryLike, ExtraEntries, as_entries
 from .edits.journal import Action, Edit
@@ -21,7 +24,7 @@ from .encoded import EncodedParser
 from .explaining import explain, search
 from .format_1 import Model1
 from .model import FORMAT, KIND, Model
-from .nbest.choosing import Listener, read_nbest
+from .nbest.choosing import Rescorer, read_nbest
 from .nbest.hypotheses import HypothesisLike, as_hypotheses
 from .parser import Parser
 from .request import Request, allowed_classes, checked_threshold
@@ -31,7 +34,6 @@ if TYPE_CHECKING:
     from ..lm import History, LanguageModel
 
 _LM_FOLDER = "lm"
-Previous = Result | Mapping[str, Any]
 _BATCH = 512
 
 
@@ -53,6 +55,7 @@ class Engine:
         self.threshold = model.threshold  # the confidence over which to act, unless a call gives another
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self._parser = EncodedParser(model, model.encoded) if model.encoded else Parser(model)
+        self._listener = Listener(self._parser)
         self._ledger = Ledger(replace(model, has_lm=lm is not None))
 
     @property
@@ -94,11 +97,13 @@ class Engine:
         """Return what the text means.
 
         `context` is the previous intent or prompt, as the training rows gave it. `intents` limits the choice.
+        `previous` is the result before this one, which a follow-up such as "turn it off" leans on.
         `threshold` is the confidence over which to act, in place of the model's own.
         `entries` adds to the catalogs for this request alone. Dates and times are relative to `now`.
         """
         request = self._request(refuse, threshold, intents, entries, now)
-        return self._parser.parse((text,), (context,) if context else None, request)[0]
+        before = None if previous is None else as_result(previous)
+        return self._listener.parse((text,), (context,) if context else None, request, before)[0]
 
     def parse_many(
         self,
@@ -122,8 +127,8 @@ class Engine:
             )
 
         def parse(start: int) -> list[Result]:
-            return self._parser.parse(
-                batch[start : start + _BATCH], given and given[start : start + _BATCH], request
+            return self._listener.parse(
+                batch[start : start + _BATCH], given and given[start : start + _BATCH], request, None
             )
 
         starts = range(0, len(batch), _BATCH)
@@ -150,9 +155,14 @@ class Engine:
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
         request = self._request(refuse, threshold, intents, entries, now)
-        listener = Listener(self.lm, history or self.lm.start()) if self.lm else None
-        frame = read_nbest(self._parser, as_hypotheses(hypotheses), context, request, listener)
-        return self._parser.judge.conclude(frame, request)
+        listed, before = as_hypotheses(hypotheses), None if previous is None else as_result(previous)
+        if result := parse_list(self._listener, listed, context, request, before):
+            return result
+        rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None
+        frame = read_nbest(self._parser, listed, context, request, rescorer)
+        return self._listener.reconsider(frame, request, before) or self._parser.judge.conclude(
+            frame, request
+        )
 
     def explain(
         self,
@@ -167,7 +177,10 @@ class Engine:
         now: datetime | None = None,
     ) -> Explanation:
         """Parse, and say why the result came out as it did."""
-        return explain(self._parser, text, context, self._request(refuse, threshold, intents, entries, now))
+        request = self._request(refuse, threshold, intents, entries, now)
+        before = None if previous is None else as_result(previous)
+        result = self._listener.parse((text,), (context,) if context else None, request, before)[0]
+        return explain(self._parser, result, context, request)
 
     @property
     def slots(self) -> dict[str, SlotInfo]:

@@ -26,10 +26,11 @@ from .results import MAX_ALTERNATIVES, Candidate, Cue, Explanation, Fit, Result
 _MOST_CUES = 60
 
 
-def explain(parser: Parser, text: str, context: str, request: Request) -> Explanation:
+def explain(parser: Parser, result: Result, context: str, request: Request) -> Explanation:
+    """The cues and factors are those of the text as one command by itself."""
+    text = result.text
     frame = parser.read([text], [context] if context else None, replace(request, traced=True))[0]
     factors = _factors(frame)
-    result = parser.judge.conclude(frame, request)
     heard, _ = _hear(parser, [text], context, request)
     words = heard.tokens.rows[:, [START, STOP]].tolist()
     return Explanation(

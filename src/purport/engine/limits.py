@@ -7,6 +7,7 @@ from ..numeric.arrays import Bytes
 from ..text.strings import pack
 
 MAX_CHARACTERS = 2_000  # about two minutes of speech
+MAX_COMMANDS = 12
 MAX_HYPOTHESES = 1_000
 MAX_REQUEST_ENTRIES = 20_000
 

@@ -11,7 +11,7 @@ from ..catalog.sounds.index import SoundIndex
 from ..catalog.sounds.ranker import built_in
 from ..data.records import Example, Value
 from ..deciding.evidence import Sign
-from ..deciding.habits import CLOSED, LISTED, OPEN, TEXT, TITLES, TYPED
+from ..deciding.habits import ALWAYS, CLOSED, LISTED, OPEN, TEXT, TITLES, TYPED
 from ..encoder import EncoderFiles
 from ..languages import LanguageFile, language_file
 from ..numeric.arrays import Bytes, Floats
@@ -41,6 +41,11 @@ class SlotModel(Struct, frozen=True):
     scorer: Scorer | None  # weights the entries that are added later
     leaning: Leaning = _NO_LEANING
     loose: bool = False  # its values are titles or free text, of which training saw too few
+
+    @property
+    def takes_no_pronoun(self) -> bool:
+        """Elsewhere the examples were many, and may have "this" or "me" as a value."""
+        return self.closed or self.loose or self.scorer is not None
 
     @property
     def kind(self) -> int:
@@ -116,6 +121,11 @@ class Model(Struct, frozen=True):
     def has_targets(self, number: int) -> bool:
         """Tell whether a class's intent acts on a closed slot."""
         return bool(self.core.habits.traits[number, Sign.HAS_TARGETS])
+
+    def requires(self, number: int, slot: int) -> bool:
+        """Tell whether a class is declared to need a slot, or has it in all its examples."""
+        declared = self.slots[slot].name in self.classes[number].required
+        return declared or bool(self.core.habits.slots[number, slot, 0] > ALWAYS)
 
     def slots_by_class(self) -> list[list[int]]:
         """Return the numbers of the slots that each class may have."""

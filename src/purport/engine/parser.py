@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ..deciding.evidence import Doubt
 from .decoding.decoder import Decoder
 from .decoding.layout import DOUBT, STRANGE
 from .frames import Frame
@@ -15,7 +16,6 @@ from .resolving.misheard import Misheard, as_matches
 from .resolving.names import SoundsLike
 from .resolving.resolver import Resolver
 from .resolving.slips import find_slips
-from .results import Result
 from .templates.proposing import Proposer
 from .verdict import Judge
 
@@ -31,29 +31,30 @@ class Parser:
         self._misheard = Misheard(model, self.resolver.names)
         self._proposer = model.automaton and Proposer(model, model.automaton, self.decoder, self.resolver)
         self._forms = FormFinder(model)
-
-    def parse(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Result]:
-        conclude = self.judge.conclude
-        return [conclude(frame, request) for frame in self.read(texts, contexts, request)]
+        self._requiring = any(known.required for known in model.classes)
 
     def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
         """Return each text's best reading, with its values and its confidence."""
         return self.finish(self.decoder.read(texts, contexts, request), request)
 
     def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
-        has_values = request.catalogs.slots or self.resolver.strict or self._proposer
+        has_values = request.catalogs.slots or self.resolver.strict or self._proposer or self._requiring
         for at, frame in enumerate(frames):
             if has_values:
                 frames[at] = frame = self._completed(frame, request)
             if frame.row[DOUBT] == CONTRAST:
                 frames[at] = without_contrast(frame, partial(self._read_changed, frame.context, request))
-            elif frame.confidence < _UNSURE and frame.row[STRANGE]:
+            elif frame.confidence < _UNSURE and (frame.row[STRANGE] or frame.row[DOUBT] == Doubt.WORDS):
                 frames[at] = self._without_slips(frame, request)
         return frames
 
     def _completed(self, frame: Frame, request: Request) -> Frame:
         frame = self._with_values(frame, request)
-        return self._proposer.reconsider(frame, request) if self._proposer else frame
+        if self._proposer:
+            frame = self._proposer.reconsider(frame, request)
+        if self._requiring:
+            self.resolver.check_required(frame)
+        return frame
 
     def _without_slips(self, frame: Frame, request: Request) -> Frame:
         """Read again with the project's own words in place of those that sound like them."""

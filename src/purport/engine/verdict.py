@@ -29,6 +29,7 @@ _FAULTS: list[tuple[Reason, str]] = [
     }.values(),  # type: ignore[list-item]
     *map(_CUE_FAULTS.__getitem__, CUES),
 ]
+_QUESTIONS = ("missing_slot", "ambiguous_value", "no_referent")  # messages that a bare value can answer
 _RUNNER_UP = 0.2  # of the best intent's probability, to be named beside it
 
 
@@ -50,7 +51,9 @@ class Judge:
             )
         fault = self.fault_of(frame)
         slots = [] if fault.reason == "out_of_scope" else frame.slots
-        return Result(frame.text, None, None, frame.confidence, self.refusal(fault), slots, frame.ranking)
+        needs = (fault.slot,) if fault.message in _QUESTIONS else ()
+        refusal = self.refusal(fault)
+        return Result(frame.text, None, None, frame.confidence, refusal, slots, frame.ranking, needs)
 
     def fault_of(self, frame: Frame) -> Fault:
         doubt, slot, start, end = frame.row[DOUBT:RANKING]

@@ -29,6 +29,8 @@ MOST_ACTS = 64 - FIRST_ACT
 # Phrases are keyed from one of three roots. A bare act has no slots or anchors, for use before tagging.
 _WORDS, _ACTS, _BARE_ACTS = range(1, 4)
 _START, _END, SLOT_KEY = range(4, 7)
+_LINKS = 7  # a fourth root, whose marks are these
+JOINS, CORRECTS, FOLLOWS = 1, 2, 4
 _AS_SYMBOLS = str.maketrans({START: " ⊢ ", END: " ⊣ ", VALUE: " ∎ "})
 _START_SYMBOL, _END_SYMBOL, _SLOT_SYMBOL = map(ord, "⊢⊣∎")
 _ENDING_SIDES = ("off", "cancel", "remove", "stop", "block")  # keys of the opposites' tables
@@ -54,6 +56,8 @@ def phrasebook(language: LanguageFile) -> Phrasebook:
     lists += [(_WORDS, JOINING, words.joining), (_WORDS, DETERMINER, words.determiners)]
     lists += [(_WORDS, PRONOUN, words.pronouns)]
     lists += [(_WORDS, POLITE, [*words.openings, *words.closings, *words.fillers])]
+    lists += [(_LINKS, JOINS, words.joining), (_LINKS, CORRECTS, words.corrections)]
+    lists += [(_LINKS, FOLLOWS, words.follow_ups)]
     opposed, ending, bit = np.zeros(64, np.uint64), np.zeros(1, np.uint64), FIRST_ACT
     for sides in language.opposites.values():
         table = ((1 << len(sides)) - 1) << bit
@@ -116,6 +120,20 @@ def mark_words(book: Phrasebook, rows: Longs, tags: Ints, known: Longs, marks: L
             at = last if len(tags) and last > at and tags[last] else end  # a slot may also open the next
     if len(tags):
         _mark_verbs(book, rows, marks)
+
+
+@leaf
+def link_at(book: Phrasebook, rows: Longs, start: int) -> tuple[int, int]:
+    """Return the end and kinds of the longest linking phrase that begins at a token."""
+    key, end, kinds = _LINKS, start, 0
+    for at in range(start, len(rows)):
+        key = mix(key, written(rows, at))
+        entry = find(book.table, key)
+        if entry < 0:
+            break
+        if book.marks[entry]:
+            end, kinds = at + 1, book.marks[entry]
+    return end, kinds
 
 
 @leaf

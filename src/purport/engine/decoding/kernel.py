@@ -29,7 +29,8 @@ from ...slots.tagger import (
     tag,
 )
 from ...text.hashing import find
-from ...text.marks import CUES
+from ...text.links import has_link
+from ...text.marks import CUES, PRONOUN
 from ...text.tokens import START, STOP, WORD
 from .hearing import Ears, hear
 from .layout import (
@@ -41,6 +42,7 @@ from .layout import (
     DOUBTED_START,
     EXACT,
     IN_SCOPE,
+    LINKED,
     RANKED,
     ROW_WIDTH,
     SCORES_WIDTH,
@@ -149,8 +151,12 @@ def _decode_each(
                 hints.traces[text, rival, column] = room.traces[rival, column] if rival < count else -1
         _judge(core, heard, room, best, out.texts[text], out.text_scores[text])
         out.texts[text, STRANGE] = _write_spans(core, heard, room, text, best, out.spans[size:])
+        first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
+        linked = has_link(core.lexicon.phrases, heard.tokens.rows[first:end])
         for at in range(room.counts[best]):
             out.span_scores[size + at] = room.tagged[best, at, TAGGED_PROBABILITY]
+            linked |= heard.gloss.marks[first + int(room.tagged[best, at, TAGGED_TO]) - 1] & PRONOUN != 0
+        out.texts[text, LINKED] = linked
         size += room.counts[best]
     return size
 

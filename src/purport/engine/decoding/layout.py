@@ -17,7 +17,8 @@ from ...text.lexicon import Lexicon
 RANKED = 3  # intents in a ranking, which are also the most classes that get a reading
 # Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 # STRANGE tells that some word outside the slots is new to the project. Offsets count code points.
-CLASS, SPANS, STRANGE, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING = range(8)
+# LINKED tells that a word may join two commands, correct one, or stand for a value.
+CLASS, SPANS, STRANGE, LINKED, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING = range(9)
 CONFIDENCE, IN_SCOPE, PROBABILITIES = range(3)
 # Columns of Decoded.spans. Four tell of the span's catalog match, and the last of the word before it.
 SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, SPAN_ANNOUNCED = range(8)

@@ -55,7 +55,7 @@ def built_in_weights() -> Floats:
     return frozen(np.array([*WEIGHTS.values()], np.float32))
 
 
-class Listener(NamedTuple):
+class Rescorer(NamedTuple):
     lm: "LanguageModel"
     history: "History"
 
@@ -65,10 +65,10 @@ def read_nbest(
     hypotheses: Sequence[Hypothesis],
     context: str,
     request: Request,
-    listener: Listener | None,
+    rescorer: Rescorer | None,
 ) -> Frame:
     model = parser.model
-    frames, measures = measure(parser, hypotheses, context, request, listener)
+    frames, measures = measure(parser, hypotheses, context, request, rescorer)
     if len(frames) == 1:
         return frames[0]
     ballot = ballot_of(frames, measures, model.nbest_weights, request.threshold)
@@ -143,7 +143,7 @@ def measure(
     hypotheses: Sequence[Hypothesis],
     context: str,
     request: Request,
-    listener: Listener | None = None,
+    rescorer: Rescorer | None = None,
 ) -> tuple[list[Frame], Doubles]:
     """Read the distinct hypotheses. Return their readings, and their measures in the order of WEIGHTS."""
     pack_checked([one.text for one in hypotheses])
@@ -174,8 +174,8 @@ def measure(
     found = [sum(certainty(slot) for slot in frame.slots if slot.match) for frame in frames]
     measures[:, _ENTRIES] = np.minimum(found, max(sum(slot.end > 0 for slot in frames[0].slots), 1))
     measures[:, _SLOTS] = [len(frame.slots) for frame in frames]
-    if listener:
-        ngram, semantic, _, words, _ = listener.lm.measure_hypotheses(texts, listener.history).T
+    if rescorer:
+        ngram, semantic, _, words, _ = rescorer.lm.measure_hypotheses(texts, rescorer.history).T
         # A word costs about five nats, whatever it is.
         measures[:, _LANGUAGE_MODEL] = ngram + 2 * semantic + 5 * words
     return frames, measures

@@ -13,6 +13,7 @@ from ...languages import Sounds
 from ...numeric.arrays import Floats
 from ...text.hashing import find_all
 from ...text.lexicon import gloss
+from ...text.marks import ACTS
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
 from ..decoding.layout import SPAN_ENTRIES, SPAN_SLOT, Core
@@ -35,6 +36,7 @@ class Word(NamedTuple):
     said: bytes
     key: int
     strange: bool  # neither the examples have it outside a slot, nor the language's phrases
+    other_act: bool  # only the language's actions have it
 
 
 class Region(NamedTuple):
@@ -61,8 +63,8 @@ def words_of(text: str, core: Core, sounds: Sounds | None) -> list[Word]:
     tokens = tokenize(pack([text]), core.language.characters)
     said, bounds = say([text], core.language, sounds)
     marks = gloss(tokens, core.lexicon, core.language.frequencies).marks
-    strange = ((find_all(core.habits.table, tokens.rows[:, WORD].copy()) < 0) & (marks == 0)).tolist()
-    rows = tokens.rows.tolist()
+    rows, marked = tokens.rows.tolist(), marks.tolist()
+    known = find_all(core.habits.table, tokens.rows[:, WORD].copy()).tolist()
     return [
         Word(
             first,
@@ -71,7 +73,8 @@ def words_of(text: str, core: Core, sounds: Sounds | None) -> list[Word]:
             rows[end - 1][STOP],
             letters,
             rows[first][WORD],
-            strange[first],
+            known[first] < 0 and not marked[first],
+            known[first] < 0 and marked[first] != 0 and not marked[first] & ~ACTS,
         )
         for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
     ]

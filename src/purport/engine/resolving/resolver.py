@@ -85,6 +85,14 @@ class Resolver:
         grammar = self._classes[frame.number].grammar
         if grammar and not frame.fault and (misfit := grammar.misfit(frame.text, frame.slots)):
             frame.rule_out(Fault("unknown_value", "unfit_value", misfit.slot, str(misfit.value)))
+        if not frame.fault and (unit := self.typed.unread_unit(frame)):
+            frame.rule_out(Fault("unknown_value", "unknown_words", heard=unit))
+
+    def check_required(self, frame: Frame) -> None:
+        known = self._classes[frame.number]
+        filled = {*(slot.slot for slot in frame.slots), *(name for name, _ in known.fixed)}
+        if not frame.fault and (missing := [name for name in known.required if name not in filled]):
+            frame.rule_out(Fault("missing_value", "missing_slot", missing[0]))
 
     def check_values(self, frame: Frame, catalogs: Catalogs) -> None:
         """Rule the reading out unless each closed or typed slot has one valid value."""

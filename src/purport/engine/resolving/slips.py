@@ -14,40 +14,44 @@ from .forms.respelling import Change
 from .regions import NO_WORD_SLIP, SAME_SOUND, Word, words_of
 
 _MOST = 2  # words of a request
-_VERB_SLIP = 0.9  # in sounds
-_NATS = 0.3  # that a sound costs the reading
+_BESIDE_TITLE = 1.2  # in sounds
+_NATS = 0.2  # that a sound costs the reading
 _WHOLE = whole_edges(1)
 
 
 def find_slips(frame: Frame, model: Model, own: OwnWords) -> tuple[list[Change], float]:
     """Return an own word for each strange word outside the slots, or for none, and how likely that is."""
-    words = words_of(frame.text, model.core, model.index.sounds)
+    sounds, frequencies = model.index.sounds, model.core.language.frequencies
     strange = [
         word
-        for word in words
-        if word.strange and all(slot.end <= word.start or word.end <= slot.start for slot in frame.slots)
+        for word in words_of(frame.text, model.core, sounds)
+        if (word.strange or word.other_act)
+        and all(slot.end <= word.start or word.end <= slot.start for slot in frame.slots)
     ]
     changes, total = [], 0.0
     for word in strange if len(strange) <= _MOST else ():
-        said, frequencies = np.frombuffer(word.said + b" ", np.uint8), model.core.language.frequencies
-        spans, features = find_alikes(
-            own.sounds, frequencies, said, 0, len(word.said), _WHOLE, model.index.sounds
-        )
+        said = np.frombuffer(word.said + b" ", np.uint8)
+        spans, features = find_alikes(own.sounds, frequencies, said, 0, len(word.said), _WHOLE, sounds)
         costs = sorted(zip(features[:, SOUND].tolist(), spans[:, ROW].tolist(), strict=True))
-        tied = len(costs) > 1 and costs[1][0] - costs[0][0] < SAME_SOUND
-        if not costs or tied or costs[0][0] > _farthest(frame, model, word, word is words[0]):
-            return [], 0
+        tied = len(costs) > 1 and costs[1][0] - costs[0][0] < SAME_SOUND / 2
+        if not costs or tied or costs[0][0] > _farthest(frame, model, word):
+            if word.strange:
+                return [], 0
+            continue
         changes.append(Change(word.start, word.end, own.words[costs[0][1]]))
         total += SAME_SOUND + costs[0][0]
     return changes, exp(-_NATS * total)
 
 
-def _farthest(frame: Frame, model: Model, word: Word, opens: bool) -> float:
-    """A real word may be meant, as in "call Tom" for "call mom". Less so as the verb of a listed title."""
+def _farthest(frame: Frame, model: Model, word: Word) -> float:
+    """A real word may be meant, as in "call Tom" for "call mom", unless a long listed name is there too."""
+    if word.other_act:
+        return 0
     named = zip(frame.spans, frame.slots, strict=True)
-    titles = (slot.text for span, slot in named if slot.match and not model.slots[span[SPAN_SLOT]].closed)
-    if opens and any(" " in title for title in titles):
-        return _VERB_SLIP
+    if any(
+        slot.match and " " in slot.text and not model.slots[span[SPAN_SLOT]].closed for span, slot in named
+    ):
+        return _BESIDE_TITLE
     frequencies = model.core.language.frequencies
     unlisted = frequencies[:1024].any() and find_all(frequencies, np.array([word.key]))[0] < 0
     return NO_WORD_SLIP if unlisted else SAME_SOUND

@@ -27,6 +27,10 @@ class TypedValues:
         self._slots, self._classes, self._language = model.slots, model.classes, model.language_file
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self.slots = frozenset(n for n, slot in enumerate(model.slots) if slot.type or slot.patterns)
+        # By class, how many slots hold a bare number, as hours and minutes do.
+        self._numbers = [
+            sum(model.slots[slot].type == "number" for slot in own) for own in model.slots_by_class()
+        ]
 
     def read(self, frame: Frame, now: datetime | None, *, widen: bool = True) -> None:
         """Give each such slot the whole of its value, which stays text if it cannot be read."""
@@ -101,6 +105,18 @@ class TypedValues:
                 (*(f"{end:g}" for end in known.bounds),),
             )
         return Fault("unknown_value", "invalid_value", slot.slot, slot.text)
+
+    def unread_unit(self, frame: Frame) -> str | None:
+        """Return a unit of time after no number, as in "an hour and five minutes" read as minutes."""
+        if self._numbers[frame.number] < 2 or self._classes[frame.number].fixed:
+            return None
+        filled = sum(self._slots[span[SPAN_SLOT]].type == "number" for span in frame.spans)
+        gaps = outside_spans(frame.text, [(slot.start, slot.end) for slot in frame.slots])
+        for at, gap in enumerate(gaps if 0 < filled < self._numbers[frame.number] else ()):
+            for word in gap.split()[at > 0 :]:
+                if values.resolve("duration", f"2 {word}", self._language) is not None:
+                    return word
+        return None
 
     def is_wordless(self, number: int, slot: Slot) -> bool:
         """Tell whether a typed slot has not one word that a value could have."""

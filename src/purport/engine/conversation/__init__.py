@@ -1,0 +1,1 @@
+"""Several commands in a request, corrections, and requests that lean on the one before."""

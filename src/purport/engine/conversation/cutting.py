@@ -1,0 +1,129 @@
+"""Chooses where a request falls into commands. Staying whole is one of the choices."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numeric.arrays import Doubles
+from ...text.hashing import find_all
+from ...text.links import PAUSE
+from ...text.marks import CORRECTS, JOINS
+from ..decoding.decoder import Decoder
+from ..frames import Frame
+from ..model import Model
+from ..nbest.class_ngram import END, NO_CONTEXT, join, score_sentences
+from ..request import Request
+from ..resolving.typed import has_value
+from .words import Word, runs
+
+# A way to cut scores the sum of these weights times the measures of its cuts and its parts.
+WEIGHTS = {
+    "joining word": 0.0,
+    "pause": -1.0,
+    "nothing between": -3.0,
+    "opening after": 1.0,  # how many of the next word's uses begin an example
+    "closing before": 1.0,
+    "within a slot": -1.0,  # of the request as a whole
+    "within a value": -3.0,  # that is listed or valid
+    "meant": 1.0,  # from here on they measure a part
+    "log confidence": 0.5,
+    "confidence": 1.0,
+    "wording": 0.3,
+    "values": 0.1,
+    "one word": -1.0,
+}
+_WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
+_OPENS, _CLOSES = 0.25, 0.6  # the shares of a word's uses that make it a place to cut
+_REACH = 4  # cuts that a part may pass over
+_MOST_CUTS = 40
+
+
+class Cut(NamedTuple):
+    end: int  # of the words before it
+    start: int  # of the words after it
+    measures: list[float]
+
+
+class Lattice(NamedTuple):
+    cuts: list[Cut]  # the first and the last are the request's ends
+    measures: dict[tuple[int, int], Doubles]  # of the part between two cuts, with the first of them
+
+    def best(self) -> tuple[list[tuple[int, int]], float]:
+        """Return the parts of the best way to cut, by their words, and its log odds against not cutting."""
+        last = len(self.cuts) - 1
+        ways: dict[int, tuple[float, list[int]]] = {0: (0.0, [0])}
+        for (low, high), measures in self.measures.items():
+            if low in ways and (low, high) != (0, last):
+                way = ways[low][0] + measures @ _WEIGHTS, [*ways[low][1], high]
+                ways[high] = max(ways.get(high, way), way)
+        score, path = ways.get(last, (-np.inf, []))
+        parts = [(self.cuts[low].start, self.cuts[high].end) for low, high in pairwise(path)]
+        return parts, score - self.measures[0, last] @ _WEIGHTS
+
+
+class Cutter:
+    def __init__(self, model: Model, decoder: Decoder) -> None:
+        self._ngram, self._language, self._decoder = model.class_ngram, model.core.language, decoder
+
+    def lattice(self, whole: Frame, words: list[Word], kept: set[int], request: Request) -> Lattice | None:
+        """`kept` has the words before which there may be no cut."""
+        inner = [cut for cut in self._cuts(whole, words) if cut.start not in kept][:_MOST_CUTS]
+        if not inner:
+            return None
+        cuts = [Cut(0, 0, [0] * _OF_CUTS), *inner, Cut(len(words), len(words), [])]
+        pairs = {(low, high) for high in range(len(cuts)) for low in range(max(high - 1 - _REACH, 0), high)}
+        said = {
+            (low, high): part
+            for low, high in sorted({*pairs, (0, len(cuts) - 1)})
+            if not all(word.is_idle for word in words[cuts[low].start : cuts[high].end])
+            for part in [words[cuts[low].start : cuts[high].end]]
+        }
+        if len(said) < 3:
+            return None
+        texts = [whole.text[part[0].start : part[-1].end] for part in said.values()]
+        frames = self._decoder.read(texts, [whole.context] * len(texts) if whole.context else None, request)
+        sentences = [(frame.text, frame.slots) for frame in frames]
+        unlisted = [0.0] * sum(len(frame.slots) for frame in frames)
+        scores = score_sentences(self._ngram, sentences, unlisted, self._language).tolist()
+        measures = {}
+        for (pair, part), frame, (wording, values, _) in zip(said.items(), frames, scores, strict=True):
+            meant, sure = log(frame.ranking[0].confidence + 0.01), log(frame.confidence + 0.01)
+            own = meant, sure, frame.confidence, wording, values, sum(not word.is_idle for word in part) < 2
+            measures[pair] = np.array([*cuts[pair[0]].measures, *own])
+        return Lattice(cuts, measures)
+
+    def _cuts(self, whole: Frame, words: list[Word]) -> Iterator[Cut]:
+        opens, closes = self._shares(words)
+        joined = {end: first for first, end in runs(word.link & JOINS for word in words)}
+        for at, word in enumerate(words):
+            end = joined.get(at, at)
+            if not end or word.link & JOINS or (word.link | words[end - 1].link) & CORRECTS:
+                continue
+            kind = 0 if end < at else 1 if word.link & PAUSE else 2
+            around = [s for s in whole.slots if s.start < words[end - 1].end and word.start < s.end]
+            # Polite words may come before the opening.
+            verb = next((later for later in range(at, len(words)) if not words[later].is_idle), at)
+            opening, closing = max(opens[at], opens[verb]), closes[end - 1]
+            listed = any(map(has_value, around))
+            begins = opening > _OPENS and not words[at - 1].is_idle
+            ends = closing > _CLOSES and not words[at - 1].is_in(whole.slots)
+            if kind < 2 or (not listed and (begins or ends)):
+                kinds = (kind == each for each in range(3))
+                yield Cut(end, at, [*kinds, opening**0.5, closing**0.5, bool(around), listed])
+
+    def _shares(self, words: list[Word]) -> tuple[list[float], list[float]]:
+        """Return for each word the share of its uses in the examples that open one, and that close one."""
+        keys, edges = np.array([word.key for word in words]), np.full(len(words), END)
+        pairs = (
+            join(np.full(len(words), NO_CONTEXT), keys),
+            join(join(edges, 1), keys),
+            join(join(keys, 1), END),
+        )
+        uses, *at_edge = self._ngram.counts[find_all(self._ngram.table, np.concatenate(pairs)), 0].reshape(
+            3, -1
+        )
+        opens, closes = (at_edge / (uses + 0.5)).tolist()
+        return opens, closes

@@ -1,0 +1,41 @@
+"""Finds the words that tie one command or value to another: "and", "I mean", "too"."""
+
+import numpy as np
+
+from ..numeric.arrays import Longs
+from ..numeric.kernels import kernel, leaf
+from .characters import UNSPACED
+from .marks import CORRECTS, FOLLOWS, JOINS, Phrasebook, link_at
+from .tokens import KIND, PUNCTUATION_BEFORE, SPACED
+
+PAUSE = 2 * max(JOINS, CORRECTS, FOLLOWS)  # before the token
+_PAUSES = tuple(map(ord, ",;.?!、。"))
+
+
+@leaf
+def _follows_pause(rows: Longs, token: int) -> bool:
+    apart = rows[token, SPACED] != 0 or rows[token, KIND] == UNSPACED
+    return token > 0 and apart and rows[token, PUNCTUATION_BEFORE] in _PAUSES
+
+
+@leaf
+def has_link(book: Phrasebook, rows: Longs) -> bool:
+    """Tell whether a text may have a second command or a correction."""
+    found = False
+    for token in range(1, len(rows) - 1):
+        found |= link_at(book, rows, token)[1] & (JOINS | CORRECTS) != 0
+    for token in range(len(rows)):
+        found |= _follows_pause(rows, token)
+    return found
+
+
+@kernel
+def links_of(book: Phrasebook, rows: Longs) -> Longs:
+    """Return each token's kinds of link, and the length of its phrase."""
+    links, token = np.zeros((len(rows), 2), np.int64), 0
+    while token < len(rows):
+        end, kinds = link_at(book, rows, token)
+        for at in range(token, max(end, token + 1)):
+            links[at, 0], links[at, 1] = kinds | PAUSE * _follows_pause(rows, at), end - token
+        token = max(end, token + 1)
+    return links
