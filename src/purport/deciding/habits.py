@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..numeric.arrays import Bytes, Floats, Ints, Longs
-from ..numeric.kernels import leaf
+from ..numeric.kernels import kernel, leaf
 from ..text.hashing import Table, find, mix
 from ..text.meanings import Vectors, cosine
 
@@ -65,6 +65,12 @@ def habit_key(kind: int, owner: int, key: int) -> int:
 def announces(habits: Habits, number: int, lead: int, slot: int) -> bool:
     owner = habits.intents[number] * len(habits.slot_kinds) + slot
     return find(habits.table, habit_key(ANNOUNCING, owner, lead)) >= 0
+
+
+@kernel
+def has_word(table: Table, number: int, key: int) -> bool:
+    """Tell whether a class's examples have a word outside their slots."""
+    return find(table, habit_key(KNOWN, number, key)) >= 0
 
 
 @leaf

@@ -69,5 +69,9 @@ def _holder(pieces: Sequence[Piece], slot: Slot) -> tuple[Piece | None, int]:
     return None, 0
 
 
+def as_command(frame: Frame) -> Command:
+    return Command(frame, frame.slots, frame.slots)
+
+
 def likeliest(commands: Sequence[Command]) -> Command | None:
     return max(commands, key=lambda command: command.frame.confidence, default=None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ...deciding.habits import TEXT
+from ...deciding.habits import TEXT, has_word
 from ...text.marks import ACTS, CORRECTS, DETERMINER, FOLLOWS, JOINS
 from ..decoding.layout import LINKED, SPAN_SLOT
 from ..frames import Fault, Frame
@@ -14,8 +14,8 @@ from ..request import Request
 from ..resolving.typed import has_value
 from ..results import Command as Further
 from ..results import Refusal, Result
-from .collage import Command, Reader
-from .cutting import Cutter
+from .collage import Command, Reader, as_command
+from .cutting import Cutter, Lattice
 from .following import completed, referred
 from .mending import corrected, each_of, list_in, says_what_to_do
 from .topics import Topic, Topics
@@ -29,7 +29,7 @@ _HOPELESS = 0.01  # the probability of being in scope
 class Listener:
     def __init__(self, parser: Parser) -> None:
         self.parser, self._model, self._judge = parser, parser.model, parser.judge
-        self.cutter, self._topics = Cutter(parser.model, parser.decoder), Topics(parser.model)
+        self._cutter, self._topics = Cutter(parser.model, parser.decoder), Topics(parser.model)
 
     def parse(
         self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request, previous: Result | None
@@ -42,17 +42,19 @@ class Listener:
             for frame in self.parser.read(texts, contexts, request)
         ]
 
+    def may_be_more(self, whole: Frame) -> bool:
+        return bool(whole.row[LINKED]) or (whole.confidence <= _SURE and whole.scope > _HOPELESS)
+
     def reconsider(self, whole: Frame, request: Request, previous: Result | None) -> Result | None:
         """Return the result, unless the reading stands as it is."""
-        plain = (
-            not previous
-            and not whole.row[LINKED]
-            and not (whole.confidence <= _SURE and whole.scope > _HOPELESS)
-        )
-        if plain or not whole.ranking or not (words := words_of(whole.text, self._model.core)):
+        if not (previous or self.may_be_more(whole)) or not whole.ranking:
             return None
-        reader, own = Reader(self.parser, whole.text, whole.context, request), _as_command(whole)
+        if not (words := words_of(whole.text, self._model.core)):
+            return None
+        reader, own = Reader(self.parser, whole.text, whole.context, request), as_command(whole)
         parts, odds = self._parts(reader, words, own)
+        if odds <= _CLEAR and request.refuse and reader.passes(own) and (tail := self._ignored(words, own)):
+            parts, odds = [words[: tail[0]], words[tail[1] :]], float("inf")
         if odds > 0 and len(parts) > MAX_COMMANDS:
             return self._refused(whole, self._too_many())
         if odds > 0 or (odds > -_CLEAR and not reader.passes(own) and request.refuse):
@@ -68,11 +70,14 @@ class Listener:
         return None if commands[0] is own else self._result(reader, commands)
 
     def _parts(self, reader: Reader, words: list[Word], own: Command) -> tuple[list[list[Word]], float]:
-        lattice = self.cutter.lattice(own.frame, words, self.kept(reader, words, own), reader.request)
+        lattice = self.lattice(reader, words, own)
         bounds, odds = lattice.best() if lattice else ([], -float("inf"))
         return [words[first:end] for first, end in bounds], odds
 
-    def kept(self, reader: Reader, words: list[Word], own: Command) -> set[int]:
+    def lattice(self, reader: Reader, words: list[Word], own: Command) -> Lattice | None:
+        return self._cutter.lattice(own.frame, words, self._kept(reader, words, own), reader.request)
+
+    def _kept(self, reader: Reader, words: list[Word], own: Command) -> set[int]:
         """Return the words that no cut may come before: those in a list, or in a message that is a clause."""
         items, spans = list_in(own, words, self._model), []
         if items:
@@ -86,6 +91,15 @@ class Listener:
             if is_clause and self._model.slots[span[SPAN_SLOT]].kind == TEXT and reader.passes(own):
                 spans.append((slot.start, slot.end))
         return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
+
+    def _ignored(self, words: list[Word], own: Command) -> tuple[int, int] | None:
+        """Return the joining words before an ending that the reading makes nothing of: "and book a flight"."""
+        last, table = max((slot.end for slot in own.slots), default=0), self._model.core.habits.table
+        for first, end in runs(word.link & JOINS and word.start >= last for word in words):
+            rest = [has_word(table, own.frame.number, word.key) for word in words[end:] if not word.is_idle]
+            if 2 * sum(rest) < len(rest) and not all(word.is_idle for word in words[:first]):
+                return first, end
+        return None
 
     def _in_turn(
         self, reader: Reader, parts: list[list[Word]], previous: Result | None
@@ -196,7 +210,3 @@ class Listener:
 
     def _refused(self, whole: Frame, refusal: Refusal) -> Result:
         return Result(whole.text, None, None, 0.0, refusal, [], whole.ranking)
-
-
-def _as_command(frame: Frame) -> Command:
-    return Command(frame, frame.slots, frame.slots)
