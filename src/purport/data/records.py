@@ -35,7 +35,7 @@ class Span(Struct, frozen=True, gc=False):
     unlisted: bool = False  # the label says that the words are in no catalog
 
 
-class Example(Struct, frozen=True, gc=False):
+class Example(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     intent: str | None = None
     domain: str | None = None
@@ -44,6 +44,23 @@ class Example(Struct, frozen=True, gc=False):
     context: str = ""  # the previous intent, the assistant's prompt, or both
     nbest: tuple[Hypothesis, ...] = ()  # what a recognizer made of `text`
     origin: str = ""  # "file:line", for messages
+    # Only tests have these two.
+    intents: tuple[str, ...] = ()  # in place of `intent`, those of several commands, in no order
+    previous: tuple[str, ...] = ()  # the texts of earlier turns, oldest first
+
+
+def single_commands(examples: Iterable[Example], unused: list[str]) -> list[Example]:
+    """Return the examples that a model can learn from, and add a line to `unused` for the rest."""
+    kept: list[Example] = []
+    others: list[Example] = []
+    for example in examples:
+        (others if example.intents or example.previous else kept).append(example)
+    if others:
+        unused.append(
+            f"{others[0].origin}: rows with several `intents` or with `previous`, {len(others):,} in all. "
+            "They are for `purport evaluate`, as a model learns from single commands."
+        )
+    return kept
 
 
 def is_literal(example: Example) -> bool:
@@ -158,6 +175,11 @@ class Project:
     unused: list[str] = field(default_factory=list)  # a line for each thing in the sources that was left out
     templates: list[Template] = field(default_factory=list)
     language_additions: str = ""  # the text of the user's own language file
+    # By intent, the slots that it cannot do without, each with the "file:line" that says so.
+    required: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def reported_name(self, slot: str) -> str:
+        return (slot in self.slots and self.slots[slot].reported_as) or slot
 
     def absorb(self, other: "Project") -> None:
         """Add another source's contents, but not its language. Where settings differ, the later holds."""
@@ -169,6 +191,8 @@ class Project:
             if earlier := self.slots.get(name):
                 spec = _overlaid(earlier, spec)
             self.slots[name] = spec
+        for intent, slots in other.required.items():
+            self.required[intent] = self.required.get(intent, {}) | slots
         self.evidence = _overlaid(self.evidence, other.evidence)
 
 

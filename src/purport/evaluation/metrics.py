@@ -41,6 +41,7 @@ class Evaluation(Struct, frozen=True):
     intents: dict[str, LabelScore]
     slots: dict[str, LabelScore]
     unknown_intents: dict[str, int]  # labels that the model lacks, with their rows
+    wrongly_split: int = 0  # rows of one command that came back as several
 
 
 class Bin(NamedTuple):
@@ -62,6 +63,7 @@ def score(
     slots_found = Counter(slot.slot for verdict in verdicts for slot in verdict.slots)
     slots_right = Counter(s.slot for v in verdicts for s, hit in zip(v.slots, v.hits, strict=True) if hit)
     overall = _label_score(slots_right.total(), slots_found.total(), slots_wanted.total())
+    lacking = (v.intents_wanted.difference(intents or ()) for v in outside)
     has_slots = bool(slots_wanted or slots_found)
     return Evaluation(
         examples=len(verdicts),
@@ -81,12 +83,13 @@ def score(
         calibration_error=_calibration_error(reading_bins(verdicts)),
         slot_calibration_error=_calibration_error(slot_bins(verdicts)),
         intents=_table(
-            Counter(str(v.example.intent) for v in inside if v.intent_right),
-            Counter(v.result.intent for v in judged if v.result.intent is not None),
-            Counter(str(v.example.intent) for v in inside),
+            Counter(i for v in inside if not v.wrongly_split for i in v.intents_found & v.intents_wanted),
+            Counter(intent for v in judged for intent in v.intents_found),
+            Counter(intent for v in inside for intent in v.intents_wanted),
         ),
         slots=_table(slots_right, slots_found, slots_wanted),
-        unknown_intents=dict(Counter(v.example.intent for v in outside if v.example.intent).most_common()),
+        unknown_intents=dict(Counter(intent for each in lacking for intent in sorted(each)).most_common()),
+        wrongly_split=sum(v.wrongly_split for v in verdicts),
     )
 
 

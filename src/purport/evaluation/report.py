@@ -64,7 +64,8 @@ def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
 
 def _confusions(verdicts: Sequence[Verdict], intents: Sequence[str]) -> dict[str, object]:
     """Return the whole matrix, a close-up if that is too large to read, and the commonest mistakes."""
-    pairs = Counter((v.example.intent if v.in_scope else _NO_INTENT, v.result.intent) for v in verdicts)
+    single = (v for v in verdicts if not v.example.intents and not v.result.then)  # a cell is one pair
+    pairs = Counter((v.example.intent if v.in_scope else _NO_INTENT, v.result.intent) for v in single)
     mistakes = Counter({pair: count for pair, count in pairs.items() if pair[0] != pair[1]})
     is_large = len(intents) > _READABLE_INTENTS
     return {

@@ -20,6 +20,8 @@ def headline(figures: Evaluation) -> dict[str, str]:
         "Slot calibration error": figures.slot_calibration_error,
     }
     counts = {"Examples": figures.examples, "Wrong actions": figures.wrong_actions}
+    if figures.wrongly_split:
+        counts["Wrongly split"] = figures.wrongly_split
     counts |= {f"Refused: {reason.replace('_', ' ')}": count for reason, count in figures.refusals.items()}
     if figures.refusals:
         counts["Refused, best intent right"] = figures.needless_refusals

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..data.records import FROM_CALLER, Example, Span, Value
-from ..engine.results import Result, Slot
+from ..engine.results import Command, Result, Slot
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,19 +17,36 @@ class Verdict:
     values: list[bool]  # for each label that gives a value, whether that value came back
 
     @property
+    def wrongly_split(self) -> bool:
+        return bool(self.result.then) and not self.result.refusal and not self.example.intents
+
+    @property
+    def intents_wanted(self) -> set[str]:
+        return _intents(self.example)
+
+    @property
+    def intents_found(self) -> set[str]:
+        return {command.intent for command in _commands(self.result) if command.intent is not None}
+
+    @property
+    def implied(self) -> list[Slot]:
+        """The slots that came with no words: from the wording, or from an earlier turn."""
+        return [slot for slot in _slots(self.result) if not slot.text]
+
+    @property
     def intent_right(self) -> bool:
         if self.in_scope is False:
             return self.result.refusal is not None
-        return self.result.refusal is None and (
-            not self.in_scope or self.result.intent == self.example.intent
-        )
+        if self.result.refusal or self.wrongly_split:
+            return False
+        return not self.in_scope or self.intents_found == self.intents_wanted
 
     @property
     def frame_right(self) -> bool:
         if self.in_scope is False or not self.intent_right:
             return self.intent_right
-        implied = {(slot.slot, _plain(slot.value)) for slot in self.result.slots if not slot.text}
-        implied |= {(slot, _plain(FROM_CALLER)) for slot in self.result.needs}
+        implied = {(slot.slot, _plain(slot.value)) for slot in self.implied}
+        implied |= {(slot, _plain(FROM_CALLER)) for each in _commands(self.result) for slot in each.needs}
         return (
             sum(self.hits) == len(self.hits) == len(self.example.slots)
             and all(self.values)
@@ -38,9 +55,9 @@ class Verdict:
 
     @property
     def best_intent_right(self) -> bool:
-        """Whether the best intent, refused or not, is the labelled one."""
+        """Whether the best intent, refused or not, is a labelled one."""
         best = self.result.ranking[0] if self.result.ranking else self.result
-        return self.in_scope is None or (self.in_scope and best.intent == self.example.intent)
+        return self.in_scope is None or (self.in_scope and best.intent in self.intents_wanted)
 
     @property
     def best_guess(self) -> tuple[float, bool]:
@@ -60,14 +77,16 @@ def judge(
     examples: Sequence[Example], results: Sequence[Result], intents: Collection[str] | None
 ) -> list[Verdict]:
     """Judge the results of a model that knows `intents`; with None, every intent of the examples."""
-    labelled = {example.intent for example in examples} - {None}
+    labelled = {intent for example in examples for intent in _intents(example)}
     known = labelled if intents is None else set(intents)
     slots_only = not known or (not labelled and any(example.slots for example in examples))
     verdicts = []
     for example, result in zip(examples, results, strict=True):
-        silent = slots_only or (example.intent is None and bool(example.slots))
-        slots = [] if result.refusal else [slot for slot in result.slots if slot.text]
-        found = {(slot.slot, slot.start, slot.end): slot for slot in slots}
+        own = _intents(example)
+        silent = slots_only or (not own and bool(example.slots))
+        said = [] if result.refusal else [slot for slot in _slots(result) if slot.text]
+        found = {(slot.slot, slot.start, slot.end): slot for slot in said}  # commands may share words
+        slots = list(found.values())
         wanted = {(span.slot, span.start, span.end): span for span in example.slots}
         values = [
             place in found and _same_value(span, found[place])
@@ -75,10 +94,21 @@ def judge(
             if span.value is not None or span.unlisted
         ]
         hits = [(slot.slot, slot.start, slot.end) in wanted for slot in slots]
-        verdicts.append(
-            Verdict(example, result, None if silent else example.intent in known, slots, hits, values)
-        )
+        in_scope = None if silent else bool(own) and own <= known
+        verdicts.append(Verdict(example, result, in_scope, slots, hits, values))
     return verdicts
+
+
+def _intents(example: Example) -> set[str]:
+    return set(example.intents) if example.intent is None else {example.intent}
+
+
+def _commands(result: Result) -> list[Result | Command]:
+    return [result, *result.then]
+
+
+def _slots(result: Result) -> list[Slot]:
+    return [slot for command in _commands(result) for slot in command.slots]
 
 
 def _same_value(span: Span, slot: Slot) -> bool:

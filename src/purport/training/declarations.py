@@ -81,10 +81,21 @@ def intent_classes(
             )
     return [
         IntentClass(
-            intent, labels.domains.get(intent), fixed, grammars.get((intent, fixed)), _usual(leanings[intent])
+            intent,
+            labels.domains.get(intent),
+            fixed,
+            grammars.get((intent, fixed)),
+            _usual(leanings[intent]),
+            required=_required(project, intent, [slot for slot, _ in fixed]),
         )
         for intent, fixed in labels.classes
     ]
+
+
+def _required(project: Project, intent: str | None, implied: list[str]) -> tuple[str, ...]:
+    """Return the declared slots, less those whose value the wording implies."""
+    declared = dict.fromkeys(map(project.reported_name, project.required.get(intent or "", ())))
+    return tuple(name for name in declared if name not in map(project.reported_name, implied))
 
 
 def _usual(leanings: list[Leaning]) -> Leaning:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..data.projects.sources import read_examples, read_project
+from ..data.records import single_commands
 from ..encoder import load_encoder
 from ..engine.engine import Engine
 from ..engine.request import checked_threshold
@@ -54,6 +55,7 @@ def train(
     pretrained = load_encoder(str(encoder)) if encoder else None
     paths = [path for source in sources for path in _paths(source)]
     project = read_project(paths, {slot: _paths(files) for slot, files in (catalogs or {}).items()}, language)
+    held_out = single_commands(read_examples(dev, project.language), project.unused) if dev else []
     for line in project.unused:
         logging.getLogger(__name__).warning("Not used: %s", line)
     own = project.evidence
@@ -66,7 +68,6 @@ def train(
         search=search or own.search,
         spark=spark or own.spark,
     )
-    held_out = read_examples(dev, project.language) if dev else []
     return train_project(
         project,
         dev=held_out,

@@ -2,8 +2,10 @@
 
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from ...errors import DataError
 from ..json_lines import decode_lines
@@ -29,6 +31,9 @@ class _Row(Struct):
     context: str | dict[str, str | None] | None = None
     asr: str | None = None
     nbest: tuple[Hypothesis, ...] | None = None
+    # A file may use these keys for something else, so any shape but a list of labels or texts is ignored.
+    intents: Any = None
+    previous: Any = None
 
 
 def read_json_lines(path: Path) -> list[Example]:
@@ -41,16 +46,27 @@ def _example(row: _Row, origin: str) -> Example:
         Span(span.slot, span.start, span.end, None if span.value is UNSET else span.value, span.value is None)
         for span in row.slots or ()
     ]
-    return labelled(
+    intents = tuple(name.strip() for name in _strings(row.intents) if name.strip())
+    intent = intents[0] if row.intent is None and intents else row.intent
+    example = labelled(
         row.text,
         spans,
         origin,
-        intent=None if row.intent is None else str(row.intent),
+        intent=None if intent is None else str(intent),
         domain=None if row.domain is None else str(row.domain),
         fixed=tuple(sorted(row.fixed.items())) if row.fixed else (),
         context=flatten_context(row.context),
         nbest=row.nbest or (() if row.asr is None else (Hypothesis(row.asr),)),
     )
+    if len(intents) > 1:
+        example = replace(example, intent=None, intents=intents)
+    return replace(example, previous=_strings(row.previous)) if row.previous else example
+
+
+def _strings(given: object) -> tuple[str, ...]:
+    if isinstance(given, list) and all(type(item) in (str, int) for item in given):
+        return tuple(map(str, given))
+    return ()
 
 
 def labelled(

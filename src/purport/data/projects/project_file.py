@@ -40,7 +40,7 @@ _SLOT_KEYS = (
     "pattern",
     "patterns",
 )
-_INTENT_KEYS = ("domain", "context", "fixed", "examples", "templates")
+_INTENT_KEYS = ("domain", "context", "fixed", "required", "examples", "templates")
 _PERCENT = (0.0, 100.0)
 
 
@@ -55,14 +55,18 @@ def read_project_file(root: Node, project: Project, given: Collection[str]) -> P
     declared = root.get("slots").fields()
     known = {*declared, *given, *project.slots, *(s.slot for e in project.examples for s in e.slots)}
     catalogs: dict[Path, Catalog] = {}
+    intents = {name: _as_intent(name, node) for name, node in root.get("intents").fields().items()}
     project.absorb(
         Project(
             slots={name: _slot(name, node, catalogs) for name, node in declared.items()},
             negatives=[node.name() for node in _entries(root.get("negatives"))],
             evidence=_evidence(root.get("evidence")),
+            required={
+                name: {node.name(): node.origin for node in intent.get("required").items()}
+                for name, intent in intents.items()
+            },
         )
     )
-    intents = {name: _as_intent(name, node) for name, node in root.get("intents").fields().items()}
     examples = [_example(node, None, Node({}, root.path, 1)) for node in _entries(root.get("examples"))]
     for name, intent in intents.items():
         examples += [_example(node, name, intent) for node in _entries(intent.get("examples"))]

@@ -13,7 +13,16 @@ from ...errors import DataError, suggest
 from ...languages import base_code
 from ..catalogs import read_catalog
 from ..encodings import written_in
-from ..records import TEMPLATE_MARK, Blank, Catalog, Example, Project, SlotSpec, outside_spans
+from ..records import (
+    TEMPLATE_MARK,
+    Blank,
+    Catalog,
+    Example,
+    Project,
+    SlotSpec,
+    outside_spans,
+    single_commands,
+)
 from . import snips
 from .formats import FORMATS, Found, Stated
 from .hassil_sentences import read_hassil
@@ -53,6 +62,10 @@ def read_project(
         code = project.language  # it was found late, and tells the code page of some files
     if not project.examples and not project.templates:
         raise DataError(f"{where}: there are no examples here. Pass {FORMATS}.")
+    project.examples = single_commands(project.examples, project.unused)
+    if not project.examples and not project.templates:
+        raise DataError(f"{project.unused[-1]} There is nothing else to train on.")
+    _check_required(project)
     used = dict.fromkeys(_slots_in_use(project))
     if not used and not project.templates and not any(example.intent for example in project.examples):
         raise DataError(
@@ -106,6 +119,28 @@ def _slots_in_use(project: Project) -> Iterator[str]:
     yield from (span.slot for example in project.examples for span in example.slots)
     for template in project.templates:
         yield from (part.slot for part in leaves(template.wording) if isinstance(part, Blank) and part.slot)
+
+
+def _check_required(project: Project) -> None:
+    for intent, required in project.required.items():
+        if not required:
+            continue
+        examples = [example for example in project.examples if example.intent == intent]
+        templates = [template for template in project.templates if template.intent == intent]
+        keys = {*_slots_in_use(Project(examples=examples, templates=templates))}
+        own = keys | {*map(project.reported_name, keys)}
+        own |= {slot for rows in (examples, templates) for row in rows for slot, _ in row.fixed}
+        for slot, origin in required.items():
+            if slot in own:
+                continue
+            known = {*own, *project.slots, *_slots_in_use(project)}
+            if slot not in known:
+                advice = suggest(slot, known) if known else "Label it in an example."
+                raise DataError(f"{origin}: unknown slot {slot!r}. {advice}")
+            raise DataError(
+                f"{origin}: {intent!r} requires the slot {slot!r}, which none of its examples or templates "
+                "has. Add one that has it."
+            )
 
 
 def _wordings(project: Project) -> Iterator[str]:
