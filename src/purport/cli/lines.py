@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from ..data.requests import Heard, read_request
+from ..data.requests import Conversation, Heard, read_request
 from ..engine.engine import Engine
 from ..engine.results import Result
 from ..errors import RequestError
@@ -48,17 +48,23 @@ def arriving_lines() -> Iterator[list[str]]:
 
 
 class LineParser:
-    """Answers lines in order, and keeps each conversation's history. `options` go to the engine."""
+    """Answers lines in order, and keeps each conversation's last turn. `options` go to the engine.
 
-    def __init__(self, engine: Engine, jsonl: bool, context: str, options: dict[str, Any]) -> None:
+    Plain lines are one conversation if they are `typed` by a person, and are otherwise independent.
+    """
+
+    def __init__(
+        self, engine: Engine, jsonl: bool, context: str, options: dict[str, Any], *, typed: bool = False
+    ) -> None:
         engine.parse("", context=context, **options)  # a wrong option is one error, and not one a line
         self._engine, self._jsonl, self._context, self._options = engine, jsonl, context, options
-        self._histories: dict[str | int | None, Any] = {}
+        self._plain_conversation = "" if typed else None
+        self._turns: dict[Conversation | None, tuple[Result, Any]] = {}  # with the language model's history
         self._count = self.failures = 0
 
     def answers(self, lines: list[str]) -> list[Result | dict[str, str]]:
         requests = [_attempt(self._read, line) for line in lines]
-        texts = [heard for heard in requests if isinstance(heard, Heard) and heard.nbest is None]
+        texts = [heard for heard in requests if isinstance(heard, Heard) and _is_lone_text(heard)]
         parsed = iter(self._parse_texts(texts))
         answers: list[Result | dict[str, str]] = []
         for heard in requests:
@@ -66,18 +72,14 @@ class LineParser:
             if isinstance(heard, RequestError):
                 answers.append(self._failure(heard))
                 continue
-            outcome = next(parsed) if heard.nbest is None else _attempt(self._parse_nbest, heard)
-            if isinstance(outcome, RequestError):
-                answers.append(self._failure(outcome))
-            else:
-                answers.append(outcome)
-                self._remember(heard.conversation, outcome.text)
+            outcome = next(parsed) if _is_lone_text(heard) else _attempt(self._take_turn, heard)
+            answers.append(self._failure(outcome) if isinstance(outcome, RequestError) else outcome)
         return answers
 
     def _read(self, line: str) -> Heard:
         if len(line) > MAX_LINE:
             raise RequestError(f"A line may have at most {MAX_LINE:,} characters.")
-        return read_request(line) if self._jsonl else Heard(line, None, "", None)
+        return read_request(line) if self._jsonl else Heard(line, None, "", self._plain_conversation)
 
     def _parse_texts(self, requests: list[Heard]) -> list[Result | RequestError]:
         texts, contexts = (
@@ -93,22 +95,37 @@ class LineParser:
                 return [error]
             return [outcome for heard in requests for outcome in self._parse_texts([heard])]
 
-    def _parse_nbest(self, heard: Heard) -> Result:
-        history, context = self._histories.get(heard.conversation), heard.context or self._context
-        return self._engine.parse_nbest(heard.nbest or (), history=history, context=context, **self._options)
+    def _take_turn(self, heard: Heard) -> Result:
+        previous, history = self._turns.get(heard.conversation, (None, None))
+        options: dict[str, Any] = dict(
+            self._options, context=heard.context or self._context, previous=previous
+        )
+        if heard.nbest is None:
+            result = self._engine.parse(heard.text, **options)
+        else:
+            result = self._engine.parse_nbest(heard.nbest, history=history, **options)
+        if heard.conversation is not None and result.text.strip():  # silence is no turn
+            self._remember(heard.conversation, result, history)
+        return result
 
-    def _remember(self, conversation: str | int | None, text: str) -> None:
-        if conversation is not None and (lm := self._engine.lm):
-            history = self._histories.pop(conversation, None) or lm.start()
-            self._histories[conversation] = lm.advance_text(history, text)
-            if len(self._histories) > _MAX_CONVERSATIONS:
-                del self._histories[next(iter(self._histories))]
+    def _remember(self, conversation: Conversation, result: Result, history: Any) -> None:
+        if lm := self._engine.lm:
+            history = lm.advance_text(history or lm.start(), result.text)
+        self._turns.pop(conversation, None)  # so that the least recent is first
+        self._turns[conversation] = result, history
+        if len(self._turns) > _MAX_CONVERSATIONS:
+            del self._turns[next(iter(self._turns))]
 
     def _failure(self, error: RequestError) -> dict[str, str]:
         self.failures += 1
         message = f"line {self._count}: {error}"
         click.echo(f"Error: {message}", err=True)
         return {"error": message}
+
+
+def _is_lone_text(heard: Heard) -> bool:
+    """Tell whether the line depends on no other, and so can be parsed in a batch."""
+    return heard.nbest is None and heard.conversation is None
 
 
 def _attempt(step: Callable[[Given], Made], given: Given) -> Made | RequestError:

@@ -44,6 +44,7 @@ def parse(
 ) -> None:
     """Parse TEXT, or each line of standard input.
 
+    Lines typed at a terminal follow each other, as do those of --jsonl with the same "conversation".
     A line that cannot be read gets {"error": ...} in its place, and the exit status is then 1.
     """
     if explain and (text is None or jsonl):
@@ -56,7 +57,7 @@ def parse(
     if text is not None and not jsonl:
         _print([(engine.explain if explain else engine.parse)(text, context=context, **options)])
         return
-    parser = LineParser(engine, jsonl, context, options)
+    parser = LineParser(engine, jsonl, context, options, typed=sys.stdin.isatty())
     for lines in arriving_lines() if text is None else [[text]]:
         _print(parser.answers(lines))
     sys.exit(1 if parser.failures else 0)

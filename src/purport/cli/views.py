@@ -1,5 +1,6 @@
 """Parses and evaluations, as a terminal shows them."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -7,7 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..engine.results import Explanation, Result
+from ..engine.results import Command, Explanation, Result
 
 if TYPE_CHECKING:
     from ..evaluation.metrics import Evaluation, LabelScore
@@ -47,14 +48,13 @@ def _console() -> Console:
 
 def _show_result(console: Console, result: Result) -> None:
     heard = Text(result.text)
-    for slot in result.slots:
+    for slot in chain(result.slots, *(command.slots for command in result.then)):
         heard.stylize("bold cyan", slot.start, slot.end)
     console.print(heard)
     if refusal := result.refusal:
         console.print(Text.assemble((f"  refused ({refusal.reason}): ", "bold red"), refusal.message))
     elif result.intent:
-        name = " / ".join(filter(None, (result.domain, result.intent)))
-        console.print(Text.assemble((f"  {name}", "bold green"), f"  {result.confidence:.0%}"))
+        console.print(_heading(result))
     if result.slots or result.needs:
         console.print(_slot_table(result))
     others = [other for other in result.ranking if other.intent != result.intent]
@@ -64,9 +64,18 @@ def _show_result(console: Console, result: Result) -> None:
         ]
     ):
         console.print(f"  runners-up: {', '.join(likely)}", style="dim")
+    for command in result.then:
+        console.print(Text.assemble(("  then", "dim"), _heading(command)))
+        if command.slots or command.needs:
+            console.print(_slot_table(command))
 
 
-def _slot_table(result: Result) -> Table:
+def _heading(command: Result | Command) -> Text:
+    name = " / ".join(filter(None, (command.domain, command.intent)))
+    return Text.assemble((f"  {name}", "bold green"), f"  {command.confidence:.0%}")
+
+
+def _slot_table(result: Result | Command) -> Table:
     table = Table(Column(style="cyan"), box=None, show_header=False, padding=(0, 0, 0, 2))
     for slot in result.slots:
         others = "or " + ", ".join(other.value for other in slot.alternatives) if slot.alternatives else ""

@@ -6,19 +6,21 @@ from msgspec import MsgspecError, Struct, json
 
 from ..errors import RequestError
 
+Conversation = str | int | float
+
 
 class _Line(Struct):
     text: str | None = None
     nbest: list[Any] | None = None
     context: str | dict[str, str | None] | None = None
-    conversation: str | int | None = None
+    conversation: Conversation | None = None
 
 
 class Heard(NamedTuple):
     text: str
     nbest: list[Any] | None
     context: str
-    conversation: str | int | None  # lines that share one share a language-model history
+    conversation: Conversation | None  # lines that share one follow each other
 
 
 _DECODER = json.Decoder(_Line)

@@ -1,4 +1,6 @@
-"""What both shapes need to know of a result."""
+"""What the shapes of other tools need to know of a result."""
+
+from collections.abc import Container
 
 import msgspec
 
@@ -7,12 +9,24 @@ from ..model import SlotModel
 from ..results import Refusal, Result, Slot
 
 
-def complete(result: Result, engine: Engine) -> Result:
-    """Refuse a result that needs the caller's help. These shapes cannot ask, and it would reach too far."""
-    if not result.needs or result.refusal:
+def complete(result: Result, engine: Engine, known: Container[str] = ()) -> Result:
+    """Refuse what a client of one whole command would get wrong.
+
+    It would obey half of several commands, and reach too far without a needed slot that is not `known`.
+    """
+    if result.refusal:
         return result
-    message = engine.model.language_file.messages.missing_slot.format(slot=result.needs[0])
-    return msgspec.structs.replace(result, intent=None, refusal=Refusal("missing_value", message))
+    messages = engine.model.language_file.messages
+    if result.then:
+        return refused(result, Refusal("ambiguous", messages.several))
+    if missing := tuple(name for name in result.needs if name not in known):
+        question = messages.missing_slot.format(slot=missing[0])
+        return refused(result, Refusal("missing_value", question), missing)
+    return result
+
+
+def refused(result: Result, refusal: Refusal, needs: tuple[str, ...] = ()) -> Result:
+    return msgspec.structs.replace(result, intent=None, domain=None, refusal=refusal, needs=needs, then=())
 
 
 def definition(slot: Slot, engine: Engine) -> SlotModel | None:
