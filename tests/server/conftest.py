@@ -29,6 +29,7 @@ intents:
     templates:
       - (turn|switch) off the lights in the {room} [and the {room}]
   set_timer:
+    required: [length]
     templates:
       - (set|start) a timer for {length}
   wake_up:

@@ -50,6 +50,29 @@ def test_a_refusal_is_explained_and_an_edit_by_keyboard_mends_it(page, server):
     expect(page.locator("#verdict")).to_contain_text("Refused")
 
 
+def test_further_commands_are_shown(page):
+    page.get_by_label("What was said").fill("play mossy gate and set a timer for ten minutes")
+    expect(page.locator("#then")).to_contain_text("set_timer")
+    expect(page.locator("#then table")).to_contain_text("600")
+    expect(page.locator("mark span")).to_have_text(["mossy gate", "ten minutes"])
+
+
+def test_enter_follows_up_until_the_user_starts_over(page):
+    page.keyboard.type("set a timer\n")
+    expect(page.locator("#after")).to_contain_text("set a timer")
+    with page.expect_request("**/explain") as sent:
+        page.get_by_label("What was said").fill("ten minutes")
+    assert sent.value.post_data_json["previous"]["text"] == "set a timer"
+    expect(page.locator("#verdict")).to_contain_text("set_timer")
+    page.get_by_role("button", name="Follow up").click()
+    expect(page.locator("#after")).to_contain_text("ten minutes")
+    page.get_by_role("button", name="Start over").click()
+    expect(page.locator("#after")).to_be_hidden()
+    with page.expect_request("**/explain") as sent:
+        page.keyboard.type("x")
+    assert "previous" not in sent.value.post_data_json
+
+
 def test_markup_stays_text(page):
     name = "<img src=x onerror=alert(1)> Trio"
     page.get_by_label("What was said").fill(f"play {name}")

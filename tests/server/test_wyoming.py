@@ -1,6 +1,7 @@
 import asyncio
 import signal
 import socket
+from unittest.mock import ANY
 from urllib.parse import urlsplit
 
 import pytest
@@ -48,7 +49,7 @@ def test_it_describes_an_installed_intent_service(server):
 @pytest.mark.parametrize("kind", [Recognize, Transcript])
 def test_it_answers_with_the_catalogs_spelling(server, kind):
     intent = Intent.from_event(ask(server, kind(" Turn off the lights in the study.").event()))
-    assert intent == Intent("lights_off", [Entity("room", "Study")])
+    assert intent == Intent("lights_off", [Entity("room", "Study")], context=ANY)
 
 
 def test_a_refusal_is_never_a_template(server):
@@ -61,7 +62,24 @@ def test_a_refusal_is_never_a_template(server):
 def test_two_values_of_one_slot_are_not_half_obeyed(server):
     text = "turn off the lights in the study and the cellar"
     assert len(Intent.from_event(ask(server, Recognize(text).event())).entities) == 2
-    assert ask(server, Transcript(text).event()).data == {"text": "Please ask for one room at a time."}
+    assert ask(server, Transcript(text).event()).data["text"] == "Please ask for one room at a time."
+
+
+def test_several_commands_are_not_half_obeyed(server):
+    reply = ask(server, Transcript("play mossy gate and set a timer for ten minutes").event())
+    assert (reply.type, reply.data["text"]) == ("not-recognized", "Please ask for one thing at a time.")
+    assert reply.data["context"]["purport_previous"]["intent"] is None
+
+
+def test_the_context_that_a_client_hands_back_carries_the_conversation(server):
+    question = NotRecognized.from_event(ask(server, Recognize("set a timer", {"device_id": "d1"}).event()))
+    assert "length" in question.text and question.context["device_id"] == "d1"
+    answer = ask(server, Recognize("ten minutes", question.context).event())
+    assert Intent.from_event(answer) == Intent("set_timer", [Entity("length", 600)], context=ANY)
+
+
+def test_a_damaged_context_is_an_error(server):
+    assert ask(server, Recognize("ten minutes", {"purport_previous": {"slots": 7}}).event()).type == "error"
 
 
 def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_path):
@@ -77,9 +95,9 @@ def test_in_here_is_the_satellites_room_and_never_the_whole_house(serve, tmp_pat
         )
 
     slots = {"domain": "light", "area": "study", "preferred_area_id": "study"}
-    expected = Intent("HassTurnOff", [Entity(*slot) for slot in slots.items()], "Done.")
+    expected = Intent("HassTurnOff", [Entity(*slot) for slot in slots.items()], "Done.", ANY)
     assert Intent.from_event(say("assist_satellite.desk")) == expected
-    assert say("assist_satellite.hall").data == {"text": "Which area do you mean?"}
+    assert say("assist_satellite.hall").data["text"] == "Which area do you mean?"
     rasa = server.guest.post("/model/parse", json={"text": "turn off the lights in here"}).json()
     assert (rasa["intent"]["name"], rasa["entities"]) == ("nlu_fallback", [])
 

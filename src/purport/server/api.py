@@ -22,10 +22,10 @@ from .service import Service
 
 
 async def parse(service: Service, body: messages.Utterance) -> Result:
-    """Parse one text."""
-    if body == messages.Utterance(text=body.text):  # no option is set
+    """Parse one text, which may follow up on the `previous` reply."""
+    if body == messages.Utterance(text=body.text):  # no option is set, and nothing came before
         return await service.parse_with_others(body.text)
-    run = partial(service.engine.parse, body.text, context=body.context, **_options(body))
+    run = partial(service.engine.parse, body.text, **_turn(body))
     result = await asyncio.to_thread(run) if body.entries else run()  # indexing them takes long
     service.record([result])
     return result
@@ -42,16 +42,14 @@ def parse_nbest(service: Service, body: messages.NBest) -> Result:
     """Choose among a recognizer's hypotheses, and parse that one."""
     engine = service.engine
     history = _history(engine, body.history)
-    result = engine.parse_nbest(
-        _hypotheses(body.nbest), history=history, context=body.context, **_options(body)
-    )
+    result = engine.parse_nbest(_hypotheses(body.nbest), history=history, **_turn(body))
     service.record([result])
     return result
 
 
 def explain(service: Service, body: messages.Utterance) -> Explanation:
     """Parse one text, and show the words and catalog entries that decided it."""
-    return service.engine.explain(body.text, context=body.context, **_options(body))
+    return service.engine.explain(body.text, **_turn(body))
 
 
 def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
@@ -108,6 +106,10 @@ def metrics(service: Service) -> Response:
 
 async def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
     return messages.Edited(*await service.edit(change, body.slot, _entries(body.entries)))
+
+
+def _turn(body: messages.Utterance | messages.NBest) -> dict[str, Any]:
+    return _options(body) | {"context": body.context, "previous": body.previous}
 
 
 def _options(body: messages.Options) -> dict[str, Any]:

@@ -39,6 +39,7 @@ class Guess(Struct):
 Entries = Annotated[list[Name | CatalogEntry], Meta(max_length=MAX_REQUEST_ENTRIES)]
 Guesses = Annotated[list[Text | Guess], Meta(min_length=1, max_length=MAX_HYPOTHESES)]
 History = Annotated[Texts, Meta(description="What was said before, oldest first.")]
+Previous = Annotated[Result | None, Meta(description="The reply to the request before this one.")]
 
 
 class Options(Message, kw_only=True):
@@ -53,6 +54,7 @@ class Options(Message, kw_only=True):
 class Utterance(Options):
     text: Text
     context: Annotated[Text, Meta(description="The previous intent, or the assistant's prompt.")] = ""
+    previous: Previous = None
 
 
 class Batch(Options):
@@ -63,6 +65,7 @@ class Batch(Options):
 class NBest(Options):
     nbest: Guesses
     context: Text = ""
+    previous: Previous = None
     history: History = []
 
 

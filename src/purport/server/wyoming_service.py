@@ -16,9 +16,10 @@ from wyoming.event import Event, async_read_event, async_write_event
 from wyoming.info import Attribution, Info, IntentModel, IntentProgram
 from wyoming.intent import Entity, Intent, NotRecognized
 
-from ..engine.results import Result
+from ..engine.engine import Engine
+from ..engine.results import Refusal, Result
+from ..engine.shapes.fields import complete, refused
 from ..errors import RequestError
-from ..languages import Messages
 from .messages import Text
 from .service import Service
 
@@ -26,6 +27,7 @@ _MAX_EVENT = 64 * 2**10  # bytes in each of an event's header, data and payload
 # Home Assistant takes a text with these for a template, and a refusal quotes what was said.
 _NO_TEMPLATE = str.maketrans("{}", "()")
 _PREFERRED_AREA = "preferred_area_id"  # by this, Home Assistant chooses among devices of one name
+_PREVIOUS = "purport_previous"  # the key of the last result, in the context that a client hands back
 
 
 class _Utterance(msgspec.Struct):
@@ -87,13 +89,14 @@ def _recognize(service: Service, event: Event) -> Event:
     began, status = perf_counter(), 200
     try:
         utterance = msgspec.json.decode(json.dumps(event.data), type=_Utterance)  # half a surrogate fails
-        result = service.engine.parse(utterance.text)
+        engine, context = service.engine, utterance.context or {}
+        result = engine.parse(utterance.text, previous=context.get(_PREVIOUS))
+        known = _known_to_caller(context, service.settings.wyoming_areas)
+        result = _deliverable(result, engine, known, one_value_each=event.type == "transcript")
         service.record([result])
-        known = _known_to_caller(utterance.context or {}, service.settings.wyoming_areas)
         replies = service.settings.wyoming_replies
         confirmation = replies.get(result.intent or "", replies.get(""))
-        messages = service.engine.model.language_file.messages
-        reply = _reply(result, known, confirmation, messages, one_value_each=event.type == "transcript")
+        reply = _reply(result, known, confirmation, context | {_PREVIOUS: result.to_dict()})
     except (msgspec.DecodeError, RecursionError, RequestError) as error:
         reply, status = Error(str(error).translate(_NO_TEMPLATE), "bad-request").event(), 422
     service.metrics.time_request("wyoming", status, perf_counter() - began)
@@ -110,24 +113,30 @@ def _known_to_caller(context: dict[str, Any], areas: dict[str, str]) -> dict[str
     return known
 
 
-def _reply(
-    result: Result,
-    known: dict[str, str],
-    confirmation: str | None,
-    messages: Messages,
-    *,
-    one_value_each: bool,
-) -> Event:
-    def refuse(message: str) -> Event:
-        return NotRecognized(message.translate(_NO_TEMPLATE)).event()
+def _deliverable(result: Result, engine: Engine, known: dict[str, str], *, one_value_each: bool) -> Result:
+    """Refuse what the client might obey only in part.
 
-    if result.refusal or result.intent is None:
-        return refuse(result.refusal.message if result.refusal else messages.out_of_scope)
-    if missing := [name for name in result.needs if name not in known]:
-        return refuse(messages.missing_slot.format(slot=missing[0]))
+    A client that does not know `intents-start` acts on the first intent alone, and none says whether it does.
+    """
+    result, messages = complete(result, engine, known), engine.model.language_file.messages
+    if result.refusal:
+        return result
+    if result.intent is None:
+        return refused(result, Refusal("out_of_scope", messages.out_of_scope))
+    counts = Counter(entity.name for entity in _entities(result, known))
+    repeated = [name for name, count in counts.items() if count > 1]
+    if repeated and one_value_each:  # Home Assistant would act on the last and drop the rest
+        return refused(result, Refusal("ambiguous", messages.one_at_a_time.format(slot=repeated[0])))
+    return result
+
+
+def _entities(result: Result, known: dict[str, str]) -> list[Entity]:
     values = dict.fromkeys((slot.slot, slot.value) for slot in result.slots)
     values |= dict.fromkeys((name, known[name]) for name in (*result.needs, _PREFERRED_AREA) if name in known)
-    repeated = [name for name, count in Counter(name for name, _ in values).items() if count > 1]
-    if repeated and one_value_each:  # Home Assistant would act on the last and drop the rest
-        return refuse(messages.one_at_a_time.format(slot=repeated[0]))
-    return Intent(result.intent, [Entity(name, value) for name, value in values], confirmation).event()
+    return [Entity(name, value) for name, value in values]
+
+
+def _reply(result: Result, known: dict[str, str], confirmation: str | None, context: dict[str, Any]) -> Event:
+    if result.refusal:
+        return NotRecognized(result.refusal.message.translate(_NO_TEMPLATE), context).event()
+    return Intent(result.intent or "", _entities(result, known), confirmation, context).event()

@@ -5,6 +5,7 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 const plural = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 const HUES = [275, 170, 55, 330, 235, 135, 305, 205]; // none is the red of a refusal
 let slotNames = []; // in the order of their hues
+let shown, previous; // the result on the page, and the one that it follows up on
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -110,22 +111,37 @@ function showVerdict({ refusal, intent, domain, confidence }) {
     ]));
 }
 
-function showSlots({ text, slots, needs = [] }) {
-  const points = [...text]; // offsets count code points, and strings here do not
+const allSlots = ({ slots, then = [] }) => [...slots, ...then.flatMap((command) => command.slots)];
+
+function showWords(result) {
+  const points = [...result.text]; // offsets count code points, and strings here do not
   const pieces = [];
   let done = 0;
-  for (const slot of slots.filter((slot) => slot.text).sort((a, b) => a.start - b.start)) {
+  for (const slot of allSlots(result).filter((slot) => slot.text).sort((a, b) => a.start - b.start)) {
+    if (slot.start < done) continue; // commands may share words
     const mark = make("mark", "", make("span", "", slot.text), make("small", "", slot.slot));
     pieces.push(points.slice(done, slot.start).join(""), tinted(mark, slot.slot));
     done = slot.end;
   }
   $("words").replaceChildren(...pieces, points.slice(done).join(""));
-  fill("slots", slots.map((slot) => {
+}
+
+function slotRows({ slots, needs = [] }) {
+  const unsaid = previous ? "implied or carried over" : "implied";
+  return slots.map((slot) => {
     const others = slot.alternatives.map((other) => `${other.value} ${percent(other.confidence)}`).join(", ");
     const value = [make("b", "", String(slot.value)), others ? make("div", "", aside(`or ${others}`)) : null];
-    const how = !slot.text ? "implied" : slot.match ?? (slot.value === slot.text ? "as heard" : "read");
+    const how = !slot.text ? unsaid : slot.match ?? (slot.value === slot.text ? "as heard" : "read");
     return row(slotChip(slot.slot), value, how, gauge(slot.confidence));
-  }).concat(needs.map((slot) => row(slotChip(slot), "for the caller to fill", "", ""))));
+  }).concat(needs.map((slot) => row(slotChip(slot), "for the caller to fill", "", "")));
+}
+
+function showCommands(result) {
+  fill("slots", slotRows(result));
+  $("then").replaceChildren(...(result.then ?? []).flatMap((command) => [
+    make("h2", "", "Then ", make("strong", "", command.intent), ` ${percent(command.confidence)} sure`),
+    make("table", "", make("tbody", "", ...slotRows(command))),
+  ]));
 }
 
 function showReasons({ result, cues, candidates, factors, scope_threshold: threshold }) {
@@ -138,7 +154,7 @@ function showReasons({ result, cues, candidates, factors, scope_threshold: thres
     const [side, sign] = weight > 0 ? ["for", "+"] : ["against", "−"];
     return make("li", `chip ${side}`, `${text} ${sign}${Math.abs(weight).toFixed(1)}`);
   }));
-  const used = (found) => result.slots.some((slot) => slot.slot === found.slot && slot.id === found.id);
+  const used = (found) => allSlots(result).some((slot) => slot.slot === found.slot && slot.id === found.id);
   const best = candidates.toSorted((a, b) => used(b) - used(a) || b.weight - a.weight).slice(0, 12);
   fill("candidates", best.map((found) => {
     const name = [found.value, used(found) ? aside("chosen") : null];
@@ -151,18 +167,37 @@ function showReasons({ result, cues, candidates, factors, scope_threshold: thres
 const explain = latest("problem", () => {
   const text = $("text").value;
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return text && call("v1/explain", { text, context: $("context").value, refuse: $("refuse").checked, timezone });
+  const options = { context: $("context").value, refuse: $("refuse").checked, timezone, previous };
+  return text && call("v1/explain", { text, ...options });
 }, (explanation) => {
   $("problem").textContent = "";
   $("answer").hidden = !explanation;
   $("welcome").hidden = Boolean(explanation);
+  shown = explanation.result;
   if (!explanation) return;
-  slotNames = [...new Set([...explanation.result.slots.map((slot) => slot.slot), ...slotNames])];
-  showVerdict(explanation.result);
-  showSlots(explanation.result);
+  slotNames = [...new Set([...allSlots(shown).map((slot) => slot.slot), ...slotNames])];
+  showVerdict(shown);
+  showWords(shown);
+  showCommands(shown);
   showReasons(explanation);
-  $("json").textContent = JSON.stringify(explanation.result, null, 2);
+  $("json").textContent = JSON.stringify(shown, null, 2);
 });
+
+/** Start a request that follows up on the result or, with none, a new conversation. */
+function follow(result) {
+  previous = result;
+  $("after").hidden = !result;
+  $("earlier").textContent = result?.text ?? "";
+  $("text").value = "";
+  $("text").focus();
+  explain();
+}
+
+async function followUp() {
+  const text = $("text").value;
+  await explain(); // the result on the page may lag behind the typing
+  if (text && shown?.text === text && $("text").value === text) follow(shown);
+}
 
 // The catalogs
 
@@ -190,6 +225,11 @@ const edit = latest("edited", async (action, slot, entry) => {
 });
 
 $("ask").oninput = explain;
+$("follow").onclick = followUp;
+$("text").onkeydown = (event) => {
+  if (event.key === "Enter" && !event.isComposing) followUp();
+};
+$("forget").onclick = () => follow(undefined);
 $("find").oninput = () => {
   $("edited").textContent = "";
   search();
