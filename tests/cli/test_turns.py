@@ -10,7 +10,7 @@ import purport
 from purport.cli import lines, main
 from purport.cli.views import show_parses
 
-ON, OFF = "turn on the toaster", "turn off that"
+ON, OFF = "turn on the toaster", "turn it off"
 BOTH = "turn on the toaster and turn off the loft heater"
 
 

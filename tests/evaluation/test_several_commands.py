@@ -54,7 +54,7 @@ def test_splitting_one_command_is_wrong(tmp_path):
 
 
 def test_earlier_turns_are_parsed_first(home, tmp_path):
-    row = {"text": "turn off that", "intent": "turn_off", "fixed": {"device": "Toaster"}}
+    row = {"text": "turn it off", "intent": "turn_off", "fixed": {"device": "Toaster"}}
     path = written(tmp_path, row, row | {"previous": ["stop", "turn on the toaster"]})
     assert purport.evaluate(home, purport.read_examples(path)).frame_accuracy == 0.5
 
