@@ -22,7 +22,7 @@ from purport.training import train_project
 from .scorer_projects import projects_of
 
 FAMILIES = ("assistants", "clinc150", "slurp", "rasa")
-JOINED = 0.1  # the share of requests that have several commands
+JOINED = 0.02  # the share of requests that have several commands
 MOST_CUTS = 8
 
 

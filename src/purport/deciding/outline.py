@@ -7,7 +7,7 @@ import numpy as np
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Floats, Ints, Longs
 from ..numeric.kernels import kernel, leaf
-from ..text.characters import DIGIT
+from ..text.characters import DIGIT, SYMBOL
 from ..text.hashing import key_of, mix
 from ..text.lexicon import Lexicon
 from ..text.marks import ACTS, DETERMINER, NEUTRAL, POLITE, SLOT_KEY, mark_words
@@ -16,6 +16,7 @@ from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, WORD
 from .habits import EDGE, STEM_LETTERS
 
 _NUMBER = 2  # the key of all digits
+_FIRST_PICTURE = 0x2600  # recognizers mark music and noise with such symbols
 _ACT_WEIGHT = 0.75  # at least, as "on" tells as much as "off"
 _NEUTRAL_WEIGHT = 0.2  # not 0, as a greeting has no other words
 
@@ -90,6 +91,8 @@ def draw(outline: Outline, heard: Utterances, text: int, lexicon: Lexicon) -> No
             0, heard.tokens.letters, low, min(low + STEM_LETTERS, rows[token, END_LETTER])
         )
         weight = max(gloss.weights[token], _ACT_WEIGHT * (marks[token] & ACTS != 0))
+        if rows[token, KIND] == SYMBOL and heard.tokens.letters[low] >= _FIRST_PICTURE:
+            marks[token] |= POLITE
         weight *= 0 if tags[token] else _NEUTRAL_WEIGHT if marks[token] & NEUTRAL else 1
         outline.weights[token] = weight
         if weight:

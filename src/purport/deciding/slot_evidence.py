@@ -1,5 +1,7 @@
 """Evidence from a reading's slots, and from the strange words around them. It follows that of the words."""
 
+import numpy as np
+
 from ..catalog.matching import BUCKET, FIT, FROM, SEEN, SLOT, TO
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Floats
@@ -106,14 +108,16 @@ def weigh_gaps(case: Case, habits: Habits, heard: Utterances, outline: Outline, 
     """Look for slots that the reading lacks, and for words that may have been meant to fill one."""
     signs, matches, rows = case.signs, heard.matches, heard.tokens.rows
     first, end = heard.tokens.first[case.text], heard.tokens.first[case.text + 1]
+    most = np.float32(0)
     for slot in range(len(habits.slot_kinds)):
         share, closed = habits.slots[case.number, slot, 0], habits.slot_kinds[slot] == CLOSED
         lacking = share > 0.5 or closed
         for token in range(first, end if lacking else first):
             lacking &= outline.tags[token] != 2 * slot + 1
         raise_to(signs, Sign.USUAL_SLOT.value, lacking * share**3)
-        if lacking and share > ALWAYS:
-            signs[Sign.NEEDED_SLOT.value], case.places[Doubt.MISSING.value, DOUBT_SLOT] = 1, slot
+        if lacking and share > most:
+            most, case.places[Doubt.MISSING.value, DOUBT_SLOT] = share, slot
+        raise_to(signs, Sign.NEEDED_SLOT.value, lacking and share > ALWAYS)
         for token in range(first, end if lacking and closed else first):
             strange, lead = case.strangeness[token], outline.leads[token]
             if (
@@ -155,6 +159,8 @@ def stated_target(signs: Floats, spans: int) -> int:
         return -1
     if signs[Sign.FOR_TARGET.value] > _NAME_LIKE:
         return Doubt.TARGET.value
+    if signs[Sign.PRONOUN.value] and signs[Sign.SAME_ACT.value] and signs[Sign.ASKING.value] < 0.5:
+        return Doubt.MISSING.value  # "it" is some one thing, and not all of them
     # The command is complete without the word, so it is not the verb.
     complete = signs[Sign.SAME_ACT.value] and signs[Sign.RECALLED.value] > 0.85
     return Doubt.WORDS.value if spans == 0 and complete and signs[Sign.STRANGEST.value] > _SURELY_NEW else -1

@@ -183,7 +183,7 @@ def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
             total, found, acts = total + weight, found + weight * case.recalled[place], acts | own
             things += weight * (own == 0 and case.recalled[place] >= _NEARLY and weight > _TELLING)
         if wording:
-            raise_to(signs, Sign.RECALLED.value, found / total)
+            raise_to(signs, Sign.RECALLED.value, float(found / total))
         nearest = acts if things > most else nearest | acts * (things == most)
         most = max(most, things)
     return nearest

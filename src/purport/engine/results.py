@@ -66,6 +66,11 @@ class Result(Struct, frozen=True, gc=False, omit_defaults=True):
     needs: tuple[str, ...] = ()
     then: tuple[Command, ...] = ()
 
+    @property
+    def commands(self) -> "tuple[Result | Command, ...]":
+        """The result itself and its `then`, or nothing if it is a refusal."""
+        return () if self.refusal else (self, *self.then)
+
     def to_json(self) -> str:
         """Return the line that `purport parse` prints."""
         return json.encode(self).decode()

@@ -21,19 +21,20 @@ from .words import Word, runs
 
 # A way to cut scores the sum of these weights times the measures of its cuts and its parts.
 WEIGHTS = {
-    "joining word": 0.0,
-    "pause": -1.0,
-    "nothing between": -3.0,
-    "opening after": 1.0,  # how many of the next word's uses begin an example
-    "closing before": 1.0,
-    "within a slot": -1.0,  # of the request as a whole
-    "within a value": -3.0,  # that is listed or valid
-    "meant": 1.0,  # from here on they measure a part
-    "log confidence": 0.5,
-    "confidence": 1.0,
-    "wording": 0.3,
-    "values": 0.1,
-    "one word": -1.0,
+    "joining word": -1.92,
+    "pause": -2.34,
+    "nothing between": -6.11,
+    "opening after": 0.10,  # how many of the next word's uses begin an example
+    "closing before": -0.48,
+    "within a slot": -0.29,  # of the request as a whole
+    "within a value": -2.37,  # that is listed or valid
+    "log intents": -0.6,  # the more there are, the likelier any words fit one
+    "meant": 0.47,  # from here on they measure a part
+    "log confidence": -0.41,
+    "confidence": 4.14,
+    "wording": 0.27,
+    "values": 0.26,
+    "one word": -1.22,
 }
 _WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
 _OPENS, _CLOSES = 0.25, 0.6  # the shares of a word's uses that make it a place to cut
@@ -67,6 +68,7 @@ class Lattice(NamedTuple):
 class Cutter:
     def __init__(self, model: Model, decoder: Decoder) -> None:
         self._ngram, self._language, self._decoder = model.class_ngram, model.core.language, decoder
+        self._log_intents = log(model.core.habits.intents.max() + 1)
 
     def lattice(self, whole: Frame, words: list[Word], kept: set[int], request: Request) -> Lattice | None:
         """`kept` has the words before which there may be no cut."""
@@ -112,7 +114,9 @@ class Cutter:
             ends = closing > _CLOSES and not words[at - 1].is_in(whole.slots)
             if kind < 2 or (not listed and (begins or ends)):
                 kinds = (kind == each for each in range(3))
-                yield Cut(end, at, [*kinds, opening**0.5, closing**0.5, bool(around), listed])
+                yield Cut(
+                    end, at, [*kinds, opening**0.5, closing**0.5, bool(around), listed, self._log_intents]
+                )
 
     def _shares(self, words: list[Word]) -> tuple[list[float], list[float]]:
         """Return for each word the share of its uses in the examples that open one, and that close one."""

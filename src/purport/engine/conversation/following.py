@@ -44,7 +44,7 @@ def _cores(words: list[Word]) -> list[tuple[int, int]]:
         lambda word: word.is_link,
         lambda _: False,
     ):
-        if inner := [at for at, word in enumerate(words) if not is_outer(word)]:  # type: ignore[no-untyped-call]
+        if inner := [at for at, word in enumerate(words) if not is_outer(word)]:
             bounds.append((inner[0], inner[-1] + 1))
     return [*dict.fromkeys(bounds)]
 

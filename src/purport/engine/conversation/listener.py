@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ...deciding.evidence import Sign
 from ...deciding.habits import TEXT, has_word
 from ...text.marks import ACTS, CORRECTS, DETERMINER, FOLLOWS, JOINS
 from ..decoding.layout import LINKED, SPAN_SLOT
@@ -59,6 +60,8 @@ class Listener:
             return self._refused(whole, self._too_many())
         if odds > 0 or (odds > -_CLEAR and not reader.passes(own) and request.refuse):
             commands, failed = self._in_turn(reader, parts, previous)
+            if self._restates(commands, own) and not failed:
+                return None
             if not failed or (not request.refuse and odds > 0):
                 return self._result(reader, commands)
             if odds > _CLEAR or (odds > 0 and not reader.passes(own)):
@@ -95,11 +98,19 @@ class Listener:
     def _ignored(self, words: list[Word], own: Command) -> tuple[int, int] | None:
         """Return the joining words before an ending that the reading makes nothing of: "and book a flight"."""
         last, table = max((slot.end for slot in own.slots), default=0), self._model.core.habits.table
+        templated = self._model.core.habits.traits[own.frame.number, Sign.TEMPLATED] > 0
         for first, end in runs(word.link & JOINS and word.start >= last for word in words):
             rest = [has_word(table, own.frame.number, word.key) for word in words[end:] if not word.is_idle]
-            if 2 * sum(rest) < len(rest) and not all(word.is_idle for word in words[:first]):
+            usual = not templated and has_word(table, own.frame.number, words[first].key)
+            if 2 * sum(rest) < len(rest) and not usual and not all(word.is_idle for word in words[:first]):
                 return first, end
         return None
+
+    def _restates(self, commands: list[Command], own: Command) -> bool:
+        """Tell whether the parts say one thing twice: "my card is lost, so block it"."""
+        return not any(each.slots for each in commands[1:]) and {each.intent for each in commands} == {
+            own.intent
+        }
 
     def _in_turn(
         self, reader: Reader, parts: list[list[Word]], previous: Result | None

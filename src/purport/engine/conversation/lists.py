@@ -56,7 +56,9 @@ def parse_list(
 
 
 def _meaning(result: Result) -> object:
-    commands = (result, *result.then)
     return (
-        *((each.intent, frozenset((s.slot, str(s.value).lower()) for s in each.slots)) for each in commands),
+        *(
+            (each.intent, frozenset((s.slot, str(s.value).lower()) for s in each.slots))
+            for each in result.commands
+        ),
     )

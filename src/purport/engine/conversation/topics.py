@@ -34,7 +34,7 @@ def as_result(previous: Previous) -> Result:
         result = previous if isinstance(previous, Result) else convert(previous, Result)
     except ValidationError as error:
         raise RequestError(f"This is not an earlier result: {error}.", "previous") from None
-    slots = [slot for command in (result, *result.then) for slot in command.slots]
+    slots = [*result.slots, *(slot for command in result.then for slot in command.slots)]
     if len(result.then) >= MAX_COMMANDS or len(slots) > _MOST_SLOTS:
         raise RequestError("This is not an earlier result: it has too many commands or slots.", "previous")
     pack_checked([result.text, *(f"{slot.text or slot.value}" for slot in slots)], "previous")
@@ -61,7 +61,7 @@ class Topics:
     def of(self, previous: Result, reader: Reader) -> list[Topic]:
         """Return its commands, the last first."""
         if previous.intent:
-            given = [(each.intent or "", each.slots) for each in (previous, *previous.then)]
+            given = [(each.intent or "", each.slots) for each in previous.commands]
         elif previous.refusal and previous.refusal.reason in _OPEN and (previous.needs or previous.slots):
             given = [(ranked.intent, previous.slots) for ranked in previous.ranking[:1]]
         else:

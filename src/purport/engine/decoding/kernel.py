@@ -259,7 +259,9 @@ def _judge(core: Core, heard: Utterances, room: _Room, best: int, row: Longs, sc
         doubt = costliest(core.scorer, trace, room.scratch[0], room.scratch[1], choice)
     stated = stated_target(trace, room.counts[best])
     if stated >= 0:
+        no_slot = room.places[best, Doubt.MISSING.value, DOUBT_SLOT] < 0
         scores[CONFIDENCE] = 0  # a stated target never widens into a command without one
+        stated = Doubt.ALL.value if stated == Doubt.MISSING.value and no_slot else stated
         doubt = doubt if doubt == Doubt.SCOPE.value or doubt > Doubt.TARGET.value else stated
     if trace[Sign.LIKE_NEGATIVE.value] > 1:  # it is one
         scores[CONFIDENCE], doubt = 0, Doubt.SCOPE.value
