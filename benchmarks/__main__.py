@@ -6,6 +6,7 @@ import sys
 PARTS = [
     "understanding",
     "deciding",
+    "conversation",
     "speed",
     "weighting",
     "names",

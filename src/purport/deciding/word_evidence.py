@@ -67,8 +67,9 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
             cover = _cover(case, habits, lexicon.meanings, heard.gloss.meanings[token], outline, token)
             total, missed, marks = total + weight, missed + weight * (1 - cover), marks | mark
             weight *= mark & NEUTRAL == 0
-            if mark & PRONOUN and cover < 1 and (not mark & DETERMINER or token == last):
-                signs[Sign.PRONOUN.value] = 1
+            if mark & PRONOUN and (not mark & DETERMINER or _ends_phrase(outline, token, last)):
+                unknown = find(habits.table, habit_key(KNOWN, number, outline.keys[token])) < 0
+                raise_to(signs, Sign.PRONOUN.value, unknown)
             # A cue that the class lacks is evidence of its own.
             for cue in range(CUE_COUNT if mark & _CUES else 0):
                 weight *= habits.cues[number, cue] if mark >> cue & 1 else 1
@@ -109,6 +110,12 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
     elif marks & _CUES:
         _weigh_cues(case, habits, heard, outline, marks)
     _weigh_acts(case, habits, lexicon, heard, outline, (marks & ACTS, nearest_acts))
+
+
+@leaf
+def _ends_phrase(outline: Outline, token: int, last: int) -> bool:
+    """Tell "turn that off" from "turn off that lamp"."""
+    return token == last or (token + 1 == last and outline.marks[last] & ACTS != 0 and not outline.tags[last])
 
 
 @leaf

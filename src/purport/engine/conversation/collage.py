@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..frames import Frame
+from ..frames import Fault, Frame
 from ..parser import Parser
 from ..request import Request
 from ..results import Slot
@@ -24,6 +24,9 @@ class Command(NamedTuple):
     @property
     def intent(self) -> str:
         return self.frame.ranking[0].intent
+
+    def ruled_out(self, fault: Fault) -> "Command":
+        return self._replace(frame=replace(self.frame, confidence=0.0, fault=fault))
 
 
 class Reader(NamedTuple):

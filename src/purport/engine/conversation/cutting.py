@@ -21,20 +21,20 @@ from .words import Word, runs
 
 # A way to cut scores the sum of these weights times the measures of its cuts and its parts.
 WEIGHTS = {
-    "joining word": -1.92,
-    "pause": -2.34,
-    "nothing between": -6.11,
-    "opening after": 0.10,  # how many of the next word's uses begin an example
-    "closing before": -0.48,
-    "within a slot": -0.29,  # of the request as a whole
-    "within a value": -2.37,  # that is listed or valid
-    "log intents": -0.6,  # the more there are, the likelier any words fit one
-    "meant": 0.47,  # from here on they measure a part
-    "log confidence": -0.41,
-    "confidence": 4.14,
-    "wording": 0.27,
-    "values": 0.26,
-    "one word": -1.22,
+    "joining word": -1.70,
+    "pause": -2.22,
+    "nothing between": -5.79,
+    "opening after": 0.47,  # how many of the next word's uses begin an example
+    "closing before": -0.23,
+    "within a slot": -0.93,  # of the request as a whole
+    "within a value": -1.08,  # that is listed or valid
+    "log intents": -0.34,  # the more there are, the likelier any words fit one
+    "meant": 0.68,  # from here on they measure a part
+    "log confidence": -0.30,
+    "confidence": 3.37,
+    "wording": 0.23,
+    "values": 0.23,
+    "one word": -1.36,
 }
 _WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
 _OPENS, _CLOSES = 0.25, 0.6  # the shares of a word's uses that make it a place to cut

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...deciding.habits import TEXT
+from ...deciding.habits import TEXT, has_word
 from ...text.marks import CORRECTS, cue_bit
-from ..decoding.layout import SPAN_SLOT, STRANGE
+from ..decoding.layout import SPAN_SLOT
 from ..resolving.typed import has_value
 from ..results import Slot
 from .collage import Command, Piece, Reader, likeliest
@@ -30,8 +30,13 @@ def completed(reader: Reader, words: list[Word], topic: Topic, *, free: bool) ->
             for command in [reader.read(pieces, {slot.slot: slot for slot in topic.command.slots})]
             if reader.passes(command) and _fits(reader, command, topic, free)
         ]
-        # A listed or valid value says more than free text does.
-        if best := likeliest([each for each in found if all(map(has_value, each.fresh))] or found):
+        found = [each for each in found if _uses_all(reader, each, words[first:end])]
+        if found:
+            # A listed or valid value says more than free text does, and to add one is less than to swap one.
+            best = max(
+                found,
+                key=lambda each: (all(map(has_value, each.fresh)), _kept(each, topic), each.frame.confidence),
+            )
             return _with_the_rest(best, topic.command)
     return _narrowed(reader, words, topic)
 
@@ -66,8 +71,6 @@ def _fits(reader: Reader, command: Command, topic: Topic, free: bool) -> bool:
     names = [slot.slot for slot in frame.slots]
     if command.intent != topic.command.intent or not command.fresh or len(set(names)) < len(names):
         return False
-    if frame.row[STRANGE] and not before.row[STRANGE]:
-        return False
     # No target may get lost on the way, or the command would widen.
     slots = reader.parser.model.slots
     lost = [slots[span[SPAN_SLOT]] for span in before.spans if slots[span[SPAN_SLOT]].name not in names]
@@ -75,6 +78,19 @@ def _fits(reader: Reader, command: Command, topic: Topic, free: bool) -> bool:
     if len(lost) > len(gained) or (topic.asked and topic.asked not in names):
         return False
     return free or all(map(has_value, command.fresh))
+
+
+def _uses_all(reader: Reader, command: Command, words: list[Word]) -> bool:
+    table, number = reader.parser.model.core.habits.table, command.frame.number
+    outside = (word for word in words if not (word.is_idle or word.is_in(command.fresh)))
+    return all(has_word(table, number, word.key) or not (word.is_telling or word.marks) for word in outside)
+
+
+def _kept(command: Command, topic: Topic) -> bool:
+    """Tell whether it keeps every slot, or else is of another class, as a lamp is after a room."""
+    frame, before = command.frame, topic.command.frame
+    keeps = {slot.slot for slot in frame.slots} >= {slot.slot for slot in before.slots}
+    return keeps == (frame.number == before.number)
 
 
 def _with_the_rest(command: Command, before: Command) -> Command:

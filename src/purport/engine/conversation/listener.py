@@ -143,9 +143,12 @@ class Listener:
         if followed := self._followed(reader, words, own, topics, joined=isinstance(before, list)):
             return [followed]
         if dangling:
-            frame = replace(own.frame)
-            frame.rule_out(Fault("missing_value", "no_referent", *dangling))
-            return [own._replace(frame=frame)]
+            return [own.ruled_out(Fault("missing_value", "no_referent", *dangling))]
+        # Values alone are no command if they are a part of a request, or lean on one that is not there.
+        leaning = own.frame.text != reader.text or any(word.link & (JOINS | FOLLOWS) for word in words)
+        acting = self._model.core.habits.traits[own.frame.number, Sign.ACTING] > 0.5
+        if reader.passes(own) and own.slots and leaning and acting:
+            return [own.ruled_out(Fault("ambiguous", "unclear"))]
         return [own]
 
     def _followed(
@@ -181,7 +184,7 @@ class Listener:
         frame, filled = command.frame, {slot.slot for slot in command.slots}
         for span, slot in zip(frame.spans, frame.slots, strict=True):
             if slot.slot not in filled and self._model.requires(frame.number, span[SPAN_SLOT]):
-                frame.rule_out(Fault("missing_value", "missing_slot", slot.slot))
+                return command.ruled_out(Fault("missing_value", "missing_slot", slot.slot))
         return command
 
     def _dangling(self, own: Command, words: list[Word]) -> tuple[str, str] | None:

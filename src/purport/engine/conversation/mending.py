@@ -82,4 +82,4 @@ def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None
 
 
 def says_what_to_do(command: Command, words: list[Word]) -> bool:
-    return any(not (word.is_idle or word.is_pronoun or word.is_in(command.slots)) for word in words)
+    return any(word.is_telling and not word.is_in(command.slots) for word in words)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from ...text.lexicon import gloss
 from ...text.links import links_of
-from ...text.marks import CORRECTS, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN
+from ...text.marks import ACTS, CORRECTS, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
 from ..decoding.layout import Core
 from ..results import Slot
+
+_TELLING = 0.4
 
 
 class Word(NamedTuple):
@@ -18,6 +20,7 @@ class Word(NamedTuple):
     end: int
     key: int
     marks: int
+    weight: float
     link: int
     link_length: int  # the words in its phrase
 
@@ -34,15 +37,25 @@ class Word(NamedTuple):
     def is_pronoun(self) -> bool:
         return self.marks & PRONOUN != 0
 
+    @property
+    def is_telling(self) -> bool:
+        """Tell whether it is more than a preposition or the like."""
+        return not (self.is_idle or self.is_pronoun) and (self.marks & ACTS != 0 or self.weight > _TELLING)
+
     def is_in(self, slots: Iterable[Slot]) -> bool:
         return any(slot.start < self.end and self.start < slot.end for slot in slots)
 
 
 def words_of(text: str, core: Core) -> list[Word]:
     tokens = tokenize(pack([text]), core.language.characters)
-    marks = gloss(tokens, core.lexicon, core.language.frequencies).marks.tolist()
-    rows = zip(tokens.rows.tolist(), marks, links_of(core.lexicon.phrases, tokens.rows).tolist(), strict=True)
-    return [Word(row[START], row[STOP], row[WORD], mark, *link) for row, mark, link in rows]
+    found, links = (
+        gloss(tokens, core.lexicon, core.language.frequencies),
+        links_of(core.lexicon.phrases, tokens.rows),
+    )
+    rows = zip(
+        tokens.rows.tolist(), found.marks.tolist(), found.weights.tolist(), links.tolist(), strict=True
+    )
+    return [Word(row[START], row[STOP], row[WORD], mark, weight, *link) for row, mark, weight, link in rows]
 
 
 def runs(chosen: Iterable[object]) -> Iterator[tuple[int, int]]:
