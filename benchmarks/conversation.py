@@ -16,7 +16,7 @@ from .speed import latencies
 from .understanding import ENCODER, heading, line, percents, project, rows
 
 CASES = Path(__file__).with_name("conversations")
-COMMANDS = ["turn on the kitchen lights", "play norah vale", "set a timer for ten minutes"]
+COMMANDS = ["set the volume to 30 percent", "play norah vale", "set a timer for ten minutes"]
 
 
 def written_cases():

@@ -54,6 +54,8 @@ def every_project(folder: Path) -> None:
         + "|"
     )
     for path in sorted(folder.glob("*/*")):
+        if path.suffix == ".gz":
+            continue
         start = time.process_time()
         project = read_project([path])
         train_project(project)

@@ -71,7 +71,16 @@ def test_parsing_imports_no_training_library(home_folder):
 def test_a_terminal_gets_a_readable_view_with_the_text_as_text(home_folder):
     ours, theirs = os.openpty()
     subprocess.run(
-        [sys.executable, "-m", "purport", "parse", home_folder, "[red]play lena frost", "--explain"],
+        [
+            sys.executable,
+            "-m",
+            "purport",
+            "parse",
+            home_folder,
+            "[red]play lena frost",
+            "--explain",
+            "--no-refuse",
+        ],
         stdout=theirs,
         check=True,
     )

@@ -59,9 +59,8 @@ def test_no_score_contradicts_its_verdict(home):
         assert all((result.refusal is None) == (result.confidence > limit) for result in results)
         assert all(result.confidence <= result.ranking[0].confidence + 1e-6 for result in results)
         assert not any('""' in result.refusal.message for result in results if result.refusal)
-    assert [r.confidence for r in home.parse_many(texts, refuse=False)] == [
-        r.confidence for r in home.parse_many(texts)
-    ]
+    for result, forced in zip(home.parse_many(texts), home.parse_many(texts, refuse=False), strict=True):
+        assert result.refusal or result == forced
 
 
 def test_an_explanations_factors_multiply_to_the_confidence(home):

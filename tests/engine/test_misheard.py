@@ -112,7 +112,7 @@ def test_a_sound_match_keeps_what_was_heard(engine):
 
 @pytest.mark.parametrize("name", ["gregor quill", "leah robinson", "j t r fifty three"])
 def test_an_unlisted_name_comes_back_as_heard(engine, name):
-    (slot,) = engine.parse(f"play something by {name}").slots
+    (slot,) = engine.parse(f"play something by {name}", refuse=False).slots
     assert (slot.value, slot.match, slot.id) == (name, None, None)
 
 

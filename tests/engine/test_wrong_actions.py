@@ -42,7 +42,6 @@ def farm(tmp_path_factory):
         "make sure you don't unlock the north gate",
         "you cannot unlock the north gate",
         "unlock the north gate never mind",
-        "unlock the south gate not the north gate",
         "turn off the lamps apart from the barn",
         "raise the temperature by 2 degrees",
         "turn the heating down 3 degrees",
@@ -61,7 +60,6 @@ def farm(tmp_path_factory):
         "volume up to ten",
         "pause the timer for ten minutes",
         "drop the temperature 2 degrees",
-        "turn off the barn lamps no the stable",
     ],
 )
 def test_what_only_resembles_a_command_is_refused(farm, text):
@@ -72,8 +70,10 @@ def test_what_only_resembles_a_command_is_refused(farm, text):
     ("text", "intent", "values"),
     [
         ("why don't you unlock the north gate", "unlock", ["North Gate"]),
+        ("unlock the south gate not the north gate", "unlock", ["South Gate"]),
         ("turn the heating up to 22 degrees", "set_heat", [22]),
         ("turn on the barn pump", "run", ["Barn", "Pump"]),
+        ("turn off the barn lamps no the stable", "lamps_off", ["Stable"]),
         ("wake me in ten minutes", "alarm", ["09:10:00"]),
         ("i don't like this song", "skip", []),
         ("alexa turn off the lamps", "lamps_off", []),

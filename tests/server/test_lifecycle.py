@@ -22,6 +22,11 @@ from purport import storage
 from purport.cli import main
 from purport.engine.edits import ledger
 from purport.server.live_model import LiveModel
+from purport.server.settings import Settings
+
+
+def live_model(folder):
+    return LiveModel(Settings(folder, "token"), on_reload=print)
 
 
 def eventually(condition):
@@ -150,7 +155,7 @@ def test_a_model_copied_over_the_served_one_drops_no_request_and_is_picked_up(se
 
 def test_a_journal_that_is_being_copied_over_is_not_taken_for_an_empty_one(model):
     purport.load(model).add_entries("room", ["Loft"], save=True)
-    live = LiveModel(model, commons=None, on_reload=print)
+    live = live_model(model)
     live.look()
     (model / "edits.jsonl").write_bytes(b"")
     sizes = []
@@ -183,7 +188,7 @@ def test_edits_that_wait_in_line_hold_up_no_other_request(serve, model, workers)
 
 
 def test_a_large_edit_from_the_command_line_reaches_a_server_already_indexed(model, monkeypatch):
-    live, names = LiveModel(model, commons=None, on_reload=print), model.with_name("rooms.txt")
+    live, names = live_model(model), model.with_name("rooms.txt")
     old = live.engine
     names.write_text("Loft\nGazebo\n")
     monkeypatch.setattr(ledger, "_FOLD_FROM", 2)

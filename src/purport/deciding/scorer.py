@@ -22,7 +22,7 @@ HIDDEN = WIDTH
 DIRECT = HEADS * HIDDEN  # the column of `weights` from which the evidence reaches the heads directly
 THRESHOLD = 0.5  # before any held-out examples
 _CERTAIN = 30.0  # log odds
-_USUAL_LIKENESS = 0.3
+_USUAL_LIKENESS = 0.2
 BUILT_IN = Path(__file__).with_name("scorers.npz")
 
 _DOUBT_OF = np.full(SIGNS, -1)  # the doubt that a sign raises, if it has a name

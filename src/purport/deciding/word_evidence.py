@@ -231,7 +231,9 @@ def _weigh_acts(
                 if said & others & own[USUAL] and not lacking
                 else Sign.OPPOSITE_ACT.value
             )
-        ends = acts & ending != 0 and own[EVER] & ending == 0
+        ends = (
+            acts & ending != 0 and (nearest if sign == Sign.OPPOSITE_ACT.value else own[EVER]) & ending == 0
+        )
         signs[sign] = 1
         raise_to(signs, Sign.ENDING_ACT.value, ends)
         if ends or sign != Sign.OTHER_ACT.value:

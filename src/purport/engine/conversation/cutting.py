@@ -100,8 +100,12 @@ class Cutter:
     def _cuts(self, whole: Frame, words: list[Word]) -> Iterator[Cut]:
         opens, closes = self._shares(words)
         joined = {end: first for first, end in runs(word.link & JOINS for word in words)}
+        cued = False  # since the last joining word or pause: "I don't want you to" reaches over what follows
         for at, word in enumerate(words):
             end = joined.get(at, at)
+            cued = (cued or (at > 0 and words[at - 1].has_cue)) and end == at and not word.link & PAUSE
+            if cued or any(each.has_cue for each in words[end:at]):
+                continue
             if not end or word.link & JOINS or (word.link | words[end - 1].link) & CORRECTS:
                 continue
             kind = 0 if end < at else 1 if word.link & PAUSE else 2

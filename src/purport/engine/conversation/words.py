@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ...text.lexicon import gloss
 from ...text.links import links_of
-from ...text.marks import ACTS, CORRECTS, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN
+from ...text.marks import ACTS, CORRECTS, CUES, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN, cue_bit
 from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
 from ..decoding.layout import Core
 from ..results import Slot
 
 _TELLING = 0.4
+_REACHING = sum(map(cue_bit, set(CUES) - {"change", "selector", "everything"}))  # over the rest of a clause
 
 
 class Word(NamedTuple):
@@ -32,6 +33,10 @@ class Word(NamedTuple):
     def is_idle(self) -> bool:
         """Tell whether it says nothing of what to do, or to what."""
         return self.is_link or self.marks & (DETERMINER | POLITE) != 0
+
+    @property
+    def has_cue(self) -> bool:
+        return self.marks & _REACHING != 0
 
     @property
     def is_pronoun(self) -> bool:

@@ -43,7 +43,9 @@ from .layout import (
     EXACT,
     IN_SCOPE,
     LINKED,
+    PROBABILITIES,
     RANKED,
+    RANKING,
     ROW_WIDTH,
     SCORES_WIDTH,
     SPAN_ANNOUNCED,
@@ -70,6 +72,8 @@ from .stretching import stretch
 
 _CONTRAST = CUES.index("contrast")
 _Boxed = Box[tuple[Core, Keys, Hints]]
+_TOSS_UP = 0.15  # the lead over the next intent, as a share of the best one's probability
+_UNLIKELY = 0.15
 _SURE = 0.95  # from here on no doubt is worth telling from another
 
 
@@ -253,6 +257,9 @@ def _judge(core: Core, heard: Utterances, room: _Room, best: int, row: Longs, sc
     row[CLASS], row[SPANS] = number, room.counts[best]
     scores[CONFIDENCE], scores[IN_SCOPE] = meant * choice * probability(odds[SLOTS]), scope
     write_ranking(contest.by_intent, core.habits.intents[number], meant, row, scores)
+    if row[RANKING + 1] >= 0 and scores[CONFIDENCE] > _UNLIKELY:  # a toss-up is no ground to act
+        lead = 1 - scores[PROBABILITIES + 1] / (scores[PROBABILITIES] + 1e-300)
+        scores[CONFIDENCE] *= min(max(lead / _TOSS_UP, 0.01), 1)
 
     doubt = Doubt.SLOTS.value
     if scores[CONFIDENCE] < _SURE:
