@@ -53,9 +53,8 @@ def every_project(folder: Path) -> None:
         + "|---" * 6
         + "|"
     )
-    for path in sorted(folder.glob("*/*")):
-        if path.suffix == ".gz":
-            continue
+    paths = (path for kind in ("hassil", "rasa", "snips") for path in sorted((folder / kind).iterdir()))
+    for path in (path for path in paths if path.suffix != ".gz"):
         start = time.process_time()
         project = read_project([path])
         train_project(project)

@@ -14,7 +14,7 @@ from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
 SLOT_CURVE = Curve(0.5, 0.0)
-_REFUSED = 0.015  # of the right readings
+_REFUSED = 0.02  # of the right readings
 _MISSED = 0.1  # of the near misses, some of which are fair requests after all
 _LOWEST, _HIGHEST = 0.2, 0.6
 _PRIOR_EXAMPLES = 100
