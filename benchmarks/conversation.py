@@ -1,4 +1,4 @@
-"""Several commands, corrections and follow-ups. The cases in conversations/ are model-written and -labelled."""
+"""Several commands, corrections and follow-ups. A model wrote and labelled the cases in conversations/."""
 
 import logging
 import sys

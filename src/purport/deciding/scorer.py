@@ -22,7 +22,6 @@ HIDDEN = WIDTH
 DIRECT = HEADS * HIDDEN  # the column of `weights` from which the evidence reaches the heads directly
 THRESHOLD = 0.5  # before any held-out examples
 _CERTAIN = 30.0  # log odds
-_USUAL_LIKENESS = 0.2
 BUILT_IN = Path(__file__).with_name("scorers.npz")
 
 _DOUBT_OF = np.full(SIGNS, -1)  # the doubt that a sign raises, if it has a name
@@ -60,14 +59,14 @@ def without_intents(scorer: Scorer) -> Scorer:
     return scorer
 
 
-def without_wordings(scorer: Scorer) -> Scorer:
-    """Return a scorer for a model that lacks its examples' words. It takes a request's to be usual."""
-    weights = scorer.weights.copy()
-    weights[SIGNS] += _USUAL_LIKENESS * weights[Sign.CENTRE : Sign.KNOWN_WORDING].sum(axis=0)
-    weights[SIGNS] += _USUAL_LIKENESS * weights[[Sign.RECALLED, Sign.EXAMPLES]].sum(axis=0)
-    weights[Sign.CENTRE : Sign.SAME_ACT] = weights[Sign.STRANGEST : Sign.DROPPED_NAME] = 0
-    weights[Sign.BESIDE_TARGET : Sign.OTHER_ACT] = 0
-    return frozen(Scorer(weights, scorer.outputs))
+def by_scores_alone() -> Scorer:
+    """Return a scorer for a model that lacks its examples' words, and so has little other evidence."""
+    weights = np.zeros((SIGNS + 1, DIRECT + WIDTH), np.float32)
+    weights[[Sign.SCORE, SIGNS], DIRECT + SCOPE] = 8, 1
+    weights[Sign.CUES : Sign.LENGTH, DIRECT + FORM], weights[SIGNS, DIRECT + FORM] = -8, 5
+    weights[[Sign.MARGIN, SIGNS], DIRECT + CHOICE] = 5, 1
+    weights[Sign.TAGGING, DIRECT + SLOTS] = 4
+    return frozen(Scorer(weights, np.zeros((HEADS, HIDDEN), np.float32)))
 
 
 @leaf

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..catalog.index import Index
 from ..catalog.matching import SEEN, Keys, no_matches
 from ..deciding.learning import HabitLearner, Sample
-from ..deciding.scorer import THRESHOLD, built_in, without_intents, without_wordings
+from ..deciding.scorer import THRESHOLD, built_in, by_scores_alone, without_intents
 from ..encoder import Encoder, EncoderFiles
 from ..intents.classifier import Classifier, score_all
 from ..intents.features import BLOCKS, Vocabulary, intent_features, vectorize
@@ -27,6 +27,8 @@ from .nbest.list_classifier import ListClassifier
 from .recovering import Recovered, recover
 
 _SURE = -0.3  # the score from which a recovered sentence counts as an example of its class
+# The more wordings a project had, the smaller the share that comes back, and the stranger a request looks.
+_WORDINGS, _THRESHOLDS = (1000, 5000), (THRESHOLD, 0.15)
 _FEWEST_RECOVERED = 0.8  # of the classes
 
 
@@ -88,7 +90,7 @@ class Model1(Struct):
             self.classes,
             self._core(self.core, recovered, nothing),
             self.index,
-            THRESHOLD if self.classes[0].intent else 0.0,
+            float(np.interp(len(recovered.texts), _WORDINGS, _THRESHOLDS)) if self.classes[0].intent else 0.0,
             pack_examples([]),
             self.class_ngram,
             self.nbest_weights,
@@ -113,10 +115,10 @@ class Model1(Struct):
         weights = recovered.uses.clip(max=1) * (scores.max(axis=1) > _SURE)
         habits = HabitLearner(sample, lexicon, old.class_intents, slot_kinds(self.slots)).learn(weights)
         scorer = built_in(encoded=encoded.shape[1] > 0)
+        if len(set(classes[weights > 0].tolist())) < _FEWEST_RECOVERED * len(self.classes):
+            scorer = by_scores_alone()  # as in a language that has no list of words
         if not self.classes[0].intent:
             scorer = without_intents(scorer)
-        if len(set(classes[weights > 0].tolist())) < _FEWEST_RECOVERED * len(self.classes):
-            scorer = without_wordings(scorer)  # as in a language that has no list of words
         own = _classifier(old.classifier)
         return frozen(Core(old.language, lexicon, seen, own, old.tagger, old.tuning[-1], habits, scorer))
 

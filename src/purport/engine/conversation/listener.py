@@ -60,7 +60,7 @@ class Listener:
             return self._refused(whole, self._too_many())
         if odds > 0 or (odds > -_CLEAR and not reader.passes(own) and request.refuse):
             commands, failed = self._in_turn(reader, parts, previous)
-            if self._restates(commands, own) and not failed:
+            if (self._restates(commands, own) and not failed) or self._embeds(reader, own, parts):
                 return None
             if not failed or (not request.refuse and odds > 0):
                 return self._result(reader, commands)
@@ -96,7 +96,7 @@ class Listener:
         return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
 
     def _ignored(self, words: list[Word], own: Command) -> tuple[int, int] | None:
-        """Return the joining words before an ending that the reading makes nothing of: "and book a flight"."""
+        """Return the joining words before an ending that the reading ignores: "and book a flight"."""
         last, table = max((slot.end for slot in own.slots), default=0), self._model.core.habits.table
         templated = self._model.core.habits.traits[own.frame.number, Sign.TEMPLATED] > 0
         for first, end in runs(word.link & JOINS and word.start >= last for word in words):
@@ -105,6 +105,14 @@ class Listener:
             if 2 * sum(rest) < len(rest) and not usual and not all(word.is_idle for word in words[:first]):
                 return first, end
         return None
+
+    def _embeds(self, reader: Reader, own: Command, parts: list[list[Word]]) -> bool:
+        """Tell whether the one part only frames the other as a value: "in five minutes, open the gate"."""
+        free = [slot for slot in own.slots if not has_value(slot)]
+        frames = [words for words in parts if not all(word.is_in(free) for word in words)]
+        if len(frames) == len(parts) or not reader.passes(own):
+            return False
+        return not any(word.marks & ACTS or word.is_in(free) for words in frames for word in words)
 
     def _restates(self, commands: list[Command], own: Command) -> bool:
         """Tell whether the parts say one thing twice: "my card is lost, so block it"."""

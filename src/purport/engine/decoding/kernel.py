@@ -74,6 +74,7 @@ _CONTRAST = CUES.index("contrast")
 _Boxed = Box[tuple[Core, Keys, Hints]]
 _TOSS_UP = 0.15  # the lead over the next intent, as a share of the best one's probability
 _UNLIKELY = 0.15
+_SPELLED_OUT = 3.0  # log odds, at least, of slots that a template and the catalogs bear out
 _SURE = 0.95  # from here on no doubt is worth telling from another
 
 
@@ -212,6 +213,8 @@ def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, r
     if number == hints.number and hints.wording != UNMATCHED:
         weigh_template(trace, hints.wording == EXACT)
     log_odds(core.scorer, trace, room.scratch[0], trace[TRACED_ODDS:], EVERY_DOUBT)
+    if number == hints.number and hints.wording == EXACT:
+        trace[TRACED_ODDS + SLOTS] = max(trace[TRACED_ODDS + SLOTS], _SPELLED_OUT)
 
 
 @leaf
