@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import purport
 from purport.encoder import load_encoder
@@ -50,7 +51,9 @@ def single(data, split):
 
 
 def growth():
-    engine = purport.train(Path(purport.__file__).with_name("example"))
+    with TemporaryDirectory() as scratch:
+        purport.write_example(Path(scratch, "example"))
+        engine = purport.train(Path(scratch, "example"))
     heading("Commands in a request", "Time", "Time for each")
     for count in (1, 2, 5, 10):
         texts = [" and ".join((COMMANDS * 5)[first : first + count]) for first in range(len(COMMANDS))]

@@ -67,6 +67,22 @@ def test_what_cannot_be_completed_is_refused(home, turns):
     assert converse(home, *turns.split(" / ")).commands == ()
 
 
+@pytest.mark.parametrize(
+    ("code", "template", "device", "other"),
+    [
+        ("es", "enciende [el] {device}", "horno", "enciende la radio no enciendas el horno"),
+        ("pl", "włącz {device}", "piekarnik", "włącz radio ale nie włączaj piekarnik"),
+        ("ru", "включи {device}", "чайник", "включи radio и не включай чайник"),
+        ("en", "turn on the {device}", "oven", "unplug and then turn on the oven"),
+    ],
+)
+def test_a_prohibition_is_no_correction_and_no_clause_is_dropped(tmp_path, code, template, device, other):
+    slots = f"{{device: {{values: [{device}, radio], closed: true}}}}"
+    project = f"language: {code}\nslots: {slots}\nintents: {{'on': {{templates: ['{template}']}}}}"
+    (tmp_path / "purport.yml").write_text(project, encoding="utf-8")
+    assert purport.train(tmp_path).parse(other).commands == ()
+
+
 def test_a_refused_part_is_named_and_nothing_is_done(home):
     result = home.parse("turn on the toaster and turn on the gazebo")
     assert (result.intent, result.then, result.slots, result.refusal.reason) == (

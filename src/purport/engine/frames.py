@@ -31,6 +31,7 @@ class Frame(Struct, gc=False):
     row: tuple[int, ...]  # the decoder's, which tells what the scorer doubted most
     fault: Fault | None = None  # what a later stage found, which then is the reason to refuse
     traces: Floats | None = None  # of its rivals and itself, if the request asks for them
+    worded: bool = False  # a template has all its words outside the slots
 
     def trace(self) -> Floats:
         assert self.traces is not None

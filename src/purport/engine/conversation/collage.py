@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..frames import Fault, Frame
+from ..model import Model
 from ..parser import Parser
 from ..request import Request
 from ..results import Slot
@@ -36,6 +37,10 @@ class Reader(NamedTuple):
     text: str
     context: str
     request: Request
+
+    @property
+    def model(self) -> Model:
+        return self.parser.model
 
     def piece(self, start: int, end: int) -> Piece:
         return Piece(self.text[start:end], start)

@@ -10,7 +10,7 @@ import numpy as np
 from ...numeric.arrays import Doubles
 from ...text.hashing import find_all
 from ...text.links import PAUSE
-from ...text.marks import CORRECTS, JOINS
+from ...text.marks import CORRECTS, JOINS, cue_bit
 from ..decoding.decoder import Decoder
 from ..frames import Frame
 from ..model import Model
@@ -39,6 +39,7 @@ WEIGHTS = {
 _WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
 _OPENS, _CLOSES = 0.25, 0.6  # the shares of a word's uses that make it a place to cut
 _REACH = 4  # cuts that a part may pass over
+_CONDITION = cue_bit("condition")
 _MOST_CUTS = 40
 
 
@@ -100,11 +101,13 @@ class Cutter:
     def _cuts(self, whole: Frame, words: list[Word]) -> Iterator[Cut]:
         opens, closes = self._shares(words)
         joined = {end: first for first, end in runs(word.link & JOINS for word in words)}
-        cued = False  # since the last joining word or pause: "I don't want you to" reaches over what follows
-        for at, word in enumerate(words):
-            end = joined.get(at, at)
-            cued = (cued or (at > 0 and words[at - 1].has_cue)) and end == at and not word.link & PAUSE
-            if cued or any(each.has_cue for each in words[end:at]):
+        valued = [slot for slot in whole.slots if has_value(slot)]
+        cues = 0  # since the last joining word or pause: "I don't want you to" reaches over what follows
+        for at, word in enumerate(words[1:], 1):
+            end, before = joined.get(at, at), words[at - 1]
+            cues = (cues | before.cues) & ~(_CONDITION * before.is_in(valued))  # that time is a value
+            cues *= end == at and not word.link & PAUSE
+            if cues or any(each.cues for each in words[end:at]):
                 continue
             if not end or word.link & JOINS or (word.link | words[end - 1].link) & CORRECTS:
                 continue

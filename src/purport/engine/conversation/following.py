@@ -72,7 +72,7 @@ def _fits(reader: Reader, command: Command, topic: Topic, free: bool) -> bool:
     if command.intent != topic.command.intent or not command.fresh or len(set(names)) < len(names):
         return False
     # No target may get lost on the way, or the command would widen.
-    slots = reader.parser.model.slots
+    slots = reader.model.slots
     lost = [slots[span[SPAN_SLOT]] for span in before.spans if slots[span[SPAN_SLOT]].name not in names]
     gained = set(names) - {slot.slot for slot in before.slots}
     if len(lost) > len(gained) or (topic.asked and topic.asked not in names):
@@ -81,7 +81,7 @@ def _fits(reader: Reader, command: Command, topic: Topic, free: bool) -> bool:
 
 
 def _uses_all(reader: Reader, command: Command, words: list[Word]) -> bool:
-    table, number = reader.parser.model.core.habits.table, command.frame.number
+    table, number = reader.model.core.habits.table, command.frame.number
     outside = (word for word in words if not (word.is_idle or word.is_in(command.fresh)))
     return all(has_word(table, number, word.key) or not (word.is_telling or word.marks) for word in outside)
 
@@ -129,7 +129,7 @@ def referred(reader: Reader, words: list[Word], topic: Topic, *, unspoken: bool)
     for start, end in places[:_MOST_PRONOUNS] or [(high, high), (low, low)] * unspoken:
         for phrase, needed in _referents(reader, topic.command):
             command = reader.read([reader.piece(low, start), Piece(phrase), reader.piece(end, high)], carried)
-            implied = reader.parser.model.classes[command.frame.number].fixed
+            implied = reader.model.classes[command.frame.number].fixed
             has = {*implied, *((s.slot, s.value) for s in command.frame.slots)}
             if reader.passes(command) and has >= needed and len(command.slots) == len(command.frame.slots):
                 found.append(command)
@@ -139,7 +139,7 @@ def referred(reader: Reader, words: list[Word], topic: Topic, *, unspoken: bool)
 
 def _referents(reader: Reader, before: Command) -> Iterator[tuple[str, set[tuple[str, object]]]]:
     """Yield words that a pronoun may stand for, each with the values that must then come back."""
-    model, frame = reader.parser.model, before.frame
+    model, frame = reader.model, before.frame
     known = [
         (model.slots[span[SPAN_SLOT]], slot) for span, slot in zip(frame.spans, frame.slots, strict=True)
     ]

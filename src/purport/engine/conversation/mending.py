@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ...text.links import PAUSE
-from ...text.marks import CORRECTS, JOINS
+from ...text.marks import CORRECTS, JOINS, cue_bit
 from ..decoding.layout import SPAN_SLOT
 from ..frames import Frame
 from ..model import Model
@@ -12,9 +12,10 @@ from ..results import Slot
 from .collage import Command, Reader
 from .following import completed
 from .topics import Topic
-from .words import Word, runs
+from .words import Word, runs, words_of
 
 _REPEATING = 0.05  # of a class's examples have a slot twice, and then so may a command
+_PROHIBITION = cue_bit("prohibition")
 _IN_SCOPE = 0.2
 _SURE = 0.9
 
@@ -58,6 +59,8 @@ def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None
     if not markers:
         return None
     (first, end), start = markers[-1], words[0].start
+    if words[first - 1].link & JOINS or _forbids(reader, words[end - 1 :]):
+        return None
     plain = end - first > 1 or words[first].link & PAUSE != 0  # one word may well be part of a value
     if not plain and own.frame.confidence > _SURE:
         return None
@@ -79,6 +82,12 @@ def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None
         if reader.passes(mended) and new and (plain or has_value(new[0])):
             return mended
     return None
+
+
+def _forbids(reader: Reader, words: list[Word]) -> bool:
+    """In many languages the "no" of a correction is also the "don't" of the clause after it."""
+    alone = words_of(reader.text[words[0].start : words[-1].end], reader.model.core)
+    return alone[0].marks & _PROHIBITION != 0 and not words[1].link & PAUSE
 
 
 def says_what_to_do(command: Command, words: list[Word]) -> bool:

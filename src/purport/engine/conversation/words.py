@@ -35,8 +35,8 @@ class Word(NamedTuple):
         return self.is_link or self.marks & (DETERMINER | POLITE) != 0
 
     @property
-    def has_cue(self) -> bool:
-        return self.marks & _REACHING != 0
+    def cues(self) -> int:
+        return self.marks & _REACHING
 
     @property
     def is_pronoun(self) -> bool:

@@ -37,7 +37,8 @@ class Proposer:
         if first.context and self._contextual:
             return first
         matches = self._matcher.match(first.text, request.catalogs, guessing=True)
-        if not matches or (first.confidence > _SURE and _agrees(first, matches[0])):
+        first.worded = bool(matches) and _agrees(first, matches[0])
+        if not matches or (first.confidence > _SURE and first.worded):
             return first
         if any(match.guessed for match in matches):
             matches = self._matcher.match(first.text, request.catalogs)
@@ -60,6 +61,7 @@ class Proposer:
         frame = self._decoder.as_worded(
             first, request, match.number, match.spans, loose=bool(match.wildcards)
         )
+        frame.worded = True
         self._resolver.name(frame, request.catalogs)
         self._resolver.typed.read(frame, request.now, widen=False)
         self._resolver.check_values(frame, request.catalogs)

@@ -1,0 +1,72 @@
+"""Tells where a request holds together although it has joining words, and where it does not."""
+
+from itertools import pairwise
+
+from ...deciding.evidence import Sign
+from ...deciding.habits import TEXT, has_word
+from ...text.links import PAUSE
+from ...text.marks import ACTS, DETERMINER, JOINS
+from ..decoding.layout import SPAN_SLOT
+from ..resolving.typed import has_value
+from .collage import Command, Reader
+from .mending import list_in
+from .words import Word, runs
+
+
+def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
+    """Return the words that no cut may come before: those in a list, or in a message that is a clause."""
+    items, spans = list_in(own, words, reader.model), []
+    free = [slot for slot in own.slots if not has_value(slot)]
+    if own.frame.worded and reader.passes(own):  # then only a wildcard can hide a command
+        spans += [(one.start, other.start) for one, other in pairwise(words) if not one.is_in(free)]
+    if items:
+        spans.append((items[0].start, items[-1].start))
+    for span, slot in zip(own.frame.spans, own.frame.slots, strict=True):
+        inside = [word for word in words if word.is_in([slot])]
+        head = inside[: next((at for at, word in enumerate(inside) if word.link & JOINS), 0)]
+        is_clause = any(word.marks & ACTS for word in head[:1]) or any(
+            word.marks & DETERMINER for word in head[1:2]
+        )
+        if is_clause and reader.model.slots[span[SPAN_SLOT]].kind == TEXT and reader.passes(own):
+            spans.append((slot.start, slot.end))
+    return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
+
+
+def ignored_clause(reader: Reader, words: list[Word], own: Command) -> tuple[int, int] | None:
+    """Return the link to a clause that the reading ignores: "and book a flight", or "open and then"."""
+    habits, number = reader.model.core.habits, own.frame.number
+    templated = habits.traits[number, Sign.TEMPLATED] > 0
+
+    def is_foreign(clause: list[Word], *, acting: bool) -> bool:
+        said = [word for word in clause if word.is_telling]
+        new = [word for word in said if not has_word(habits.table, number, word.key)]
+        acts = any(word.marks & ACTS for word in new)
+        return (
+            2 * len(new) > len(said) and (acts or not acting) and not any(w.is_in(own.slots) for w in clause)
+        )
+
+    pauses = [(at, at) for at, word in enumerate(words) if word.link & PAUSE and templated]
+    for first, end in (*runs(word.link & JOINS for word in words), *pauses):
+        head, tail = words[:first], words[end:]
+        usual = not templated and has_word(habits.table, number, words[first].key)
+        if usual or all(word.is_idle for word in head) or all(word.is_idle for word in tail):
+            continue
+        if is_foreign(tail, acting=first == end) or (
+            first < end and templated and is_foreign(head, acting=True)
+        ):
+            return first, end
+    return None
+
+
+def embeds(reader: Reader, own: Command, parts: list[list[Word]]) -> bool:
+    """Tell whether the one part only frames the other as a value: "in five minutes, open the gate"."""
+    free = [slot for slot in own.slots if not has_value(slot)]
+    frames = [words for words in parts if not all(word.is_in(free) for word in words)]
+    if len(frames) == len(parts) or not reader.passes(own):
+        return False
+    return not any(word.marks & ACTS or word.is_in(free) for words in frames for word in words)
+
+
+def restates(commands: list[Command], own: Command) -> bool:
+    """Tell whether the parts say one thing twice: "my card is lost, so block it"."""
+    return not any(each.slots for each in commands[1:]) and {each.intent for each in commands} == {own.intent}

@@ -1,0 +1,104 @@
+"""Works out the commands that one part of a request comes to, given what came before it."""
+
+from ...deciding.evidence import Sign
+from ...deciding.habits import TEXT
+from ...text.marks import CORRECTS, FOLLOWS, JOINS
+from ..decoding.layout import SPAN_SLOT
+from ..frames import Fault
+from ..parser import Parser
+from ..resolving.typed import has_value
+from ..results import Result
+from .collage import Command, Reader
+from .following import completed, referred
+from .mending import corrected, each_of, list_in, says_what_to_do
+from .topics import Topic, Topics
+from .words import Word, runs
+
+
+class Parts:
+    def __init__(self, parser: Parser) -> None:
+        self._model, self._judge, self._topics = parser.model, parser.judge, Topics(parser.model)
+
+    def in_turn(
+        self, reader: Reader, parts: list[list[Word]], previous: Result | None
+    ) -> tuple[list[Command], tuple[list[Word], Command] | None]:
+        """Read each part in the light of those before it. Return the first that is refused, too."""
+        commands: list[Command] = []
+        failed = None
+        for words in parts:
+            own = reader.read([reader.piece(words[0].start, words[-1].end)])
+            new = self.commands(reader, words, own, commands or previous)
+            failed = failed or next(((words, each) for each in new if not reader.passes(each)), None)
+            commands += new
+        return commands, failed
+
+    def commands(
+        self, reader: Reader, words: list[Word], own: Command, before: list[Command] | Result | None
+    ) -> list[Command]:
+        """Return what a part of the request comes to, which is `own` unless something better is found."""
+        if items := list_in(own, words, self._model):
+            return each_of(reader, words, items)
+        if mended := corrected(reader, words, own):
+            return [mended]
+        dangling = self._dangling(own, words)
+        if reader.passes(own) and says_what_to_do(own, words) and not dangling:
+            return [own]
+        if isinstance(before, Result):
+            topics = self._topics.of(before, reader)
+        else:
+            topics = [Topic(each) for each in reversed(before or ()) if reader.passes(each)]
+        if followed := self._followed(reader, words, own, topics, joined=isinstance(before, list)):
+            return [followed]
+        if dangling:
+            return [own.ruled_out(Fault("missing_value", "no_referent", *dangling))]
+        # Values alone are no command if they are a part of a request, or lean on one that is not there.
+        leaning = own.frame.text != reader.text or any(word.link & (JOINS | FOLLOWS) for word in words)
+        acting = self._model.core.habits.traits[own.frame.number, Sign.ACTING] > 0.5
+        if reader.passes(own) and own.slots and leaning and acting:
+            return [own.ruled_out(Fault("ambiguous", "unclear"))]
+        return [own]
+
+    def _followed(
+        self, reader: Reader, words: list[Word], own: Command, topics: list[Topic], *, joined: bool
+    ) -> Command | None:
+        links = 0
+        for word in words:
+            links |= word.link
+        for topic in topics:
+            invited = topic.asked or joined or links & (JOINS | CORRECTS | FOLLOWS)
+            free = bool(topic.asked or links & CORRECTS) or self._adds_text(topic, links)
+            if invited and (found := completed(reader, words, topic, free=free)):
+                return self._judged(found)
+        unspoken = bool(topics) and not reader.passes(own) and self._lacks_target(own)
+        found_all = [referred(reader, words, topic, unspoken=unspoken) for topic in topics if topic.settled]
+        fitting = [each for each in found_all if each]
+        # After two commands, "it" may be either's target.
+        alike = len({frozenset(slot.value for slot in each.slots) for each in fitting}) == 1
+        return fitting[0] if alike else None
+
+    def _adds_text(self, topic: Topic, links: int) -> bool:
+        """Tell whether this is like "eggs too", after a command whose one value is free text."""
+        kinds = [self._model.slots[span[SPAN_SLOT]].kind for span in topic.command.frame.spans]
+        return bool(links & FOLLOWS) and kinds == [TEXT]
+
+    def _lacks_target(self, own: Command) -> bool:
+        fault = self._judge.fault_of(own.frame)
+        closed = (slot.name for slot in self._model.slots if slot.closed)
+        return fault.reason == "missing_value" and fault.slot in closed
+
+    def _judged(self, command: Command) -> Command:
+        """Ask for a slot that the command must have, if only the borrowed wording had it."""
+        frame, filled = command.frame, {slot.slot for slot in command.slots}
+        for span, slot in zip(frame.spans, frame.slots, strict=True):
+            if slot.slot not in filled and self._model.requires(frame.number, span[SPAN_SLOT]):
+                return command.ruled_out(Fault("missing_value", "missing_slot", slot.slot))
+        return command
+
+    def _dangling(self, own: Command, words: list[Word]) -> tuple[str, str] | None:
+        """Return a slot that is nothing but a pronoun, and that word."""
+        for span, slot in zip(own.frame.spans, own.slots, strict=False):
+            inside = [word.is_pronoun for word in words if word.is_in([slot])]
+            is_pronoun = [*runs(inside)] == [(0, len(inside))] and not has_value(slot)
+            if is_pronoun and self._model.slots[span[SPAN_SLOT]].takes_no_pronoun:
+                return slot.slot, slot.text
+        return None
