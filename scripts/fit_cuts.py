@@ -15,6 +15,7 @@ import numpy as np
 from purport.engine.conversation.collage import Reader, as_command
 from purport.engine.conversation.cutting import WEIGHTS
 from purport.engine.conversation.words import words_of
+from purport.engine.decoding.layout import LINKED
 from purport.languages.phrases import any_form
 from purport.numeric.choices import Choices, fit_choices
 from purport.training import train_project
@@ -49,7 +50,7 @@ def choice_of(engine, text, bounds):
     """Return the measures of each way to cut the text, and which is right."""
     listener, request = engine._listener, engine._request(True, None, None, None, None)
     whole, words = listener.parser.read([text], None, request)[0], words_of(text, engine.model.core)
-    if not words or not listener.may_be_more(whole):
+    if not words or not whole.row[LINKED]:
         return None
     lattice = listener.lattice(Reader(listener.parser, text, "", request), words, as_command(whole))
     if not lattice or len(lattice.cuts) > MOST_CUTS + 2:

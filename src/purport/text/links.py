@@ -19,13 +19,13 @@ def _follows_pause(rows: Longs, token: int) -> bool:
 
 
 @leaf
-def has_link(book: Phrasebook, rows: Longs) -> bool:
-    """Tell whether a text may have a second command or a correction."""
+def has_link(book: Phrasebook, rows: Longs, anywhere: bool) -> bool:
+    """Tell whether a text may have a second command or a correction, or with `anywhere` be a follow-up."""
     found = False
-    for token in range(1, len(rows) - 1):
-        found |= link_at(book, rows, token)[1] & (JOINS | CORRECTS) != 0
     for token in range(len(rows)):
-        found |= _follows_pause(rows, token)
+        kinds = link_at(book, rows, token)[1]
+        inner = 0 < token < len(rows) - 1 and kinds & (JOINS | CORRECTS) != 0
+        found |= inner or (anywhere and kinds != 0) or _follows_pause(rows, token)
     return found
 
 

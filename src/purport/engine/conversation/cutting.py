@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numeric.arrays import Doubles
-from ...text.hashing import find_all
 from ...text.links import PAUSE
 from ...text.marks import CORRECTS, JOINS, cue_bit
 from ..decoding.decoder import Decoder
+from ..decoding.seams import CLOSES, OPENS, edge_shares
 from ..frames import Frame
 from ..model import Model
-from ..nbest.class_ngram import END, NO_CONTEXT, join, score_sentences
+from ..nbest.class_ngram import score_sentences
 from ..request import Request
 from ..resolving.typed import has_value
 from .words import Word, runs
@@ -37,7 +37,6 @@ WEIGHTS = {
     "one word": -1.36,
 }
 _WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
-_OPENS, _CLOSES = 0.25, 0.6  # the shares of a word's uses that make it a place to cut
 _REACH = 4  # cuts that a part may pass over
 _CONDITION = cue_bit("condition")
 _MOST_CUTS = 40
@@ -99,7 +98,7 @@ class Cutter:
         return Lattice(cuts, measures)
 
     def _cuts(self, whole: Frame, words: list[Word]) -> Iterator[Cut]:
-        opens, closes = self._shares(words)
+        opens, closes = edge_shares(self._ngram, np.array([word.key for word in words])).tolist()
         joined = {end: first for first, end in runs(word.link & JOINS for word in words)}
         valued = [slot for slot in whole.slots if has_value(slot)]
         cues = 0  # since the last joining word or pause: "I don't want you to" reaches over what follows
@@ -117,24 +116,10 @@ class Cutter:
             verb = next((later for later in range(at, len(words)) if not words[later].is_idle), at)
             opening, closing = max(opens[at], opens[verb]), closes[end - 1]
             listed = any(map(has_value, around))
-            begins = opening > _OPENS and not words[at - 1].is_idle
-            ends = closing > _CLOSES and not words[at - 1].is_in(whole.slots)
+            begins = opening > OPENS and not words[at - 1].is_idle
+            ends = closing > CLOSES and not words[at - 1].is_in(whole.slots)
             if kind < 2 or (not listed and (begins or ends)):
                 kinds = (kind == each for each in range(3))
                 yield Cut(
                     end, at, [*kinds, opening**0.5, closing**0.5, bool(around), listed, self._log_intents]
                 )
-
-    def _shares(self, words: list[Word]) -> tuple[list[float], list[float]]:
-        """Return for each word the share of its uses in the examples that open one, and that close one."""
-        keys, edges = np.array([word.key for word in words]), np.full(len(words), END)
-        pairs = (
-            join(np.full(len(words), NO_CONTEXT), keys),
-            join(join(edges, 1), keys),
-            join(join(keys, 1), END),
-        )
-        uses, *at_edge = self._ngram.counts[find_all(self._ngram.table, np.concatenate(pairs)), 0].reshape(
-            3, -1
-        )
-        opens, closes = (at_edge / (uses + 0.5)).tolist()
-        return opens, closes

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ..decoding.layout import LINKED
+from ..decoding.layout import LINKED, SURELY_ONE
 from ..frames import Fault, Frame
 from ..limits import MAX_COMMANDS
 from ..parser import Parser
@@ -18,10 +18,8 @@ from .cutting import Cutter, Lattice
 from .parts import Parts
 from .words import Word, words_of
 
-_SURE = 0.9  # without a link, a reading from here on is one command
 _CLEAR = 2.0  # log odds for cutting, from which a part that is refused outweighs a whole that is not
 _FAR = 4.0  # log odds against it, up to which sure parts with listed values outweigh an unsure whole
-_HOPELESS = 0.01  # the probability of being in scope
 
 
 class Listener:
@@ -34,30 +32,22 @@ class Listener:
     ) -> list[Result]:
         conclude = self._judge.conclude
         return [
-            conclude(frame, request)
-            if frame.confidence > _SURE and not frame.row[LINKED] and not previous
-            else self.reconsider(frame, request, previous) or conclude(frame, request)
+            ((previous or frame.row[LINKED]) and self.reconsider(frame, request, previous))
+            or conclude(frame, request)
             for frame in self.parser.read(texts, contexts, request)
         ]
 
-    def may_be_more(self, whole: Frame) -> bool:
-        return bool(whole.row[LINKED]) or (whole.confidence <= _SURE and whole.scope > _HOPELESS)
-
     def reconsider(self, whole: Frame, request: Request, previous: Result | None) -> Result | None:
         """Return the result, unless the reading stands as it is."""
-        if not (previous or self.may_be_more(whole)) or not whole.ranking:
+        if not (previous or whole.row[LINKED]) or not whole.ranking:
             return None
         if not (words := words_of(whole.text, self._model.core)):
             return None
         reader, own = Reader(self.parser, whole.text, whole.context, request), as_command(whole)
         parts, odds = self._cut(reader, words, own)
-        if (
-            odds <= _CLEAR
-            and request.refuse
-            and reader.passes(own)
-            and (tail := ignored_clause(reader, words, own))
-        ):
-            parts, odds = [words[: tail[0]], words[tail[1] :]], float("inf")
+        acted = request.refuse and reader.passes(own)
+        if acted and odds <= _CLEAR and (link := ignored_clause(reader, words, own)):
+            parts, odds = [words[: link[0]], words[link[1] :]], float("inf")
         if odds > 0 and len(parts) > MAX_COMMANDS:
             return self._refused(whole, self._too_many())
         if odds > 0 or (odds > -_CLEAR and not reader.passes(own) and request.refuse):
@@ -71,9 +61,11 @@ class Listener:
                 if commands[0] is own or not all(map(reader.passes, commands)):
                     return self._refused_part(reader, whole, *failed)
                 return self._result(reader, commands)
-        elif odds > -_FAR and own.frame.confidence <= _SURE:
+        elif odds > -_FAR and own.frame.confidence <= SURELY_ONE:
             commands, _ = self._parts.in_turn(reader, parts, previous)
-            if all(each.frame.confidence > _SURE and any(map(has_value, each.fresh)) for each in commands):
+            if all(
+                each.frame.confidence > SURELY_ONE and any(map(has_value, each.fresh)) for each in commands
+            ):
                 return self._result(reader, commands)
         commands = self._parts.commands(reader, words, own, previous)
         return None if commands[0] is own else self._result(reader, commands)

@@ -7,7 +7,7 @@ import numpy as np
 from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SEEN, SLOT, TO, Keys
 from ...catalog.utterances import Utterances
 from ...deciding.evidence import DOUBT_FROM, DOUBT_SLOT, DOUBT_TO, DOUBTS, SIGNS, Doubt, Sign
-from ...deciding.habits import MOST_WORDS, compare
+from ...deciding.habits import MOST_WORDS, OPEN, compare
 from ...deciding.outline import Outline, draw, make_outline
 from ...deciding.scorer import DIRECT, EVERY_DOUBT, FORM, SCOPE, SLOTS, costliest, log_odds, probability
 from ...deciding.slot_evidence import is_announced, place_of, stated_target, weigh_gaps, weigh_slots
@@ -32,6 +32,7 @@ from ...text.hashing import find
 from ...text.links import has_link
 from ...text.marks import CUES, PRONOUN
 from ...text.tokens import START, STOP, WORD
+from ..nbest.class_ngram import ClassNgram
 from .hearing import Ears, hear
 from .layout import (
     CLASS,
@@ -59,6 +60,7 @@ from .layout import (
     SPAN_WIDTH,
     SPANS,
     STRANGE,
+    SURELY_ONE,
     TRACED_CLASS,
     TRACED_ODDS,
     UNMATCHED,
@@ -68,10 +70,11 @@ from .layout import (
     Hints,
 )
 from .ranking import Contest, choose, open_contest, weigh_score, write_ranking
+from .seams import has_seam
 from .stretching import stretch
 
 _CONTRAST = CUES.index("contrast")
-_Boxed = Box[tuple[Core, Keys, Hints]]
+_Boxed = Box[tuple[Core, ClassNgram, Keys, Hints]]
 _TOSS_UP = 0.15  # the lead over the next intent, as a share of the best one's probability
 _UNLIKELY = 0.15
 _SPELLED_OUT = 3.0  # log odds, at least, of slots that a template and the catalogs bear out
@@ -91,23 +94,24 @@ class _Room(NamedTuple):
     places: Longs  # by rival
     strangeness: Floats
     scratch: Floats
+    ngram: ClassNgram
 
 
 @kernel
-def box(core: Core, keys: Keys, hints: Hints) -> _Boxed:
-    """The caller must keep all three for as long as it uses the box."""
-    return Box(borrowed((core, keys, hints)))
+def box(core: Core, ngram: ClassNgram, keys: Keys, hints: Hints) -> _Boxed:
+    """The caller must keep all four for as long as it uses the box."""
+    return Box(borrowed((core, ngram, keys, hints)))
 
 
 @kernel
 def with_hints(model: _Boxed, hints: Hints) -> _Boxed:
-    return Box(borrowed((model.content[0], model.content[1], hints)))
+    return Box(borrowed((model.content[0], model.content[1], model.content[2], hints)))
 
 
 @kernel
 def decode(model: _Boxed, data: Bytes) -> tuple[Longs, Doubles]:
     """Return the rows of `Decoded` end to end, texts before spans. Each array handed to Python takes time."""
-    core, keys, hints = model.content
+    core, ngram, keys, hints = model.content
     heard = hear(
         Ears(core.language, core.lexicon, core.seen_values, keys), data, hints.contexts, hints.matches
     )
@@ -126,6 +130,7 @@ def decode(model: _Boxed, data: Bytes) -> tuple[Longs, Doubles]:
         np.empty((RANKED, DOUBTS, DOUBT_TO + 1), np.int64),
         np.empty(tokens, np.float32),
         np.empty((2, max(DIRECT + WIDTH, heard.gloss.sentences.shape[1])), np.float32),
+        ngram,
     )
     rows = np.empty(count * ROW_WIDTH + tokens * SPAN_WIDTH, np.int64)
     scores = np.empty(count * SCORES_WIDTH + tokens, np.float64)
@@ -157,10 +162,15 @@ def _decode_each(
         _judge(core, heard, room, best, out.texts[text], out.text_scores[text])
         out.texts[text, STRANGE] = _write_spans(core, heard, room, text, best, out.spans[size:])
         first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
-        linked = has_link(core.lexicon.phrases, heard.tokens.rows[first:end])
+        rows, marks = heard.tokens.rows[first:end], heard.gloss.marks[first:end]
+        unsure = out.text_scores[text, CONFIDENCE] <= SURELY_ONE
+        linked = has_link(core.lexicon.phrases, rows, unsure)
+        linked = linked or (unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end]))
         for at in range(room.counts[best]):
             out.span_scores[size + at] = room.tagged[best, at, TAGGED_PROBABILITY]
-            linked |= heard.gloss.marks[first + int(room.tagged[best, at, TAGGED_TO]) - 1] & PRONOUN != 0
+            span = room.tagged[best, at]
+            is_name = core.habits.slot_kinds[int(span[TAGGED_SLOT])] != OPEN
+            linked |= is_name and marks[int(span[TAGGED_TO]) - 1] & PRONOUN != 0
         out.texts[text, LINKED] = linked
         size += room.counts[best]
     return size

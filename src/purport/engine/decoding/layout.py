@@ -17,11 +17,12 @@ from ...text.lexicon import Lexicon
 RANKED = 3  # intents in a ranking, which are also the most classes that get a reading
 # Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 # STRANGE tells that some word outside the slots is new to the project. Offsets count code points.
-# LINKED tells that a word may join two commands, correct one, or stand for a value.
+# LINKED tells that a word may begin a second command, correct one, or stand for a value.
 CLASS, SPANS, STRANGE, LINKED, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING = range(9)
 CONFIDENCE, IN_SCOPE, PROBABILITIES = range(3)
 # Columns of Decoded.spans. Four tell of the span's catalog match, and the last of the word before it.
 SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, SPAN_ANNOUNCED = range(8)
+SURELY_ONE = 0.9  # without a joining word or a pause, a reading over this confidence is one command
 ROW_WIDTH, SCORES_WIDTH, SPAN_WIDTH = RANKING + RANKED, PROBABILITIES + RANKED, SPAN_ANNOUNCED + 1
 SpanRow = tuple[int, ...]
 # A reading's trace is its evidence, its log odds, and its class or -1.
