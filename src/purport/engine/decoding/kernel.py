@@ -161,17 +161,9 @@ def _decode_each(
                 hints.traces[text, rival, column] = room.traces[rival, column] if rival < count else -1
         _judge(core, heard, room, best, out.texts[text], out.text_scores[text])
         out.texts[text, STRANGE] = _write_spans(core, heard, room, text, best, out.spans[size:])
-        first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
-        rows, marks = heard.tokens.rows[first:end], heard.gloss.marks[first:end]
-        unsure = out.text_scores[text, CONFIDENCE] <= SURELY_ONE
-        linked = has_link(core.lexicon.phrases, rows, unsure)
-        linked = linked or (unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end]))
+        out.texts[text, LINKED] = _is_linked(core, heard, room, (text, best), out.text_scores[text])
         for at in range(room.counts[best]):
             out.span_scores[size + at] = room.tagged[best, at, TAGGED_PROBABILITY]
-            span = room.tagged[best, at]
-            is_name = core.habits.slot_kinds[int(span[TAGGED_SLOT])] != OPEN
-            linked |= is_name and marks[int(span[TAGGED_TO]) - 1] & PRONOUN != 0
-        out.texts[text, LINKED] = linked
         size += room.counts[best]
     return size
 
@@ -225,6 +217,26 @@ def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, r
     log_odds(core.scorer, trace, room.scratch[0], trace[TRACED_ODDS:], EVERY_DOUBT)
     if number == hints.number and hints.wording == EXACT:
         trace[TRACED_ODDS + SLOTS] = max(trace[TRACED_ODDS + SLOTS], _SPELLED_OUT)
+
+
+@leaf
+def _is_linked(core: Core, heard: Utterances, room: _Room, reading: tuple[int, int], scores: Doubles) -> bool:
+    """Tell whether a text's winning reading may be several commands, or lean on an earlier one."""
+    text, best = reading
+    first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
+    rows, marks, named = heard.tokens.rows[first:end], heard.gloss.marks[first:end], False
+    for at in range(room.counts[best]):
+        span = room.tagged[best, at]
+        if core.habits.slot_kinds[int(span[TAGGED_SLOT])] != OPEN:
+            named = True
+            if marks[int(span[TAGGED_TO]) - 1] & PRONOUN:
+                return True
+    # Mild doubt over slots that many examples have taught is usual, and no sign of a second command.
+    mild = scores[CONFIDENCE] > 0.5 and scores[PROBABILITIES] > SURELY_ONE and not named
+    unsure = scores[CONFIDENCE] <= SURELY_ONE and not mild
+    if has_link(core.lexicon.phrases, rows, unsure):
+        return True
+    return unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end])  # type: ignore[no-any-return]
 
 
 @leaf
