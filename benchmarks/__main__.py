@@ -10,6 +10,7 @@ PARTS = [
     "speed",
     "weighting",
     "names",
+    "sounds",
     "nbest",
     "projects",
     "server",

@@ -52,6 +52,9 @@ def test_snips_shape(engine):
     ("text", "expected"),
     [
         ("set a timer for an hour and a half", {"kind": "Duration", "hours": 1, "minutes": 30, "days": 0}),
+        ("set a timer for two months", {"kind": "Duration", "months": 2, "days": 0, "hours": 0}),
+        ("set a timer for ninety minutes", {"kind": "Duration", "minutes": 90, "hours": 0}),
+        ("set a timer for one and a half years", {"kind": "Duration", "years": 1, "months": 6, "days": 0}),
         ("wake me tomorrow at seven am", {"value": "2025-03-27 07:00:00 +01:00", "grain": "Hour"}),
         (
             "wake me next week",
