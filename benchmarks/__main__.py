@@ -10,7 +10,6 @@ PARTS = [
     "speed",
     "weighting",
     "names",
-    "sounds",
     "nbest",
     "projects",
     "server",

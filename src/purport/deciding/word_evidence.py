@@ -134,7 +134,8 @@ def _weigh_cues(case: Case, habits: Habits, heard: Utterances, outline: Outline,
 
 @leaf
 def raise_to(signs: Floats, sign: int, value: float) -> None:
-    signs[sign] = max(signs[sign], value)
+    if value > signs[sign]:
+        signs[sign] = value
 
 
 @leaf
