@@ -236,7 +236,7 @@ def _is_linked(core: Core, heard: Utterances, room: _Room, reading: tuple[int, i
     unsure = scores[CONFIDENCE] <= SURELY_ONE and not mild
     if has_link(core.lexicon.phrases, rows, unsure):
         return True
-    return unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end])  # type: ignore[no-any-return]
+    return unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end])
 
 
 @leaf
