@@ -10,7 +10,7 @@ from ..numeric.kernels import leaf
 from ..numeric.lanes import trailing_zeros
 from ..text.hashing import find, mix
 from ..text.lexicon import Lexicon
-from ..text.marks import ACTS, CUE_COUNT, CUES, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
+from ..text.marks import ACTS, ANY_CUE, CUE_COUNT, CUES, DETERMINER, FIRST_ACT, NEUTRAL, PRONOUN, cue_bit
 from ..text.meanings import UNIT, Meanings, cosine
 from .evidence import DOUBT_FROM, DOUBT_TO, Doubt, Sign
 from .habits import (
@@ -33,7 +33,6 @@ _UNRELATED, _SYNONYM = 0.2, 0.8  # cosines
 _NEARLY = 0.85  # how well another form of a word, or a rare way to name the class's action, stands for it
 _SAME_ACT = 0.9
 _TELLING = 0.6  # the weight of a word that names a thing
-_CUES = (1 << CUE_COUNT) - 1
 _EVERYTHING, _STATEMENT = cue_bit("everything"), CUES.index("statement")
 
 
@@ -71,7 +70,7 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
                 unknown = find(habits.table, habit_key(KNOWN, number, outline.keys[token])) < 0
                 raise_to(signs, Sign.PRONOUN.value, unknown)
             # A cue that the class lacks is evidence of its own.
-            for cue in range(CUE_COUNT if mark & _CUES else 0):
+            for cue in range(CUE_COUNT if mark & ANY_CUE else 0):
                 weight *= habits.cues[number, cue] if mark >> cue & 1 else 1
             strange = weight * (1 - cover)
             raise_to(signs, Sign.NEW_WORD.value, weight * (cover < _NEARLY))
@@ -107,7 +106,7 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
     signs[Sign.REPLACING.value] = min(2 * (1 - signs[Sign.RECALLED.value]), signs[Sign.NEW_WORD.value])
     if find(habits.table, habit_key(WORDING, number, outline.wordings[case.text])) >= 0:
         signs[Sign.KNOWN_WORDING.value] = 1
-    elif marks & _CUES:
+    elif marks & ANY_CUE:
         _weigh_cues(case, habits, heard, outline, marks)
     _weigh_acts(case, habits, lexicon, heard, outline, (marks & ACTS, nearest_acts))
 

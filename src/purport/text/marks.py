@@ -20,6 +20,7 @@ from .tokens import FIRST_LETTER, KIND, Tokens, tokens_of, written
 # A mark's bits: the cues in the order of their table, four kinds of word, then the sides of the opposites.
 CUES = Cues.__struct_fields__
 CUE_COUNT = len(CUES)
+ANY_CUE = (1 << CUE_COUNT) - 1
 JOINING, DETERMINER, PRONOUN, POLITE = (1 << CUE_COUNT + place for place in range(4))
 NEUTRAL = JOINING | DETERMINER | PRONOUN | POLITE
 FIRST_ACT = CUE_COUNT + 4

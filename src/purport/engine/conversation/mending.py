@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ...text.links import PAUSE
 from ...text.marks import CORRECTS, JOINS, cue_bit
-from ..decoding.layout import SPAN_SLOT
+from ..decoding.layout import SPAN_SLOT, SURELY_ONE
 from ..frames import Frame
 from ..model import Model
 from ..resolving.typed import has_value
@@ -17,7 +17,6 @@ from .words import Word, runs, words_of
 _REPEATING = 0.05  # of a class's examples have a slot twice, and then so may a command
 _PROHIBITION = cue_bit("prohibition")
 _IN_SCOPE = 0.2
-_SURE = 0.9
 
 
 def list_in(command: Command, words: list[Word], model: Model) -> list[Slot]:
@@ -62,7 +61,7 @@ def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None
     if words[first - 1].link & JOINS or _forbids(reader, words[end - 1 :]):
         return None
     plain = end - first > 1 or words[first].link & PAUSE != 0  # one word may well be part of a value
-    if not plain and own.frame.confidence > _SURE:
+    if not plain and own.frame.confidence > SURELY_ONE:
         return None
     left = reader.read([reader.piece(start, words[first - 1].end)])
     if 1 < len(markers) < 4:

@@ -11,9 +11,8 @@ from ...numeric.arrays import Floats
 from ...numeric.kernels import leaf
 from ...slots.tagger import TAGGED_FROM, TAGGED_PROBABILITY, TAGGED_TO
 from ...text.hashing import find
-from ...text.marks import ACTS, CUE_COUNT, DETERMINER, JOINING, POLITE, cue_bit
+from ...text.marks import ACTS, ANY_CUE, DETERMINER, JOINING, POLITE, cue_bit
 
-_CUES = (1 << CUE_COUNT) - 1
 _NEGATION = cue_bit("negation")
 _STRETCHED = 0.85  # the confidence in such a span
 _TELLING = 0.5  # the weight of a word that is no mere link
@@ -33,7 +32,8 @@ def stretch(
             high = _right_end(habits, outline, number, end, heard.tokens.first[text + 1])
         if kind == TITLES:
             while (
-                low > first + 1 and (heard.gloss.marks[low - 1] | outline.marks[low - 1]) & _CUES == _NEGATION
+                low > first + 1
+                and (heard.gloss.marks[low - 1] | outline.marks[low - 1]) & ANY_CUE == _NEGATION
             ):
                 low -= 1  # after the verb, "don't" begins a title
             article = low > first and outline.marks[low - 1] & DETERMINER and not outline.tags[low - 1]
@@ -58,7 +58,7 @@ def _right_end(habits: Habits, outline: Outline, number: int, end: int, last: in
     for token in range(end, last):
         marks = outline.marks[token]
         known = find(habits.table, habit_key(KNOWN, number, outline.keys[token])) >= 0
-        stops = marks & (_CUES | POLITE | JOINING) or marks & ACTS & habits.acts[number, EVER]
+        stops = marks & (ANY_CUE | POLITE | JOINING) or marks & ACTS & habits.acts[number, EVER]
         if outline.tags[token] or stops or (known and outline.weights[token] > _TELLING):
             break
         end = end if known or marks & DETERMINER else token + 1

@@ -11,7 +11,6 @@ from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
 from ...catalog.sounds.alignment import NEW, RAREST_NEW, SOUND
 from ...numeric.arrays import Floats, Ints
-from ...text.hashing import find_all
 from ..decoding.layout import RANKING, SPAN_ENTRIES, SPAN_SLOT, STRANGE
 from ..frames import Frame, tagged_share
 from ..model import Model
@@ -26,6 +25,7 @@ from .regions import (
     Window,
     Word,
     find_regions,
+    has_nonword,
     window_of,
     words_of,
 )
@@ -57,7 +57,6 @@ class Misheard:
         self._slots_of: list[set[int]] = [set() for _ in range(core.habits.intents.max() + 1)]
         for intent, slots in zip(core.habits.intents.tolist(), model.slots_by_class(), strict=True):
             self._slots_of[intent].update(slots)
-        self._knows_words = bool(core.language.frequencies[:1024].any())
         self._masks: dict[frozenset[int], tuple[list[bool], list[bool]]] = {}
 
     def is_doubtful(self, frame: Frame, catalogs: Catalogs) -> bool:
@@ -136,8 +135,7 @@ class Misheard:
             return True
         if features[SOUND] > NO_WORD_SLIP or not features[NEW] == features[RAREST_NEW] >= 1.5:
             return False
-        frequencies = find_all(self._model.core.language.frequencies, np.array([word.key for word in words]))
-        return self._knows_words and bool(frequencies.min() < 0)
+        return has_nonword(words, self._model.core)
 
     def _choose(
         self, catalogs: Catalogs, words: list[Word], guesses: Iterable[list[Guess]], others: list[Slot]

@@ -80,6 +80,12 @@ def words_of(text: str, core: Core, sounds: Sounds | None) -> list[Word]:
     ]
 
 
+def has_nonword(words: list[Word], core: Core) -> bool:
+    """Tell whether the language's list lacks one of the words. Without a list, none counts as lacking."""
+    frequencies, keys = core.language.frequencies, np.array([word.key for word in words])
+    return bool(frequencies[:1024].any() and find_all(frequencies, keys).min() < 0)
+
+
 def find_regions(words: list[Word], frame: Frame, named: list[bool]) -> tuple[list[Region], list[bool]]:
     """Return the runs of words to look up, and for each word whether it is settled.
 

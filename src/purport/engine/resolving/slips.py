@@ -6,12 +6,11 @@ import numpy as np
 
 from ...catalog.sounds.alignment import ROW, SOUND, whole_edges
 from ...catalog.sounds.ranker import find_alikes
-from ...text.hashing import find_all
 from ..decoding.layout import SPAN_SLOT
 from ..frames import Frame
 from ..model import Model, OwnWords
 from .forms.respelling import Change
-from .regions import NO_WORD_SLIP, SAME_SOUND, Word, words_of
+from .regions import NO_WORD_SLIP, SAME_SOUND, Word, has_nonword, words_of
 
 _MOST = 2  # words of a request
 _BESIDE_TITLE = 1.2  # in sounds
@@ -52,6 +51,4 @@ def _farthest(frame: Frame, model: Model, word: Word) -> float:
         slot.match and " " in slot.text and not model.slots[span[SPAN_SLOT]].closed for span, slot in named
     ):
         return _BESIDE_TITLE
-    frequencies = model.core.language.frequencies
-    unlisted = frequencies[:1024].any() and find_all(frequencies, np.array([word.key]))[0] < 0
-    return NO_WORD_SLIP if unlisted else SAME_SOUND
+    return NO_WORD_SLIP if has_nonword([word], model.core) else SAME_SOUND
