@@ -1,4 +1,4 @@
-"""Prints the weights for cutting a request into commands: python -m scripts.fit_cuts DATA_FOLDER
+"""Fits the weights for cutting a request into commands: python -m scripts.fit_cuts DATA_FOLDER
 
 Each project reads its labelled requests alone, and joined in twos and threes. SNIPS is left out, since
 MixSNIPS is made of it.
@@ -6,15 +6,19 @@ MixSNIPS is made of it.
 
 import logging
 import sys
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from purport.engine.conversation.collage import Reader, as_command
-from purport.engine.conversation.cutting import WEIGHTS
-from purport.engine.conversation.words import words_of
+from purport import Engine
+from purport.engine.conversation import weights
+from purport.engine.conversation.cutting import measures
+from purport.engine.conversation.gaps import MEASURES, WORDS_END, WORDS_START, Measure
+from purport.engine.conversation.weights import PARTS
+from purport.engine.conversation.words import BEGINS, ENDS
 from purport.engine.decoding.layout import LINKED
 from purport.languages.phrases import any_form
 from purport.numeric.choices import Choices, fit_choices
@@ -24,11 +28,19 @@ from .scorer_projects import projects_of
 
 FAMILIES = ("assistants", "clinc150", "slurp", "rasa")
 JOINED = 0.02  # the share of requests that have several commands
-MOST_CUTS = 8
+MOST_GAPS = 6
+STIFFNESS = 0.1
+
+
+class Sample(NamedTuple):
+    engine: Engine
+    text: str
+    joints: list[tuple[int, int]]  # the offsets between its commands
+    weight: float
 
 
 def joined(texts, language, random):
-    """Return the texts as one, and where each begins and ends."""
+    """Return the texts as one, and the offsets between them."""
     gap, text, bounds = "" if language.code[:2] in ("zh", "ja") else " ", "", []
     for own in texts:
         if text:
@@ -36,60 +48,72 @@ def joined(texts, language, random):
             text += random.choices([f"{gap}{word}{gap}", f",{gap}", gap], (7, 2, 1))[0]
         bounds.append((len(text), len(text) + len(own)))
         text += own
-    return text, bounds
+    return text, [(one[1], other[0]) for one, other in pairwise(bounds)]
 
 
-def paths(lattice, start=0):
-    for low, high in lattice.measures:
-        if low == start:
-            rests = [[]] if high == len(lattice.cuts) - 1 else paths(lattice, high)
-            yield from ([(low, high), *rest] for rest in rests)
-
-
-def choice_of(engine, text, bounds):
-    """Return the measures of each way to cut the text, and which is right."""
-    listener, request = engine._listener, engine._request(True, None, None, None, None)
-    whole, words = listener.parser.read([text], None, request)[0], words_of(text, engine.model.core)
-    if not words or not whole.row[LINKED]:
-        return None
-    lattice = listener.lattice(Reader(listener.parser, text, "", request), words, as_command(whole))
-    if not lattice or len(lattice.cuts) > MOST_CUTS + 2:
-        return None
-    gaps, ways = [(one[1], other[0]) for one, other in pairwise(bounds)], [*paths(lattice)]
-
-    def is_right(way):
-        cuts = [lattice.cuts[low] for low, _ in way[1:]]
-        return len(cuts) == len(gaps) and all(
-            words[cut.end - 1].end <= start and end <= words[cut.start].start
-            for cut, (end, start) in zip(cuts, gaps, strict=True)
-        )
-
-    right = np.array([*map(is_right, ways)])
-    measures = np.array([sum(lattice.measures[part] for part in way) for way in ways], np.float32)
-    return (measures - measures[right.argmax()], right) if right.any() else None
-
-
-def gather(data):
-    random, found, weights = Random(0), [], []
+def engines(data):
     for family in FAMILIES:
         for number, (project, requests) in enumerate(projects_of(family, data)):
-            large = len(project.examples) > 2000
-            if family != "assistants" and not large and number % 3:
-                continue
-            engine, texts = train_project(project), [each.text for each in requests if each.intent]
-            language, count = engine.model.language_file, 40 + 400 * large
-            if not language.words.joining or len(texts) < 3:
-                continue
-            several = [random.sample(texts, random.choice((2, 2, 3))) for _ in range(count)]
-            for own in (*([text] for text in texts), *several):
-                if choice := choice_of(engine, *joined(own, language, random)):
-                    found.append(choice)
-                    weights.append(JOINED if own[1:] else (1 - JOINED) * count / len(texts))
-    return Choices.among(found)._replace(weights=np.array(weights))
+            if family == "assistants" or len(project.examples) > 2000 or number % 3 == 0:
+                yield train_project(project), [each.text for each in requests if each.intent]
+
+
+def samples(trained):
+    random = Random(0)
+    for engine, texts in trained:
+        language, count = engine.model.language_file, 60 + 600 * (len(texts) > 400)
+        if language.words.joining and len(texts) >= 3:
+            yield from (Sample(engine, text, [], (1 - JOINED) * count / len(texts)) for text in texts)
+            for _ in range(count):
+                several = random.sample(texts, random.choice((2, 2, 3)))
+                yield Sample(engine, *joined(several, language, random), JOINED)
+
+
+def first_readings(engine, texts):
+    return engine._parser.decoder.read(texts, None, engine._request(True, None, None, None, None))
+
+
+def is_joint(sample, end, start):
+    return any(end <= low and high <= start for low, high in sample.joints)
+
+
+def ways_to_cut(sample):
+    """Return the measures of each way to cut the text, and which is right."""
+    engine, text = sample.engine, sample.text
+    [whole] = first_readings(engine, [text])
+    words, gaps = engine._listener._cutter.gaps(whole)
+    if not whole.row[LINKED] or not 0 < len(gaps) <= MOST_GAPS:
+        return None
+    ends, starts = gaps[:, WORDS_END].astype(int) - 1, gaps[:, WORDS_START].astype(int)
+    ends, starts = [*words[ends, ENDS], words[-1, ENDS]], [*words[starts, BEGINS], words[0, BEGINS]]
+    joints = (*(at for at in range(len(gaps)) if is_joint(sample, ends[at], starts[at])),)
+    if len(joints) != len(sample.joints):
+        return None
+    ways = [way for count in range(len(gaps) + 1) for way in combinations(range(len(gaps)), count)]
+    parts = {way: [text[starts[low] : ends[high]] for low, high in pairwise((-1, *way, -1))] for way in ways}
+    texts = sorted({part for own in parts.values() for part in own})
+    measured = dict(zip(texts, map(measures, first_readings(engine, texts)), strict=True))
+    rows = np.float32(
+        [
+            [*gaps[[*way], :MEASURES].sum(axis=0), *np.sum([*map(measured.get, parts[way])], axis=0)]
+            for way in ways
+        ]
+    )
+    return rows - rows[ways.index(joints)], np.array([way == joints for way in ways])
+
+
+def fit(trained):
+    found = [(ways, sample.weight) for sample in samples(trained) if (ways := ways_to_cut(sample))]
+    choices = Choices.among([ways for ways, _ in found])._replace(
+        weights=np.array([each for _, each in found])
+    )
+    fitted = iter(fit_choices(choices, [0.0] * (MEASURES + len(PARTS)), STIFFNESS, or_none=False))
+    lines = [f'"""{weights.__doc__}"""', ""]
+    for title, names in (("GAPS", [each.name.lower() for each in Measure]), ("PARTS", PARTS)):
+        lines += [f"{title} = {{", *(f'    "{name}": {next(fitted):.2f},' for name in names), "}"]
+    Path(weights.__file__).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
     logging.getLogger("purport").setLevel(logging.ERROR)
-    fitted = fit_choices(gather(Path(sys.argv[1])), [0.0] * len(WEIGHTS), 0.3, or_none=False)
-    for name, weight in zip(WEIGHTS, fitted, strict=True):
-        print(f'    "{name}": {weight:.2f},')
+    fit(engines(Path(sys.argv[1])))

@@ -1,13 +1,12 @@
 import random
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import purport
-from purport.engine.conversation.cutting import WEIGHTS, Cut, Lattice
+from purport.engine.conversation.cutting import score
 from purport.engine.limits import MAX_COMMANDS
 from tests.conversation.scoring import cases_of, converse, meaning, verdict
 
@@ -161,14 +160,25 @@ def test_any_conversation_gives_sound_results(home):
         assert all(s.text == text[s.start : s.end] for each in (result, *result.then) for s in each.slots)
 
 
-def test_the_best_way_to_cut_is_the_best_of_all_ways():
-    rng, weights, last = np.random.default_rng(0), np.array([*WEIGHTS.values()]), 6
-    for _ in range(20):
-        measures = {
-            (a, b): rng.normal(size=len(weights)) for a in range(last) for b in range(a + 1, last + 1)
-        }
-        ways = [[0, *(at for at in range(1, last) if bits >> at - 1 & 1), last] for bits in range(1, 32)]
-        scores = [sum(measures[a, b] @ weights for a, b in pairwise(way)) for way in ways]
-        parts, odds = Lattice([Cut(at, at, []) for at in range(last + 1)], measures).best()
-        assert [start for start, _ in parts] == ways[np.argmax(scores)][:-1]
-        assert odds == pytest.approx(max(scores) - measures[0, last] @ weights)
+def test_the_best_way_to_cut_is_the_best_of_all_ways(home):
+    rng, tried = random.Random(0), 0
+    request = home._request(True, None, None, None, None)
+    said = ["turn on the toaster", "switch off the loft heater", "the office", "turn it off", "goldfish"]
+
+    def part_score(text, words):
+        [frame] = home._parser.decoder.read([text[words[0].start : words[-1].end]], None, request)
+        return score(frame)
+
+    for _ in range(40):
+        text = " and ".join(rng.choices(said, k=rng.randint(2, 5)))
+        [whole] = home._parser.decoder.read([text], None, request)
+        if lattice := home._listener._lattice(whole, request):
+            words, gaps, scores = lattice.words, lattice.gaps, []
+            for way in (way for count in range(len(gaps) + 1) for way in combinations(gaps, count)):
+                bounds = zip([0, *(gap.start for gap in way)], [*(gap.end for gap in way), None], strict=True)
+                scores.append(
+                    sum(part_score(text, words[a:b]) for a, b in bounds) + sum(gap.worth for gap in way)
+                )
+            assert lattice.best().odds == pytest.approx(max(scores[1:]) - scores[0], abs=1e-3)
+            tried += len(gaps) > 1
+    assert tried > 10

@@ -1,9 +1,7 @@
 """Finds the words that tie one command or value to another: "and", "I mean", "too"."""
 
-import numpy as np
-
 from ..numeric.arrays import Longs
-from ..numeric.kernels import kernel, leaf
+from ..numeric.kernels import leaf
 from .characters import UNSPACED
 from .marks import CORRECTS, FOLLOWS, JOINS, Phrasebook, link_at
 from .tokens import KIND, PUNCTUATION_BEFORE, SPACED
@@ -29,13 +27,12 @@ def has_link(book: Phrasebook, rows: Longs, anywhere: bool) -> bool:
     return found
 
 
-@kernel
-def links_of(book: Phrasebook, rows: Longs) -> Longs:
-    """Return each token's kinds of link, and the length of its phrase."""
-    links, token = np.zeros((len(rows), 2), np.int64), 0
+@leaf
+def write_links(book: Phrasebook, rows: Longs, links: Longs) -> None:
+    """Write each token's kinds of link."""
+    token = 0
     while token < len(rows):
         end, kinds = link_at(book, rows, token)
         for at in range(token, max(end, token + 1)):
-            links[at, 0], links[at, 1] = kinds | PAUSE * _follows_pause(rows, at), end - token
+            links[at] = kinds | PAUSE * _follows_pause(rows, at)
         token = max(end, token + 1)
-    return links

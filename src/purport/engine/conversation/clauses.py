@@ -7,14 +7,15 @@ from ...deciding.habits import TEXT, has_word
 from ...text.links import PAUSE
 from ...text.marks import ACTS, DETERMINER, JOINS
 from ..decoding.layout import SPAN_SLOT
+from ..frames import Frame
 from ..resolving.typed import has_value
-from .collage import Command, Reader
+from .collage import Command, Part, Reader
 from .mending import list_in
 from .words import Word, runs
 
 
 def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
-    """Return the words that no cut may come before: those in a list, or in a message that is a clause."""
+    """Return the words that no cut may come before: those in a list, a value or a message."""
     items, spans = list_in(own, words, reader.model), []
     free = [slot for slot in own.slots if not has_value(slot)]
     if own.frame.worded and reader.passes(own):  # then only a wildcard can hide a command
@@ -22,12 +23,16 @@ def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
     if items:
         spans.append((items[0].start, items[-1].start))
     for span, slot in zip(own.frame.spans, own.frame.slots, strict=True):
+        if has_value(slot) and slot.match != "sound" and reader.passes(own):
+            spans.append((slot.start, slot.end - 1))
+        if reader.model.slots[span[SPAN_SLOT]].kind != TEXT:
+            continue
         inside = [word for word in words if word.is_in([slot])]
         head = inside[: next((at for at, word in enumerate(inside) if word.link & JOINS), 0)]
         is_clause = any(word.marks & ACTS for word in head[:1]) or any(
             word.marks & DETERMINER for word in head[1:2]
         )
-        if is_clause and reader.model.slots[span[SPAN_SLOT]].kind == TEXT and reader.passes(own):
+        if is_clause and reader.passes(own):
             spans.append((slot.start, slot.end))
     return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
 
@@ -58,15 +63,17 @@ def ignored_clause(reader: Reader, words: list[Word], own: Command) -> tuple[int
     return None
 
 
-def embeds(reader: Reader, own: Command, parts: list[list[Word]]) -> bool:
+def embeds(reader: Reader, own: Command, parts: list[Part]) -> bool:
     """Tell whether the one part only frames the other as a value: "in five minutes, open the gate"."""
     free = [slot for slot in own.slots if not has_value(slot)]
-    frames = [words for words in parts if not all(word.is_in(free) for word in words)]
+    frames = [words for words, _ in parts if not all(word.is_in(free) for word in words)]
     if len(frames) == len(parts) or not reader.passes(own):
         return False
     return not any(word.marks & ACTS or word.is_in(free) for words in frames for word in words)
 
 
-def restates(commands: list[Command], own: Command) -> bool:
+def restates(commands: list[Command], whole: Frame) -> bool:
     """Tell whether the parts say one thing twice: "my card is lost, so block it"."""
-    return not any(each.slots for each in commands[1:]) and {each.intent for each in commands} == {own.intent}
+    return not any(each.slots for each in commands[1:]) and {each.intent for each in commands} == {
+        whole.ranking[0].intent
+    }

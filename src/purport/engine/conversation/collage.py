@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ...text.strings import pack
 from ..frames import Fault, Frame
 from ..model import Model
 from ..parser import Parser
 from ..request import Request
 from ..results import Slot
+from .words import Word, as_words, word_rows
 
 
 class Piece(NamedTuple):
@@ -30,6 +32,11 @@ class Command(NamedTuple):
         return self._replace(frame=replace(self.frame, confidence=0.0, fault=fault))
 
 
+class Part(NamedTuple):
+    words: list[Word]
+    command: Command  # as they are read by themselves
+
+
 class Reader(NamedTuple):
     """Holds what stays the same while one request is read in several ways."""
 
@@ -42,8 +49,14 @@ class Reader(NamedTuple):
     def model(self) -> Model:
         return self.parser.model
 
+    def words_of(self, text: str) -> list[Word]:
+        return as_words(word_rows(self.parser.decoder.boxed, pack([text])))
+
     def piece(self, start: int, end: int) -> Piece:
         return Piece(self.text[start:end], start)
+
+    def part(self, words: list[Word]) -> Part:
+        return Part(words, self.read([self.piece(words[0].start, words[-1].end)]))
 
     def passes(self, command: Command) -> bool:
         return command.frame.confidence > self.request.threshold
@@ -53,18 +66,23 @@ class Reader(NamedTuple):
         pieces = [piece for piece in pieces if piece.text.strip()]
         text = " ".join(piece.text for piece in pieces)
         frame = self.parser.read([text], [self.context] if self.context else None, self.request)[0]
-        slots, fresh = [], []
-        for slot in frame.slots:
-            piece, start = _holder(pieces, slot)
-            if piece is None:
-                frame.confidence = 0  # no one said this value
-            elif piece.origin is not None:
-                shift = piece.origin - start
-                fresh.append(replace(slot, start=slot.start + shift, end=slot.end + shift))
-                slots.append(fresh[-1])
-            elif carried and slot.slot in carried:
-                slots.append(carried[slot.slot])
-        return Command(frame, slots, fresh)
+        return placed(frame, pieces, carried)
+
+
+def placed(frame: Frame, pieces: Sequence[Piece], carried: Mapping[str, Slot] | None = None) -> Command:
+    """Return the reading of some pieces, with its slots' offsets into the request."""
+    slots, fresh = [], []
+    for slot in frame.slots:
+        piece, start = _holder(pieces, slot)
+        if piece is None:
+            frame.confidence = 0  # no one said this value
+        elif piece.origin is not None:
+            shift = piece.origin - start
+            fresh.append(replace(slot, start=slot.start + shift, end=slot.end + shift))
+            slots.append(fresh[-1])
+        elif carried and slot.slot in carried:
+            slots.append(carried[slot.slot])
+    return Command(frame, slots, fresh)
 
 
 def _holder(pieces: Sequence[Piece], slot: Slot) -> tuple[Piece | None, int]:

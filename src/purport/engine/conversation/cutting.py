@@ -1,125 +1,135 @@
-"""Chooses where a request falls into commands. Staying whole is one of the choices."""
+"""Chooses where a request falls into commands. Staying whole is one of the choices.
 
-from collections.abc import Iterator
+A way to cut scores the worth of its gaps and the readings of its parts. A part is read only if a way with it
+could win, so the work grows with the number of commands, and a single command seldom has any part read.
+"""
+
+from collections.abc import Collection
 from itertools import pairwise
-from math import log
+from math import inf, log
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from ...numeric.arrays import Doubles
-from ...text.links import PAUSE
-from ...text.marks import CORRECTS, JOINS, cue_bit
-from ..decoding.decoder import Decoder
-from ..decoding.seams import CLOSES, OPENS, edge_shares
+from ...numeric.arrays import Floats, Longs
+from ...text.strings import pack
+from ..decoding.layout import SPAN_WIDTH
 from ..frames import Frame
-from ..model import Model
-from ..nbest.class_ngram import score_sentences
+from ..nbest.class_ngram import class_key
+from ..parser import Parser
 from ..request import Request
-from ..resolving.typed import has_value
-from .words import Word, runs
+from .collage import Part, Reader, placed
+from .gaps import WORTH, Measure, find_gaps
+from .weights import GAPS, PARTS
+from .words import Word, as_words, word_rows
 
-# A way to cut scores the sum of these weights times the measures of its cuts and its parts.
-WEIGHTS = {
-    "joining word": -1.70,
-    "pause": -2.22,
-    "nothing between": -5.79,
-    "opening after": 0.47,  # how many of the next word's uses begin an example
-    "closing before": -0.23,
-    "within a slot": -0.93,  # of the request as a whole
-    "within a value": -1.08,  # that is listed or valid
-    "log intents": -0.34,  # the more there are, the likelier any words fit one
-    "meant": 0.68,  # from here on they measure a part
-    "log confidence": -0.30,
-    "confidence": 3.37,
-    "wording": 0.23,
-    "values": 0.23,
-    "one word": -1.36,
-}
-_WEIGHTS, _OF_CUTS = np.array([*WEIGHTS.values()]), [*WEIGHTS].index("meant")
-_REACH = 4  # cuts that a part may pass over
-_CONDITION = cue_bit("condition")
-_MOST_CUTS = 40
+_CEILING = PARTS["part"] + PARTS["confidence"]  # the score of a sure reading
+SLACK = 1.0  # log odds by which a cut may lose, and yet stand in for a whole that is refused
+_IDLE_PART = -1e3
+_REACH = 4  # gaps that a part may pass over
+_MOST_GAPS = 40
+
+Bounds = tuple[int, int]  # of a part, as its first word and its end
 
 
-class Cut(NamedTuple):
+class Gap(NamedTuple):
+    worth: float
     end: int  # of the words before it
     start: int  # of the words after it
-    measures: list[float]
 
 
-class Lattice(NamedTuple):
-    cuts: list[Cut]  # the first and the last are the request's ends
-    measures: dict[tuple[int, int], Doubles]  # of the part between two cuts, with the first of them
+class Way(NamedTuple):
+    parts: list[Bounds]
+    odds: float  # against not cutting, as a log
 
-    def best(self) -> tuple[list[tuple[int, int]], float]:
-        """Return the parts of the best way to cut, by their words, and its log odds against not cutting."""
-        last = len(self.cuts) - 1
-        ways: dict[int, tuple[float, list[int]]] = {0: (0.0, [0])}
-        for (low, high), measures in self.measures.items():
-            if low in ways and (low, high) != (0, last):
-                way = ways[low][0] + measures @ _WEIGHTS, [*ways[low][1], high]
-                ways[high] = max(ways.get(high, way), way)
-        score, path = ways.get(last, (-np.inf, []))
-        parts = [(self.cuts[low].start, self.cuts[high].end) for low, high in pairwise(path)]
-        return parts, score - self.measures[0, last] @ _WEIGHTS
+
+def measures(frame: Frame) -> tuple[float, ...]:
+    return 1, log(frame.ranking[0].confidence + 0.01), frame.confidence
+
+
+def score(frame: Frame) -> float:
+    return sum(map(mul, PARTS.values(), measures(frame)))  # type: ignore[no-any-return]
+
+
+class Lattice:
+    """The parts of one request, each read when it is first needed."""
+
+    def __init__(self, reader: Reader, words: list[Word], whole: Frame, gaps: list[Gap]) -> None:
+        self.reader, self.words, self.gaps, self._uncut = reader, words, gaps, score(whole)
+        self._read: dict[Bounds, Frame] = {}
+        self._scores: dict[Bounds, float] = {}  # of the first readings
+        self._parts: dict[Bounds, Part] = {}
+
+    def best(self, kept: Collection[int] = ()) -> Way:
+        """`kept` has the words before which no cut may come."""
+        size, scores = len(self.words), self._scores
+        gaps = [Gap(0, 0, 0), *(gap for gap in self.gaps if gap.start not in kept), Gap(0, size, size)]
+        if (last := len(gaps) - 1) == 1:
+            return Way([], -inf)
+        shortest, pairs = [(one.start, other.end) for one, other in pairwise(gaps)], []
+        self._skim(shortest)
+        for low in range(last):
+            within = scores[shortest[low]]
+            pairs.append((low, low + 1))
+            for high in range(low + 2, min(low + _REACH + 1, last - (low == 0)) + 1):
+                within += gaps[high - 1].worth + scores[shortest[high - 1]]
+                if within < _CEILING:
+                    pairs.append((low, high))
+        self._skim([(gaps[low].start, gaps[high].end) for low, high in pairs])
+
+        ways = [Way([], -self._uncut), *[Way([], -inf)] * last]
+        for low, high in pairs:
+            bounds = gaps[low].start, gaps[high].end
+            if (odds := ways[low].odds + gaps[low].worth + scores[bounds]) > ways[high].odds:
+                ways[high] = Way([*ways[low].parts, bounds], odds)
+        return ways[last]
+
+    def parts(self, way: Way) -> list[Part]:
+        """Return the parts with their finished readings."""
+        new = [bounds for bounds in way.parts if bounds not in self._parts]
+        frames = self.reader.parser.finish([self._read[bounds] for bounds in new], self.reader.request)
+        for (first, end), frame in zip(new, frames, strict=True):
+            words = self.words[first:end]
+            piece = self.reader.piece(words[0].start, words[-1].end)
+            self._parts[first, end] = Part(words, placed(frame, [piece]))
+        return [self._parts[bounds] for bounds in way.parts]
+
+    def odds_as_read(self, way: Way, whole: Frame, parts: list[Frame]) -> float:
+        """Return a way's log odds with these readings in place of the first ones."""
+        gain = sum(map(score, parts)) - sum(self._scores[bounds] for bounds in way.parts)
+        return way.odds + gain - score(whole) + self._uncut
+
+    def _skim(self, parts: list[Bounds]) -> None:
+        if new := [bounds for bounds in parts if bounds not in self._read]:
+            parser, text, context, request = self.reader
+            texts = [text[self.words[first].start : self.words[end - 1].end] for first, end in new]
+            frames = parser.decoder.read(texts, [context] * len(new) if context else None, request)
+            for (first, end), frame in zip(new, frames, strict=True):
+                idle = all(word.is_idle for word in self.words[first:end])
+                self._read[first, end], self._scores[first, end] = frame, _IDLE_PART if idle else score(frame)
 
 
 class Cutter:
-    def __init__(self, model: Model, decoder: Decoder) -> None:
-        self._ngram, self._language, self._decoder = model.class_ngram, model.core.language, decoder
-        self._log_intents = log(model.core.habits.intents.max() + 1)
+    def __init__(self, parser: Parser) -> None:
+        classes = np.array([class_key(slot.key) for slot in parser.model.slots], np.int64)
+        self._parser = parser
+        self._cutting = classes, np.array([GAPS[each.name.lower()] for each in Measure], np.float32)
 
-    def lattice(self, whole: Frame, words: list[Word], kept: set[int], request: Request) -> Lattice | None:
-        """`kept` has the words before which there may be no cut."""
-        inner = [cut for cut in self._cuts(whole, words) if cut.start not in kept][:_MOST_CUTS]
-        if not inner:
-            return None
-        cuts = [Cut(0, 0, [0] * _OF_CUTS), *inner, Cut(len(words), len(words), [])]
-        pairs = {(low, high) for high in range(len(cuts)) for low in range(max(high - 1 - _REACH, 0), high)}
-        said = {
-            (low, high): part
-            for low, high in sorted({*pairs, (0, len(cuts) - 1)})
-            if not all(word.is_idle for word in words[cuts[low].start : cuts[high].end])
-            for part in [words[cuts[low].start : cuts[high].end]]
-        }
-        if len(said) < 3:
-            return None
-        texts = [whole.text[part[0].start : part[-1].end] for part in said.values()]
-        frames = self._decoder.read(texts, [whole.context] * len(texts) if whole.context else None, request)
-        sentences = [(frame.text, frame.slots) for frame in frames]
-        unlisted = [0.0] * sum(len(frame.slots) for frame in frames)
-        scores = score_sentences(self._ngram, sentences, unlisted, self._language).tolist()
-        measures = {}
-        for (pair, part), frame, (wording, values, _) in zip(said.items(), frames, scores, strict=True):
-            meant, sure = log(frame.ranking[0].confidence + 0.01), log(frame.confidence + 0.01)
-            own = meant, sure, frame.confidence, wording, values, sum(not word.is_idle for word in part) < 2
-            measures[pair] = np.array([*cuts[pair[0]].measures, *own])
-        return Lattice(cuts, measures)
+    def gaps(self, whole: Frame) -> tuple[Longs, Floats]:
+        """Return the rows of the words, and of the gaps between them."""
+        boxed = self._parser.decoder.boxed
+        words = word_rows(boxed, pack([whole.text]))
+        spans = [(*span, slot.confidence) for span, slot in zip(whole.spans, whole.slots, strict=True)]
+        table = np.array(spans, np.float64) if spans else np.empty((0, SPAN_WIDTH + 1))
+        return words, find_gaps(boxed, words, table, whole.number, self._cutting)
 
-    def _cuts(self, whole: Frame, words: list[Word]) -> Iterator[Cut]:
-        opens, closes = edge_shares(self._ngram, np.array([word.key for word in words])).tolist()
-        joined = {end: first for first, end in runs(word.link & JOINS for word in words)}
-        valued = [slot for slot in whole.slots if has_value(slot)]
-        cues = 0  # since the last joining word or pause: "I don't want you to" reaches over what follows
-        for at, word in enumerate(words[1:], 1):
-            end, before = joined.get(at, at), words[at - 1]
-            cues = (cues | before.cues) & ~(_CONDITION * before.is_in(valued))  # that time is a value
-            cues *= end == at and not word.link & PAUSE
-            if cues or any(each.cues for each in words[end:at]):
-                continue
-            if not end or word.link & JOINS or (word.link | words[end - 1].link) & CORRECTS:
-                continue
-            kind = 0 if end < at else 1 if word.link & PAUSE else 2
-            around = [s for s in whole.slots if s.start < words[end - 1].end and word.start < s.end]
-            # Polite words may come before the opening.
-            verb = next((later for later in range(at, len(words)) if not words[later].is_idle), at)
-            opening, closing = max(opens[at], opens[verb]), closes[end - 1]
-            listed = any(map(has_value, around))
-            begins = opening > OPENS and not words[at - 1].is_idle
-            ends = closing > CLOSES and not words[at - 1].is_in(whole.slots)
-            if kind < 2 or (not listed and (begins or ends)):
-                kinds = (kind == each for each in range(3))
-                yield Cut(
-                    end, at, [*kinds, opening**0.5, closing**0.5, bool(around), listed, self._log_intents]
-                )
+    def lattice(self, whole: Frame, request: Request) -> Lattice | None:
+        """Return nothing if no cut could win, however sure its two parts were."""
+        (words, found), least = self.gaps(whole), score(whole) - 2 * _CEILING - SLACK
+        rows = found[:, WORTH:].tolist()
+        if not (gaps := [Gap(worth, int(end), int(start)) for worth, end, start in rows if worth > least]):
+            return None
+        if len(gaps) > _MOST_GAPS:
+            gaps = sorted(sorted(gaps)[-_MOST_GAPS:], key=lambda gap: gap.start)
+        return Lattice(Reader(self._parser, whole.text, whole.context, request), as_words(words), whole, gaps)

@@ -9,7 +9,7 @@ from ..resolving.typed import has_value
 from ..results import Slot
 from .collage import Command, Piece, Reader, likeliest
 from .topics import Topic
-from .words import Word, runs, words_of
+from .words import Word, runs
 
 _LONGEST = 14  # words of a fragment
 _DECLINING = cue_bit("retraction") | cue_bit("prohibition")
@@ -147,7 +147,7 @@ def _referents(reader: Reader, before: Command) -> Iterator[tuple[str, set[tuple
     if targets:
         # "The kitchen lights" must not become "the kitchen", so it takes the words that imply the rest.
         needed = {*model.classes[frame.number].fixed, *((slot.slot, slot.value) for slot in targets)}
-        words = words_of(frame.text, model.core)
+        words = reader.words_of(frame.text)
         starts = [targets[0].start, *(w.start for w in reversed(words) if w.start < targets[0].start)]
         ends = [targets[-1].end, *(w.end for w in words if w.end > targets[-1].end)]
         reaches = [(at, 0) for at in starts[: _REACH + 1]] + [(starts[0], at) for at in ends[1:_REACH]]

@@ -12,7 +12,7 @@ from ..results import Slot
 from .collage import Command, Reader
 from .following import completed
 from .topics import Topic
-from .words import Word, runs, words_of
+from .words import Word, runs
 
 _REPEATING = 0.05  # of a class's examples have a slot twice, and then so may a command
 _PROHIBITION = cue_bit("prohibition")
@@ -85,7 +85,7 @@ def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None
 
 def _forbids(reader: Reader, words: list[Word]) -> bool:
     """In many languages the "no" of a correction is also the "don't" of the clause after it."""
-    alone = words_of(reader.text[words[0].start : words[-1].end], reader.model.core)
+    alone = reader.words_of(reader.text[words[0].start : words[-1].end])
     return alone[0].marks & _PROHIBITION != 0 and not words[1].link & PAUSE
 
 

@@ -1,14 +1,16 @@
 """Works out the commands that one part of a request comes to, given what came before it."""
 
+from itertools import chain
+
 from ...deciding.evidence import Sign
 from ...deciding.habits import TEXT
 from ...text.marks import CORRECTS, FOLLOWS, JOINS
-from ..decoding.layout import SPAN_SLOT
+from ..decoding.layout import BY_WORD, LINKED, SPAN_SLOT
 from ..frames import Fault
 from ..parser import Parser
 from ..resolving.typed import has_value
 from ..results import Result
-from .collage import Command, Reader
+from .collage import Command, Part, Reader
 from .following import completed, referred
 from .mending import corrected, each_of, list_in, says_what_to_do
 from .topics import Topic, Topics
@@ -19,18 +21,18 @@ class Parts:
     def __init__(self, parser: Parser) -> None:
         self._model, self._judge, self._topics = parser.model, parser.judge, Topics(parser.model)
 
-    def in_turn(
-        self, reader: Reader, parts: list[list[Word]], previous: Result | None
-    ) -> tuple[list[Command], tuple[list[Word], Command] | None]:
-        """Read each part in the light of those before it. Return the first that is refused, too."""
-        commands: list[Command] = []
-        failed = None
-        for words in parts:
-            own = reader.read([reader.piece(words[0].start, words[-1].end)])
-            new = self.commands(reader, words, own, commands or previous)
-            failed = failed or next(((words, each) for each in new if not reader.passes(each)), None)
-            commands += new
-        return commands, failed
+    def in_turn(self, reader: Reader, parts: list[Part], previous: Result | None) -> list[list[Command]]:
+        """Return each part's commands, in the light of those before it."""
+        read: list[list[Command]] = []
+        for words, own in parts:
+            read.append(self.commands(reader, words, own, [*chain(*read)] or previous))
+        return read
+
+    def is_complete(self, reader: Reader, words: list[Word], own: Command) -> bool:
+        """Tell whether a part is one command that needs nothing from the others."""
+        if own.frame.row[LINKED] == BY_WORD and self.commands(reader, words, own, None)[0] is not own:
+            return False
+        return reader.passes(own) and says_what_to_do(own, words)
 
     def commands(
         self, reader: Reader, words: list[Word], own: Command, before: list[Command] | Result | None

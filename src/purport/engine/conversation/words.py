@@ -2,65 +2,72 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
+import numpy as np
+from msgspec import Struct
+
+from ...numeric.arrays import Bytes, Longs
+from ...numeric.kernels import kernel
 from ...text.lexicon import gloss
-from ...text.links import links_of
+from ...text.links import write_links
 from ...text.marks import ACTS, CORRECTS, CUES, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN, cue_bit
-from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
-from ..decoding.layout import Core
+from ..decoding.layout import Boxed
 from ..results import Slot
 
 _TELLING = 0.4
+_LINKING = JOINS | CORRECTS | FOLLOWS
 _REACHING = sum(map(cue_bit, set(CUES) - {"change", "selector", "everything"}))  # over the rest of a clause
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     start: int
     end: int
     key: int
     marks: int
-    weight: float
     link: int
-    link_length: int  # the words in its phrase
+    cues: int
+    is_idle: int  # it says nothing of what to do, or to what
+    is_telling: int  # it is more than a preposition or the like
 
     @property
     def is_link(self) -> bool:
-        return self.link & (JOINS | CORRECTS | FOLLOWS) != 0
-
-    @property
-    def is_idle(self) -> bool:
-        """Tell whether it says nothing of what to do, or to what."""
-        return self.is_link or self.marks & (DETERMINER | POLITE) != 0
-
-    @property
-    def cues(self) -> int:
-        return self.marks & _REACHING
+        return self.link & _LINKING != 0
 
     @property
     def is_pronoun(self) -> bool:
         return self.marks & PRONOUN != 0
 
-    @property
-    def is_telling(self) -> bool:
-        """Tell whether it is more than a preposition or the like."""
-        return not (self.is_idle or self.is_pronoun) and (self.marks & ACTS != 0 or self.weight > _TELLING)
-
     def is_in(self, slots: Iterable[Slot]) -> bool:
-        return any(slot.start < self.end and self.start < slot.end for slot in slots)
+        for slot in slots:  # noqa: SIM110, since a generator takes three times as long
+            if slot.start < self.end and self.start < slot.end:
+                return True
+        return False
 
 
-def words_of(text: str, core: Core) -> list[Word]:
-    tokens = tokenize(pack([text]), core.language.characters)
-    found, links = (
-        gloss(tokens, core.lexicon, core.language.frequencies),
-        links_of(core.lexicon.phrases, tokens.rows),
-    )
-    rows = zip(
-        tokens.rows.tolist(), found.marks.tolist(), found.weights.tolist(), links.tolist(), strict=True
-    )
-    return [Word(row[START], row[STOP], row[WORD], mark, weight, *link) for row, mark, weight, link in rows]
+# Kernels hold the words as rows, with the fields for columns.
+BEGINS, ENDS, KEY, MARKS, LINK, REACHING_CUES, IDLE, TELLS = range(len(Word.__struct_fields__))
+
+
+@kernel
+def word_rows(model: Boxed, data: Bytes) -> Longs:
+    core = model.content[0]
+    tokens = tokenize(data, core.language.characters)
+    found, rows = gloss(tokens, core.lexicon, core.language.frequencies), tokens.rows
+    words = np.empty((len(rows), TELLS + 1), np.int64)
+    write_links(core.lexicon.phrases, rows, words[:, LINK])
+    for at in range(len(rows)):
+        word, marks = words[at], found.marks[at]
+        word[BEGINS], word[ENDS], word[KEY] = rows[at, START], rows[at, STOP], rows[at, WORD]
+        word[MARKS], word[REACHING_CUES] = marks, marks & _REACHING
+        word[IDLE] = word[LINK] & _LINKING != 0 or marks & (DETERMINER | POLITE) != 0
+        weighty = marks & ACTS != 0 or found.weights[at] > _TELLING
+        word[TELLS] = weighty and word[IDLE] == 0 and marks & PRONOUN == 0
+    return words
+
+
+def as_words(rows: Longs) -> list[Word]:
+    return [Word(*row) for row in rows.tolist()]
 
 
 def runs(chosen: Iterable[object]) -> Iterator[tuple[int, int]]:

@@ -43,8 +43,9 @@ _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "
 
 class Decoder:
     def __init__(self, model: Model) -> None:
-        self._core, self._ngram = model.core, model.class_ngram
-        self._boxed = model.index.keys, box(model.core, model.class_ngram, model.index.keys, NO_HINTS)
+        self._core = model.core
+        self.boxed = box(model.core, model.class_ngram, model.index.keys, NO_HINTS)
+        self._model, self._latest = model, (model.index.keys, self.boxed)  # a box keeps nothing alive
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
@@ -135,10 +136,10 @@ class Decoder:
         data: Bytes,
         hints: Hints,
     ) -> list[Frame]:
-        keys, boxed = self._boxed
+        keys, boxed = self._latest
         if keys is not request.catalogs.base:
-            boxed = box(self._core, self._ngram, request.catalogs.base, NO_HINTS)
-            self._boxed = request.catalogs.base, boxed
+            boxed = box(self._core, self._model.class_ngram, request.catalogs.base, NO_HINTS)
+            self._latest = request.catalogs.base, boxed
         row_cells, score_cells = decode(boxed if hints is NO_HINTS else with_hints(boxed, hints), data)
         rows, scores = (*row_cells.tolist(),), score_cells.tolist()
         names, intents, frames = self._slot_names, self._intents, []

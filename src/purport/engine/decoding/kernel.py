@@ -35,6 +35,8 @@ from ...text.tokens import START, STOP, WORD
 from ..nbest.class_ngram import ClassNgram
 from .hearing import Ears, hear
 from .layout import (
+    BY_SEAM,
+    BY_WORD,
     CLASS,
     CONFIDENCE,
     DOUBT,
@@ -64,6 +66,7 @@ from .layout import (
     TRACED_CLASS,
     TRACED_ODDS,
     UNMATCHED,
+    Boxed,
     Core,
     Curve,
     Decoded,
@@ -74,7 +77,6 @@ from .seams import has_seam
 from .stretching import stretch
 
 _CONTRAST = CUES.index("contrast")
-_Boxed = Box[tuple[Core, ClassNgram, Keys, Hints]]
 _TOSS_UP = 0.15  # the lead over the next intent, as a share of the best one's probability
 _UNLIKELY = 0.15
 _SPELLED_OUT = 3.0  # log odds, at least, of slots that a template and the catalogs bear out
@@ -98,18 +100,18 @@ class _Room(NamedTuple):
 
 
 @kernel
-def box(core: Core, ngram: ClassNgram, keys: Keys, hints: Hints) -> _Boxed:
+def box(core: Core, ngram: ClassNgram, keys: Keys, hints: Hints) -> Boxed:
     """The caller must keep all four for as long as it uses the box."""
     return Box(borrowed((core, ngram, keys, hints)))
 
 
 @kernel
-def with_hints(model: _Boxed, hints: Hints) -> _Boxed:
+def with_hints(model: Boxed, hints: Hints) -> Boxed:
     return Box(borrowed((model.content[0], model.content[1], model.content[2], hints)))
 
 
 @kernel
-def decode(model: _Boxed, data: Bytes) -> tuple[Longs, Doubles]:
+def decode(model: Boxed, data: Bytes) -> tuple[Longs, Doubles]:
     """Return the rows of `Decoded` end to end, texts before spans. Each array handed to Python takes time."""
     core, ngram, keys, hints = model.content
     heard = hear(
@@ -161,7 +163,7 @@ def _decode_each(
                 hints.traces[text, rival, column] = room.traces[rival, column] if rival < count else -1
         _judge(core, heard, room, best, out.texts[text], out.text_scores[text])
         out.texts[text, STRANGE] = _write_spans(core, heard, room, text, best, out.spans[size:])
-        out.texts[text, LINKED] = _is_linked(core, heard, room, (text, best), out.text_scores[text])
+        out.texts[text, LINKED] = _linking(core, heard, room, (text, best), out.text_scores[text])
         for at in range(room.counts[best]):
             out.span_scores[size + at] = room.tagged[best, at, TAGGED_PROBABILITY]
         size += room.counts[best]
@@ -220,7 +222,7 @@ def _read(core: Core, heard: Utterances, hints: Hints, room: _Room, text: int, r
 
 
 @leaf
-def _is_linked(core: Core, heard: Utterances, room: _Room, reading: tuple[int, int], scores: Doubles) -> bool:
+def _linking(core: Core, heard: Utterances, room: _Room, reading: tuple[int, int], scores: Doubles) -> int:
     """Tell whether a text's winning reading may be several commands, or lean on an earlier one."""
     text, best = reading
     first, end = heard.tokens.first[text], heard.tokens.first[text + 1]
@@ -230,13 +232,13 @@ def _is_linked(core: Core, heard: Utterances, room: _Room, reading: tuple[int, i
         if core.habits.slot_kinds[int(span[TAGGED_SLOT])] != OPEN:
             named = True
             if marks[int(span[TAGGED_TO]) - 1] & PRONOUN:
-                return True
+                return BY_WORD
     # Mild doubt over slots that many examples have taught is usual, and no sign of a second command.
     mild = scores[CONFIDENCE] > 0.5 and scores[PROBABILITIES] > SURELY_ONE and not named
     unsure = scores[CONFIDENCE] <= SURELY_ONE and not mild
     if has_link(core.lexicon.phrases, rows, unsure):
-        return True
-    return unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end])
+        return BY_WORD
+    return BY_SEAM * (unsure and has_seam(room.ngram, rows, marks, room.outline.tags[first:end]))
 
 
 @leaf

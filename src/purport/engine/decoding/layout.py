@@ -10,15 +10,19 @@ from ...deciding.habits import Habits
 from ...deciding.scorer import HEADS, Scorer
 from ...intents.classifier import Classifier
 from ...numeric.arrays import Bools, Bytes, Doubles, Floats, Ints, Longs, frozen
+from ...numeric.boxes import Box
 from ...slots.tagger import Tagger
 from ...text.language import Language
 from ...text.lexicon import Lexicon
+from ..nbest.class_ngram import ClassNgram
 
 RANKED = 3  # intents in a ranking, which are also the most classes that get a reading
 # Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 # STRANGE tells that some word outside the slots is new to the project. Offsets count code points.
-# LINKED tells that a word may begin a second command, correct one, or stand for a value.
 CLASS, SPANS, STRANGE, LINKED, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING = range(9)
+# In LINKED: it is one command; a word in it often opens or closes one; or a word links commands, corrects one
+# or stands for a value.
+UNLINKED, BY_SEAM, BY_WORD = range(3)
 CONFIDENCE, IN_SCOPE, PROBABILITIES = range(3)
 # Columns of Decoded.spans. Four tell of the span's catalog match, and the last of the word before it.
 SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, SPAN_ANNOUNCED = range(8)
@@ -64,6 +68,7 @@ class Hints(NamedTuple):
     traces: Floats  # (texts, RANKED, trace): room to answer in
 
 
+Boxed = Box[tuple[Core, ClassNgram, Keys, Hints]]
 _NOTHING = np.zeros((0, 0), np.float32)
 NO_HINTS = Hints(
     frozen(np.zeros(0, np.uint8)),

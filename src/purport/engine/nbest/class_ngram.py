@@ -6,14 +6,15 @@ has already counted.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from ...data.records import Span
 from ...numeric.arrays import Doubles, Floats, Longs, frozen
-from ...text.hashing import Table, find_all, make_table
+from ...numeric.kernels import leaf
+from ...text.hashing import Table, find, find_all, make_table
 from ...text.language import Language
 from ...text.spans import tokens_touched
 from ...text.strings import pack
@@ -21,10 +22,11 @@ from ...text.tokens import WORD, tokenize
 from ..results import Slot
 
 Sentence = tuple[str, Sequence[Span | Slot]]
+Keys = TypeVar("Keys", int, Longs)
 _ODD = 0x2545F4914F6CDD1D
 END = 0x1D8E4E27C47D124F  # the key of a sentence's end
 NO_CONTEXT = END + 1
-_STRUCTURAL = 0.1  # the background probability of a class, or of a sentence's end
+STRUCTURAL = 0.1  # the background probability of a class, or of a sentence's end
 _LOWEST, _HIGHEST = -5.0, 8.0  # a few sentences cannot say more than this about one word or value
 
 
@@ -70,8 +72,8 @@ def score_sentences(
     found[:, 1:, size:] = 0
     probabilities = stream.background.copy()
     probabilities[size:] += listed
-    for totals, kinds, uses in zip(found[0, ..., 0], found[0, ..., 1] + 1, found[1, ..., 0], strict=True):
-        probabilities = (uses + kinds * probabilities) / (totals + kinds)
+    for totals, kinds, uses in zip(found[0, ..., 0], found[0, ..., 1], found[1, ..., 0], strict=True):
+        probabilities = _smoothed(uses, totals, kinds, probabilities)
     ratios = np.log(probabilities / stream.background).clip(_LOWEST, _HIGHEST)
     # That the examples have fifty and not fifteen says nothing of which was meant.
     ratios[size:] *= [
@@ -82,12 +84,34 @@ def score_sentences(
     return np.column_stack([wording, np.bincount(stream.owners, ratios[size:], len(sentences)), lengths])
 
 
-def join(context: Longs, word: Longs | int) -> Longs:
-    mixed: Longs = (context * _ODD + word) * _ODD
-    return mixed ^ mixed >> 32
+@leaf
+def log_ratio(model: ClassNgram, earlier: int, before: int, word: int, background: float) -> float:
+    """Score one word as `score_sentences` does, inside a kernel."""
+    probability = background
+    for context in (NO_CONTEXT, join(before, 1), pair_context(earlier, before)):
+        seen = model.counts[find(model.table, context)]
+        probability = _smoothed(uses_of(model, context, word), seen[0], seen[1], probability)
+    return min(max(np.log(probability / background), _LOWEST), _HIGHEST)  # type: ignore[no-any-return]
 
 
-def pair_context(earlier: Longs, before: Longs) -> Longs:
+@leaf
+def uses_of(model: ClassNgram, context: int, word: int) -> float:
+    return model.counts[find(model.table, join(context, word)), 0]  # type: ignore[no-any-return]
+
+
+@leaf
+def _smoothed(uses: Any, totals: Any, kinds: Any, lower: Any) -> Any:
+    return (uses + (kinds + 1) * lower) / (totals + kinds + 1)
+
+
+@leaf
+def join(context: Keys, word: Longs | int) -> Keys:
+    mixed: Any = (context * _ODD + word) * _ODD
+    return mixed ^ mixed >> 32  # type: ignore[no-any-return]
+
+
+@leaf
+def pair_context(earlier: Keys, before: Keys) -> Keys:
     return join(join(earlier, before), 2)
 
 
@@ -111,11 +135,11 @@ def _stream(sentences: Sequence[Sentence], language: Language) -> _Stream:
     word_sums, log_sums = (np.concatenate([[0], np.cumsum(column)]) for column in (words, logs))
     values, value_logs = word_sums[end] - word_sums[first], (log_sums[end] - log_sums[first]).clip(-100)
     whole = first < end
-    words[first[whole]], logs[first[whole]] = classes[whole], np.log(_STRUCTURAL)
+    words[first[whole]], logs[first[whole]] = classes[whole], np.log(STRUCTURAL)
     opened, closed = (np.bincount(at, minlength=len(words) + 1) for at in (first[whole] + 1, end[whole]))
     kept = np.flatnonzero(np.cumsum(opened - closed)[:-1] == 0)
     breaks = np.searchsorted(kept, tokens.first[1:])
-    words, logs = np.insert(words[kept], breaks, END), np.insert(logs[kept], breaks, np.log(_STRUCTURAL))
+    words, logs = np.insert(words[kept], breaks, END), np.insert(logs[kept], breaks, np.log(STRUCTURAL))
 
     before = np.roll(words, 1)
     earlier = np.where(before == END, END, np.roll(words, 2))

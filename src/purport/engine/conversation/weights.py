@@ -1,0 +1,37 @@
+"""The weights for cutting a request into commands. `python -m scripts.fit_cuts` writes this file."""
+
+GAPS = {
+    "joined": 3.59,
+    "paused": 3.15,
+    "long_joint": 1.71,
+    "opening": 0.40,
+    "closing": -0.35,
+    "ending_fit": 1.05,
+    "beginning_fit": 2.30,
+    "ongoing_fit": -2.47,
+    "in_slot": -0.91,
+    "in_value": -2.37,
+    "in_text": 1.53,
+    "slot_probability": -0.26,
+    "slot_before": -1.19,
+    "slot_after": 0.73,
+    "slot_again": -0.93,
+    "act_after": 0.23,
+    "article_after": -0.51,
+    "pronoun_after": -0.24,
+    "few_before": -3.09,
+    "telling_before": -1.09,
+    "foreign_before": 2.64,
+    "acts_before": 0.14,
+    "few_after": -1.72,
+    "telling_after": 0.98,
+    "foreign_after": 2.12,
+    "acts_after": 0.26,
+    "log_intents": -1.45,
+    "log_examples": 1.24,
+}
+PARTS = {
+    "part": -6.17,
+    "log meant": 0.35,
+    "confidence": 3.57,
+}
