@@ -44,7 +44,7 @@ def single(data, split):
         texts = [example.text for example in rows(data, name, split) if example.intent != "oos"]
         cut = (sum(bool(r.then) for r in engine.parse_many(texts, refuse=refuse)) for refuse in (True, False))
         uncut = purport.Engine(engine.model)
-        uncut._listener.reconsider = lambda *_: None
+        uncut._listener._lattice = uncut._listener._reconsidered = lambda *_: None
         times = [[median(latencies(each.parse, texts)) for each in (engine, uncut)] for _ in range(5)]
         ratio = median(ours / bare for ours, bare in times)
         line(name, *(f"{100 * count / len(texts):.2f}%" for count in cut), f"{ratio:.2f}")

@@ -19,7 +19,7 @@ def load_ready(folder: Path) -> Engine:
     """Load a model and try it, so that no request waits for a kernel or meets a model that cannot parse."""
     engine = load(folder)
     text = engine.model.language_file.messages.out_of_scope  # any sentence of the language
-    engine.explain(text)
+    engine.explain(f"{text} {text}")  # the pause has it tried as two commands
     engine.parse_nbest([text, text[1:]])
     for key, slot in engine.slots.items():
         if slot.type:

@@ -25,7 +25,7 @@ from .weights import GAPS, PARTS
 from .words import Word, as_words, word_rows
 
 _CEILING = PARTS["part"] + PARTS["confidence"]  # the score of a sure reading
-SLACK = 1.0  # log odds by which a cut may lose, and yet stand in for a whole that is refused
+_NEAR = 1.0  # log odds by which a cut may lose, and yet cast doubt on the whole
 _IDLE_PART = -1e3
 _REACH = 4  # gaps that a part may pass over
 _MOST_GAPS = 40
@@ -120,13 +120,12 @@ class Cutter:
         """Return the rows of the words, and of the gaps between them."""
         boxed = self._parser.decoder.boxed
         words = word_rows(boxed, pack([whole.text]))
-        spans = [(*span, slot.confidence) for span, slot in zip(whole.spans, whole.slots, strict=True)]
-        table = np.array(spans, np.float64) if spans else np.empty((0, SPAN_WIDTH + 1))
-        return words, find_gaps(boxed, words, table, whole.number, self._cutting)
+        spans = np.array(whole.spans, np.int64).reshape(-1, SPAN_WIDTH)
+        return words, find_gaps(boxed, words, spans, whole.number, self._cutting)
 
     def lattice(self, whole: Frame, request: Request) -> Lattice | None:
         """Return nothing if no cut could win, however sure its two parts were."""
-        (words, found), least = self.gaps(whole), score(whole) - 2 * _CEILING - SLACK
+        (words, found), least = self.gaps(whole), score(whole) - 2 * _CEILING - _NEAR
         rows = found[:, WORTH:].tolist()
         if not (gaps := [Gap(worth, int(end), int(start)) for worth, end, start in rows if worth > least]):
             return None

@@ -21,6 +21,8 @@ def completed(reader: Reader, words: list[Word], topic: Topic, *, free: bool) ->
     """Put the words into the topic, in place of a value or as more. With `free`, any text may be a value."""
     if len(words) > _LONGEST or any(word.marks & _DECLINING and not word.link & CORRECTS for word in words):
         return None
+    if not (free or reader.parser.resolver.strict or reader.request.catalogs.slots):
+        return None  # nothing could come to a value
     for first, end in _cores(words):
         said = reader.piece(words[first].start, words[end - 1].end)
         free = free and not words[first].marks & _NEGATION

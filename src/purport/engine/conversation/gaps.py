@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...deciding.habits import CLOSED, KNOWN, TEXT, TYPED, habit_key
-from ...numeric.arrays import Doubles, Floats, Longs
+from ...numeric.arrays import Floats, Longs
 from ...numeric.kernels import kernel, leaf
 from ...text.hashing import find
 from ...text.language import zipf
 from ...text.links import PAUSE
-from ...text.marks import ACTS, CORRECTS, DETERMINER, JOINS, PRONOUN, cue_bit
-from ..decoding.layout import SPAN_END, SPAN_ENTRIES, SPAN_SLOT, SPAN_START, SPAN_WIDTH, Boxed, Core
+from ...text.marks import CORRECTS, DETERMINER, JOINS, cue_bit
+from ..decoding.layout import SPAN_END, SPAN_ENTRIES, SPAN_SLOT, SPAN_START, Boxed, Core
 from ..decoding.seams import CLOSES, OPENS, edge_shares
 from ..nbest.class_ngram import END, NO_CONTEXT, STRUCTURAL, ClassNgram, log_ratio, uses_of
 from .words import BEGINS, ENDS, IDLE, KEY, LINK, MARKS, REACHING_CUES, TELLS
@@ -28,29 +28,22 @@ class Measure(IntEnum):
     JOINED = 0
     PAUSED = auto()
     LONG_JOINT = auto()  # "and then"
-    OPENING = auto()  # how many of the next word's uses begin an example
-    CLOSING = auto()
     ENDING_FIT = auto()  # these three are by the class n-gram
     BEGINNING_FIT = auto()
     ONGOING_FIT = auto()
     IN_SLOT = auto()  # as the whole was read
     IN_VALUE = auto()
     IN_TEXT = auto()
-    SLOT_PROBABILITY = auto()
     SLOT_BEFORE = auto()
     SLOT_AFTER = auto()
     SLOT_AGAIN = auto()
-    ACT_AFTER = auto()
     ARTICLE_AFTER = auto()
-    PRONOUN_AFTER = auto()
-    FEW_BEFORE = auto()  # each of these four comes for the words before the gap, and then for those after
+    FEW_BEFORE = auto()  # each of these three comes for the words before the gap, and then for those after
     TELLING_BEFORE = auto()
     FOREIGN_BEFORE = auto()
-    ACTS_BEFORE = auto()
     FEW_AFTER = auto()
     TELLING_AFTER = auto()
     FOREIGN_AFTER = auto()
-    ACTS_AFTER = auto()
     LOG_INTENTS = auto()
     LOG_EXAMPLES = auto()
 
@@ -58,20 +51,17 @@ class Measure(IntEnum):
 MEASURES = len(Measure)
 # A gap's row has its measures, its worth, the end of the words before it and the first word after it.
 WORTH, WORDS_END, WORDS_START = range(MEASURES, MEASURES + 3)
-_PROBABILITY = SPAN_WIDTH
 
 
 class _Words(NamedTuple):
     rows: Longs
     holders: Longs  # each word's span, or -1
-    spans: Doubles  # the decoder's rows, each with its probability
+    spans: Longs  # the decoder's
     number: int  # the class of the whole
 
 
 @kernel
-def find_gaps(
-    model: Boxed, rows: Longs, spans: Doubles, number: int, cutting: tuple[Longs, Floats]
-) -> Floats:
+def find_gaps(model: Boxed, rows: Longs, spans: Longs, number: int, cutting: tuple[Longs, Floats]) -> Floats:
     """`number` is the class of the whole. `cutting` is each slot's n-gram key, and each measure's weight."""
     core, ngram, (classes, weights) = model.content[0], model.content[1], cutting
     words = _Words(rows, np.empty(len(rows), np.int64), spans, number)
@@ -119,7 +109,6 @@ def _list_gaps(core: Core, ngram: ClassNgram, words: _Words, gaps: Floats) -> in
             gap[WORDS_END], gap[WORDS_START], gap[Measure.IN_VALUE.value] = end, at, in_value
             gap[Measure.JOINED.value], gap[Measure.LONG_JOINT.value] = end < at, end + 1 < at
             gap[Measure.PAUSED.value] = (link | rows[end, LINK]) & PAUSE != 0
-            gap[Measure.OPENING.value], gap[Measure.CLOSING.value] = np.sqrt(opening), np.sqrt(closing)
     return count
 
 
@@ -147,24 +136,20 @@ def _is_value(core: Core, words: _Words, at: int) -> bool:
 @leaf
 def _measure_words(core: Core, words: _Words, gap: Floats) -> None:
     rows, end, start = words.rows, int(gap[WORDS_END]), int(gap[WORDS_START])
-    verb = _verb(rows, start)
-    gap[Measure.ACT_AFTER.value] = rows[verb, MARKS] & ACTS != 0
     gap[Measure.ARTICLE_AFTER.value] = rows[start, MARKS] & DETERMINER != 0
-    gap[Measure.PRONOUN_AFTER.value] = rows[verb, MARKS] & PRONOUN != 0
     for side in range(2):
-        said = telling = foreign = acts = 0
+        said = telling = foreign = 0
         for step in range(_NEAR):
             at = start + step if side else end - 1 - step
             if at < 0 or at == len(rows):
                 break
             said += 1 - rows[at, IDLE]
-            acts |= rows[at, MARKS] & ACTS
             if rows[at, TELLS]:
                 telling += words.holders[at] < 0
                 foreign += find(core.habits.table, habit_key(KNOWN, words.number, rows[at, KEY])) < 0
         first = Measure.FEW_AFTER.value if side else Measure.FEW_BEFORE.value
         gap[first], gap[first + 1] = 2 / (1 + said), telling / (1 + telling)
-        gap[first + 2], gap[first + 3] = foreign / (1 + said), acts != 0
+        gap[first + 2] = foreign / (1 + said)
     gap[Measure.LOG_INTENTS.value] = np.log(len(core.habits.intents)) / 4
 
 
@@ -175,7 +160,6 @@ def _measure_slots(core: Core, words: _Words, gap: Floats) -> None:
     if before >= 0 and before == words.holders[start]:
         gap[Measure.IN_SLOT.value] = 1
         gap[Measure.IN_TEXT.value] = core.habits.slot_kinds[_slot(words, last)] == TEXT
-        gap[Measure.SLOT_PROBABILITY.value] = words.spans[before, _PROBABILITY]
     else:
         gap[Measure.SLOT_BEFORE.value], gap[Measure.SLOT_AFTER.value] = before >= 0, after >= 0
         if before >= 0 and after >= 0:

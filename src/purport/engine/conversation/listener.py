@@ -1,29 +1,29 @@
 """Takes a request's reading as one command, and looks for a better one as several, or as a follow-up."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import inf
 
-from msgspec.structs import replace
-
 from ..decoding.layout import BY_WORD, LINKED
-from ..frames import Fault, Frame
+from ..frames import Frame
 from ..limits import MAX_COMMANDS
 from ..parser import Parser
 from ..request import Request
-from ..results import Command as Further
-from ..results import Refusal, Result
+from ..results import Result
+from .answering import doubt, refused_for, result_of, too_many
 from .clauses import embeds, ignored_clause, kept_whole, restates
-from .collage import Command, Part, Reader, as_command
-from .cutting import SLACK, Cutter, Lattice
+from .collage import Part, Reader, as_command
+from .cutting import Cutter, Lattice
 from .parts import Parts
 
 _CLEAR = 2.0  # log odds for cutting, from which a part that is refused outweighs a whole that is not
+_FAR = 3.0  # log odds against it, up to which the parts may make up for that once they lean on each other
 _NO_RIVAL = 0.5  # a confidence
 
 
 class Listener:
     def __init__(self, parser: Parser) -> None:
-        self.parser, self._model, self._judge = parser, parser.model, parser.judge
+        self.parser, self._judge = parser, parser.judge
         self._cutter, self._parts = Cutter(parser), Parts(parser)
 
     def parse(
@@ -51,16 +51,17 @@ class Listener:
 
     def _plainly_several(self, lattice: Lattice, first: Frame) -> Result | None:
         """Take parts that are each a whole command, where the first reading of all together is no rival."""
-        if (
-            first.confidence > _NO_RIVAL
-            or (way := lattice.best()).odds <= _CLEAR
-            or len(way.parts) > MAX_COMMANDS
-        ):
+        if first.confidence > _NO_RIVAL:
             return None
-        reader, parts = lattice.reader, lattice.parts(way)
+        reader, way = lattice.reader, lattice.best()
+        if way.odds <= _CLEAR:
+            return None
+        if len(way.parts) > MAX_COMMANDS:
+            return too_many(reader, first)
+        parts = lattice.parts(way)
         commands = [part.command for part in parts]
         if all(self._parts.is_complete(reader, *part) for part in parts) and not restates(commands, first):
-            return self._result(reader, commands)
+            return result_of(reader, commands, way.odds)
         return None
 
     def _reconsidered(
@@ -70,62 +71,35 @@ class Listener:
         words = lattice.words if lattice else reader.words_of(whole.text)
         if not words or not whole.ranking:
             return None
-        passes, parts, read, odds = reader.passes(own), [], [], -inf
-        if lattice and (way := lattice.best(kept_whole(reader, words, own))).parts:
-            if len(way.parts) > MAX_COMMANDS and way.odds > 0:
-                return self._refused(whole, self._too_many())
+        parts, odds = self._in_parts(reader, Part(words, own), lattice, previous)
+        commands = [part.command for part in parts]
+        failed = [part for part in parts if not reader.passes(part.command)]
+        if odds > 0 and not (failed and request.refuse):
+            return result_of(reader, commands, odds)
+        if parts and not failed:
+            doubt(reader, whole, -odds)
+        # A whole that is refused says better than one word of it does what is wrong.
+        blamed = failed and odds > (0 if failed[0].words[1:] and not reader.passes(own) else _CLEAR)
+        commands = self._parts.commands(reader, words, own, previous)
+        if blamed and (commands[0] is own or not all(map(reader.passes, commands))):
+            return refused_for(reader, whole, failed[0])
+        return None if commands[0] is own else result_of(reader, commands)
+
+    def _in_parts(
+        self, reader: Reader, whole: Part, lattice: Lattice | None, previous: Result | None
+    ) -> tuple[list[Part], float]:
+        """Return the commands of the best way to cut, each with its words, and the log odds for that way."""
+        (words, own), parts, read, odds = whole, [], [], -inf
+        if lattice and (way := lattice.best(kept_whole(reader, words, own))).odds > -_FAR:
             parts = lattice.parts(way)
             read = self._parts.in_turn(reader, parts, previous)
-            odds = lattice.odds_as_read(way, whole, [each[0].frame for each in read])
-        if request.refuse and passes and odds <= _CLEAR and (link := ignored_clause(reader, words, own)):
+            odds = lattice.odds_as_read(way, own.frame, [each[0].frame for each in read])
+        acted = reader.request.refuse and reader.passes(own)
+        if acted and odds <= _CLEAR and (link := ignored_clause(reader, words, own)):
             parts, odds = [reader.part(words[: link[0]]), reader.part(words[link[1] :])], inf
             read = self._parts.in_turn(reader, parts, previous)
-        if odds > (-SLACK if request.refuse and not passes else 0):
-            commands = [command for each in read for command in each]
-            failed = [
-                Part(part.words, command)
-                for part, each in zip(parts, read, strict=True)
-                for command in each
-                if not reader.passes(command)
-            ]
-            if (restates(commands, whole) and not failed) or embeds(reader, own, parts):
-                return None
-            if not failed or not request.refuse:
-                return self._result(reader, commands)
-            if odds > (_CLEAR if passes else 0):
-                commands = self._parts.commands(reader, words, own, previous)
-                if commands[0] is own or not all(map(reader.passes, commands)):
-                    return self._refused_part(reader, whole, failed[0])
-                return self._result(reader, commands)
-        commands = self._parts.commands(reader, words, own, previous)
-        return None if commands[0] is own else self._result(reader, commands)
-
-    def _result(self, reader: Reader, commands: list[Command]) -> Result:
-        if len(commands) > MAX_COMMANDS:
-            return self._refused(replace(commands[0].frame, text=reader.text), self._too_many())
-        results = []
-        for command in commands:
-            frame = command.frame
-            if not reader.passes(command) and reader.request.refuse:
-                refused = self._judge.conclude(frame, reader.request)
-                if len(commands) > 1:  # an answer to its question would mend one command and lose the others
-                    return replace(refused, text=reader.text, slots=[], needs=())
-                return replace(refused, text=reader.text, slots=refused.slots and command.slots)
-            results.append(self._judge.conclude(replace(frame, slots=[*command.slots]), reader.request))
-        then = (Further(r.intent or "", r.domain, r.confidence, r.slots, r.needs) for r in results[1:])
-        return replace(results[0], text=reader.text, then=(*then,))
-
-    def _refused_part(self, reader: Reader, whole: Frame, part: Part) -> Result:
-        words, command = part
-        cause = self._judge.refusal(self._judge.fault_of(command.frame))
-        named = self._judge.refusal(
-            Fault(cause.reason, "part", heard=reader.text[words[0].start : words[-1].end])
-        )
-        refused = self._refused(whole, Refusal(cause.reason, f"{named.message} {cause.message}"))
-        return replace(refused, confidence=min(command.frame.confidence, whole.ranking[0].confidence))
-
-    def _too_many(self) -> Refusal:
-        return self._judge.refusal(Fault("ambiguous", "too_many", choices=(1, MAX_COMMANDS)))
-
-    def _refused(self, whole: Frame, refusal: Refusal) -> Result:
-        return Result(whole.text, None, None, 0.0, refusal, [], whole.ranking)
+        commands = [*chain(*read)]
+        is_restated = restates(commands, own.frame) and all(map(reader.passes, commands))
+        if not parts or is_restated or embeds(reader, own, parts):
+            return [], -inf
+        return [Part(part.words, one) for part, each in zip(parts, read, strict=True) for one in each], odds

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...data.records import Hypothesis
+from ..decoding.layout import LINKED
 from ..frames import Fault
 from ..nbest.list_classifier import log_scores
 from ..request import Request
@@ -29,10 +30,11 @@ def parse_list(
     order = np.argsort(-scores, kind="stable")[:_MOST_PARSED]
     texts = [hypotheses[at].text for at in order]
     contexts = [context] * len(texts) if context else None
-    first = listener.reconsider(
-        parser.read(texts[:1], contexts and contexts[:1], request)[0], request, previous
+    [favourite] = parser.decoder.read(texts[:1], contexts and contexts[:1], request)
+    first = (previous or favourite.row[LINKED]) and listener.reconsider(
+        parser.finish([favourite], request)[0], request, previous
     )
-    if first is None:
+    if not first:
         return None
     if first.refusal and first.refusal.reason not in ("unknown_value", "ambiguous"):
         return first

@@ -91,7 +91,7 @@ def log_ratio(model: ClassNgram, earlier: int, before: int, word: int, backgroun
     for context in (NO_CONTEXT, join(before, 1), pair_context(earlier, before)):
         seen = model.counts[find(model.table, context)]
         probability = _smoothed(uses_of(model, context, word), seen[0], seen[1], probability)
-    return min(max(np.log(probability / background), _LOWEST), _HIGHEST)  # type: ignore[no-any-return]
+    return min(max(np.log(probability / background), _LOWEST), _HIGHEST)
 
 
 @leaf
