@@ -2,8 +2,10 @@
 
 import logging
 import sys
+import time
 from collections import Counter
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -11,13 +13,14 @@ import purport
 from purport.encoder import load_encoder
 from purport.evaluation import evaluate
 from purport.training import train_project
+from purport.training.templates import sample_templates
 from tests.conversation.scoring import cases_of, verdict
 
-from .speed import latencies
+from .servers import brief, cpu_each, purport_server, served_each
+from .speed import latencies, run
 from .understanding import ENCODER, heading, line, percents, project, rows
 
 CASES = Path(__file__).with_name("conversations")
-COMMANDS = ["set the volume to 30 percent", "play norah vale", "set a timer for ten minutes"]
 
 
 def written_cases():
@@ -51,15 +54,40 @@ def single(data, split):
 
 
 def growth():
+    """Time requests of the example assistant's own commands, drawn apart from those that it trains on."""
+    heading("Commands in a request", "All found", "`parse`", "Against one", "A piped line", "`/v1/parse`")
     with TemporaryDirectory() as scratch:
-        purport.write_example(Path(scratch, "example"))
-        engine = purport.train(Path(scratch, "example"))
-    heading("Commands in a request", "Time", "Time for each")
-    for count in (1, 2, 5, 10):
-        texts = [" and ".join((COMMANDS * 5)[first : first + count]) for first in range(len(COMMANDS))]
-        assert all(len(engine.parse(text).commands) == count for text in texts)
-        time = median(latencies(engine.parse, texts * 100))
-        line(count, f"{time:,.0f} µs", f"{time / count:.0f} µs")
+        source, model, lines = (Path(scratch, name) for name in ("example", "model", "lines.txt"))
+        purport.write_example(source)
+        (engine := purport.train(source)).save(model)
+        drawn = [example.text for example in sample_templates(purport.read_project([source]), seed=1)]
+        commands, random = (
+            [r.text for r in engine.parse_many(drawn) if r.slots and len(r.commands) == 1],
+            Random(0),
+        )
+        times = []
+        with purport_server(model) as server:
+            for count in (1, 2, 5, 10):
+                texts = [" and ".join(random.sample(commands, count)) for _ in range(3000 // count)]
+                found = sum(len(result.commands) == count for result in engine.parse_many(texts))
+                each = cpu_each(time.process_time, engine.parse, texts)
+                times.append(each)
+                lines.write_text("\n".join(texts * 5), encoding="utf-8")
+                with lines.open() as given:
+                    piped = (
+                        (run("parse", model, stdin=given).cpu - run("parse", model, texts[0]).cpu)
+                        / len(texts)
+                        / 5
+                    )
+                served = served_each(server, "/v1/parse", [{"text": text} for text in texts])
+                line(
+                    count,
+                    f"{found / len(texts):.0%}",
+                    brief(each),
+                    f"{each / times[0]:.1f}",
+                    brief(piped),
+                    brief(served),
+                )
 
 
 def main(data: Path, split: str = "test"):

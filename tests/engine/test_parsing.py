@@ -74,6 +74,7 @@ def test_requests_mean_what_they_say(home, text, intent, slots):
         ("who turned on the toaster", "out_of_scope", []),
         ("turn on the toaster tomorrow", "out_of_scope", ["time"]),
         ("clean the floor", "out_of_scope", ["floor"]),
+        ("clean the coffee machine", "out_of_scope", []),
         ("cancel the ten minute timer", "out_of_scope", ["cancel"]),
         ("play anything but lena frost", "negated", []),
         ("please don't play snow", "negated", []),

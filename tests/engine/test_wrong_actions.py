@@ -141,3 +141,27 @@ def test_chinese_negations_and_changes_are_refused(tmp_path):
         ["打开水泵", "不许打开水泵", "把温度调到20度", "把温度调高2度"]
     )
     assert [result.intent for result in results] == ["run", None, "set", None]
+
+
+@pytest.fixture(scope="module")
+def thin(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("thin")
+    wordings = ["polish the boots", "saddle the horse", "phone my uncle", "air the attic", "print the menu"]
+    intents = "".join(f"  do_{at}: {{examples: [{text}]}}\n" for at, text in enumerate(wordings))
+    (folder / "purport.yml").write_text(f"intents:\n{intents}")
+    return purport.train(folder)
+
+
+@pytest.mark.parametrize(
+    ("same", "other"),
+    [
+        ("polish my boots please", "polish the shoes"),
+        ("please saddle my horse", "saddle the donkey"),
+        ("can you phone my uncle", "phone my aunt"),
+        ("could you air the attic", "air the cellar"),
+        ("print the menu for me", "print the recipe"),
+    ],
+)
+def test_the_one_thing_that_an_intent_is_about_is_not_swapped_for_its_like(thin, same, other):
+    assert thin.parse(same).intent
+    assert thin.parse(other).refusal

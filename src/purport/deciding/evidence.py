@@ -55,6 +55,7 @@ class Sign(IntEnum):
     STRANGE_FIRST = auto()  # where a verb would be
     STRANGE_LATER = auto()
     STRANGE_OBJECT = auto()  # after a determiner
+    SWAPPED_OBJECT = auto()  # however like the usual one that is missing: "feed the dog" for "feed the cat"
     STRANGE_SUBJECT = auto()  # before a word that the class begins with
     NEW_WORD = auto()  # however like one of the class's own
     REPLACING = auto()  # while the class's own are missing

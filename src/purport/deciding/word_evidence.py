@@ -29,7 +29,7 @@ from .habits import (
 )
 from .outline import Outline, is_idle
 
-_UNRELATED, _SYNONYM = 0.2, 0.8  # cosines
+_UNRELATED, SYNONYM = 0.2, 0.8  # cosines
 _NEARLY = 0.85  # how well another form of a word, or a rare way to name the class's action, stands for it
 _SAME_ACT = 0.9
 _TELLING = 0.6  # the weight of a word that names a thing
@@ -74,6 +74,7 @@ def weigh_words(case: Case, habits: Habits, lexicon: Lexicon, heard: Utterances,
                 weight *= habits.cues[number, cue] if mark >> cue & 1 else 1
             strange = weight * (1 - cover)
             raise_to(signs, Sign.NEW_WORD.value, weight * (cover < _NEARLY))
+            raise_to(signs, Sign.SWAPPED_OBJECT.value, weight * (cover < _NEARLY) * determined)
             if weight and signs[Sign.STRANGE_FIRST.value] and not signs[Sign.STRANGE_SUBJECT.value]:
                 opens = find(habits.table, habit_key(PAIR, number, mix(EDGE, outline.keys[token]))) >= 0
                 signs[Sign.STRANGE_SUBJECT.value] = opens * weight * signs[Sign.STRANGE_FIRST.value]
@@ -162,7 +163,7 @@ def _cover(case: Case, habits: Habits, meanings: Meanings, row: int, outline: Ou
         for own in range(first, words.starts[number + 1]):
             if words.meanings[own] >= 0:
                 near = cosine(meanings.vectors, words.meanings[own], case.vector)
-                like = _NEARLY * min((near - _UNRELATED) / (_SYNONYM - _UNRELATED), 1)
+                like = _NEARLY * min((near - _UNRELATED) / (SYNONYM - _UNRELATED), 1)
                 cover, case.recalled[own - first] = max(cover, like), max(case.recalled[own - first], like)
     return cover
 
@@ -175,11 +176,16 @@ def _weigh_recall(case: Case, habits: Habits, marks: int) -> int:
     """
     words, signs, number = habits.words, case.signs, case.number
     first, count = words.starts[number], words.starts[number + 1] - words.starts[number]
+    missing = 0.0
     for place in range(count):
         if words.acts[first + place] & marks:
             case.recalled[place] = max(case.recalled[place], _SAME_ACT)
         lack = words.shares[first + place] ** 2 * words.weights[first + place] * (1 - case.recalled[place])
         raise_to(signs, Sign.USUAL_WORD.value, lack)
+        is_thing = words.acts[first + place] == 0 and words.weights[first + place] > _TELLING
+        if is_thing and case.recalled[place] < _NEARLY:
+            missing = max(missing, words.shares[first + place])
+    signs[Sign.SWAPPED_OBJECT.value] *= min(2 * missing, 1) ** 2  # the intent's name is an example too
     nearest, most = 0, np.float32(0)
     for wording in habits.wordings[habits.wording_starts[number] : habits.wording_starts[number + 1]]:
         total, found, things, acts = np.float32(0.01), np.float32(0.01), np.float32(0), 0

@@ -1,20 +1,29 @@
 """Turns an example into what only resembles it, with the language's phrases: a question, or its opposite."""
 
+from functools import cached_property
 from itertools import chain, pairwise
 
+import numpy as np
+
+from ..deciding.word_evidence import SYNONYM
 from ..languages import LanguageFile
 from ..languages.phrases import END, START, VALUE, any_form, written_out
+from ..numeric.arrays import Floats
+from ..text.language import load_language
+from ..text.lexicon import gloss, lexicon_of
 from ..text.marks import CUES
+from ..text.tokens import tokens_of
 from ..values import sample_phrase
 from .fillers import Fillers
 from .pieces import Piece, words
 
 KINDS = (
     *(cue for cue in CUES if cue != "everything"),
-    *("opposite", "actless", "object", "pronoun", "modifier", "number", "subject"),
+    *("opposite", "actless", "object", "sibling", "pronoun", "modifier", "number", "subject"),
 )
 _OPENING, _CLOSING = ("prohibition", "question", "inquiry"), ("retraction",)
 _LONGEST_ACT = 4  # words
+_SIBLINGS, _RELATED = 12, 0.45  # nearest words, and their least cosine
 
 
 class NearMisses:
@@ -36,7 +45,7 @@ class NearMisses:
             return self.with_act(pieces, opposite=True)
         if kind in ("selector", "pronoun", "modifier"):
             return self._with_other_target(kind, pieces)
-        if kind in ("actless", "object"):
+        if kind in ("actless", "object", "sibling"):
             return self._with_less(kind, pieces)
         if kind in ("number", "subject"):
             return self._with_more(kind, pieces)
@@ -94,8 +103,21 @@ class NearMisses:
             ]
         if not places or len(pieces) < 2:
             return []
-        other = [Piece(self._fillers.unknown_word())] * (kind == "object")
-        return [*pieces[: places[-1]], *other, *pieces[places[-1] + 1 :]]
+        at = places[-1]
+        other = words(self._sibling(said[at]) if kind == "sibling" else self._fillers.unknown_word())
+        return other and [*pieces[:at], *other * (kind != "actless"), *pieces[at + 1 :]]
+
+    def _sibling(self, word: str) -> str:
+        """Return a word for another thing of the same kind, if the language's vectors know of one."""
+        common, vectors = self._common_vectors
+        cosines = vectors @ _vectors_of([word], self._language)[0]
+        near = [at for at in np.argsort(-cosines)[:_SIBLINGS] if _RELATED < cosines[at] < SYNONYM]
+        return self._random.choice([common[at] for at in near if common[at][:3] != word[:3]] or [""])
+
+    @cached_property
+    def _common_vectors(self) -> tuple[list[str], Floats]:
+        common = self._fillers.words[200:8000]
+        return common, _vectors_of(common, self._language)
 
     def _with_more(self, kind: str, pieces: list[Piece]) -> list[Piece]:
         """Add an amount that no slot takes, or a subject before a command with an unconfirmed name."""
@@ -131,6 +153,10 @@ class NearMisses:
                 made = [*pieces[:start], *_bare(head), *pieces[end:slot], *_bare(tail), *pieces[slot:]]
                 return made if chosen else []
         return []
+
+
+def _vectors_of(texts: list[str], language: LanguageFile) -> Floats:
+    return gloss(tokens_of(texts), lexicon_of(language), load_language(language).frequencies).sentences
 
 
 def _bare(form: str) -> list[Piece]:

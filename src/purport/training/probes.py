@@ -7,6 +7,7 @@ from ..deciding.evidence import Sign
 from ..deciding.habits import OPPOSED, USUAL
 from ..engine.model import Model
 from ..text.marks import CUES
+from ..text.words import rough_words
 from .fillers import Fillers
 from .near_misses import KINDS, NearMisses
 from .pieces import assembled, pieces_of
@@ -36,6 +37,10 @@ def probes(model: Model, examples: Sequence[Example], fillers: Fillers, attempts
             (terse or bool(traits[_COMMANDING].any())) and traits[Sign.ASKING] < 0.1
         )
 
+    shared: dict[str | None, set[str]] = {}
+    for example in examples:
+        if shared.get(example.intent, True):
+            shared[example.intent] = shared.get(example.intent, own := _words(example.text)) & own
     made, said = [], {example.text for example in examples}
     for example in random.choices(examples, k=attempts if examples else 0):
         kind, number = random.choice(KINDS), classes.get((example.intent, frozenset(example.fixed)))
@@ -44,5 +49,12 @@ def probes(model: Model, examples: Sequence[Example], fillers: Fillers, attempts
             and is_foreign(kind, number)
             and (pieces := maker.of_kind(kind, pieces_of(example)))
         ):
-            made.append(Example(assembled(example, pieces).text, context=example.context))
+            text = assembled(example, pieces).text
+            # Where the examples name several things, one more of their kind may be meant as well.
+            if kind != "sibling" or _words(example.text) - _words(text) <= shared[example.intent]:
+                made.append(Example(text, context=example.context))
     return [example for example in made if example.text not in said]
+
+
+def _words(text: str) -> set[str]:
+    return set(rough_words(text))

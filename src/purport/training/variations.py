@@ -22,7 +22,7 @@ CATALOG_ROWS = 1_000  # with fewer examples of catalog slots, each gets up to tw
 _COMMONEST = 3  # of the polite phrases, which come first in their lists
 DRILLS_PER_CLASS, MOST_DRILLS = 200, 4_000
 # An unknown word or number beside a target had better be tagged with it, and so be refused.
-_DRILLED = [kind for kind in KINDS if kind not in ("modifier", "number", "object")]
+_DRILLED = [kind for kind in KINDS if kind not in ("modifier", "number", "object", "sibling")]
 # Free text may itself hold a statement or a condition.
 _OVERRULING = ("prohibition", "question", "inquiry", "retraction", "contrast", "opposite")
 
