@@ -15,7 +15,7 @@ from ..deciding.scorer import THRESHOLD
 from ..encoder import Encoder
 from ..engine.decoding.hearing import Ears
 from ..engine.engine import Engine
-from ..engine.model import Encoded, Model, OwnWords, pack_examples, slot_kinds
+from ..engine.model import Encoded, Model, OwnWords, Schooling, pack_examples, slot_kinds
 from ..engine.nbest.choosing import built_in_weights
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import DataError
@@ -97,18 +97,12 @@ def train_project(
     index = build_index(weighed, language, file)
 
     fillers = Fillers(examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, file, seed)
-    variations = Variations(examples, fillers, file)
     transcripts = Transcripts(examples, dev, seed)
-    negatives = [*map(Example, project.negatives)] if labels.domains else []
-    material = Material(
-        examples,
-        variations.of_examples(),
+    negatives, misheard = (
+        [*map(Example, project.negatives)] if labels.domains else [],
         transcripts.variations(),
-        variations.drills(),
-        negatives,
-        variations.senseless_alone() if labels.domains else [],
-        variations.babble(min(100 + len(examples) // 4, 1500)) if labels.domains else [],
     )
+    material = material_of(examples, negatives, misheard, Variations(examples, fillers, file))
     seen = seen_values(examples, labels.slots, language)
     hearing = Hearing(labels, specs, Ears(language, lexicon_of(file), seen, index.keys))
     rows = hearing.rows(material, seed)
@@ -132,6 +126,7 @@ def train_project(
         class_ngram=count_ngrams([(example.text, example.slots) for example in examples], language),
         nbest_weights=built_in_weights(),
         language_additions=project.language_additions,
+        schooling=Schooling(intents, seed, pack_examples([(at, _kept([row])[0]) for at, row in misheard])),
     )
     recipe = Recipe(finished, fillers, slot_kinds(slots), _DETAIL[weighting], intents, seed)
     model, _ = Fitter(hearing, rows, recipe, None).fit(dev)
@@ -142,11 +137,29 @@ def train_project(
         model = replace(
             model, threshold=second.threshold, encoded=Encoded(encoder.files, second.core, projections)
         )
-    model = replace(with_automaton(model, project, labels), own_words=_own_words(examples, model))
+    model = replace(with_automaton(model, project, labels), own_words=own_words_of(examples, model))
     return Engine(model if threshold is None else replace(model, threshold=threshold), lm)
 
 
-def _own_words(examples: list[Example], model: Model) -> OwnWords:
+def material_of(
+    examples: list[Example],
+    negatives: list[Example],
+    misheard: list[tuple[int, Example]],
+    variations: Variations,
+) -> Material:
+    refuses = any(example.intent is not None for example in examples)
+    return Material(
+        examples,
+        variations.of_examples(),
+        misheard,
+        variations.drills(),
+        negatives,
+        variations.senseless_alone() if refuses else [],
+        variations.babble(min(100 + len(examples) // 4, 1500)) if refuses else [],
+    )
+
+
+def own_words_of(examples: list[Example], model: Model) -> OwnWords:
     parts = {
         part
         for example in examples

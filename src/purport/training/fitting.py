@@ -103,6 +103,13 @@ class Fitter:
             model, threshold=fit_threshold(trial, self._try(model, projections, near_misses))
         ), projections
 
+    def fit_again(self, earlier: Core, lessons: Bools) -> tuple[Model, Projections]:
+        """Fit with the calibration of an earlier model. `lessons` marks the rows that must come out right."""
+        self._scorer, self._curve = earlier.scorer, earlier.slot_curve
+        self._slots.study(self._repeats, PASSES // 2, average=False)
+        self._slots.study(self._repeats, PASSES // 2, average=True)
+        return self._insist(lessons)
+
     def _encode(self) -> Encoding:
         rows = self._rows
         nothing = Encoding(*(np.zeros((len(part), 0), np.float32) for part in (rows.examples, rows.tags)))
@@ -165,13 +172,14 @@ class Fitter:
         self._scorer = refined(self._scorer, tried())
         return tried()
 
-    def _insist(self) -> tuple[Model, Projections]:
+    def _insist(self, lessons: Bools | bool = False) -> tuple[Model, Projections]:
         """In a small project, train harder on the examples and negatives that do not come out as labelled."""
         rows, everything = self._rows, np.ones(len(self._shares), np.bool_)
         model, projections = self._assemble(everything)
-        chosen = np.flatnonzero(rows.literal & rows.undisputed)
+        own = rows.literal & rows.undisputed
+        chosen = np.flatnonzero(own & ((own & ~np.array(lessons)).sum() <= SMALL_PROJECT) | lessons)
         examples, classes = [rows.examples[at] for at in chosen], rows.labels[chosen]
-        for _ in range(_INSISTING_ROUNDS if 0 < len(chosen) <= SMALL_PROJECT else 0):
+        for _ in range(_INSISTING_ROUNDS if len(chosen) else 0):
             trial = self._try(model, projections, examples)
             meant = np.array([frame.ranking[0].confidence if frame.ranking else 1 for frame in trial.frames])
             unsure = ~trial.right_class() | (meant < model.threshold + _SAFE)

@@ -48,12 +48,12 @@ def with_automaton(model: Model, project: Project, labels: Labels) -> Model:
     if not wordings:
         return model
     automaton = _compile(model, project, wordings)
-    if disputed := _disputed(model, automaton, [*project.examples, *map(Example, project.negatives)], labels):
-        automaton = _compile(model, project, [*((text, OVERRULED) for text in disputed), *wordings])
+    if texts := disputed(model, automaton, [*project.examples, *map(Example, project.negatives)], labels):
+        automaton = _compile(model, project, [*((text, OVERRULED) for text in texts), *wordings])
     return replace(model, automaton=automaton)
 
 
-def _disputed(model: Model, automaton: Automaton, examples: Sequence[Example], labels: Labels) -> list[str]:
+def disputed(model: Model, automaton: Automaton, examples: Sequence[Example], labels: Labels) -> list[str]:
     """Return the examples and negatives that a template would read otherwise than they are labelled."""
     patterns = [slot.patterns for slot in model.slots]
     matcher = TemplateMatcher(automaton, model.core.language, model.language_file, patterns)
