@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct, field, msgpack
@@ -91,6 +92,18 @@ class OwnWords(Struct, frozen=True):
     sounds: SoundIndex
 
 
+class Schooling(Struct, frozen=True):
+    """How a model was trained, as far as fitting it again needs more than its examples and its index."""
+
+    method: Literal["auto", "svm", "lsa"]
+    seed: int
+    packed_misheard: Bytes
+
+    def misheard(self) -> list[tuple[int, Example]]:
+        """Return what the user's recognizer made of some examples, each with that example's number."""
+        return msgpack.decode(self.packed_misheard.data, type=list[tuple[int, Example]])
+
+
 class Model(Struct, frozen=True):
     language: str
     slots: list[SlotModel]
@@ -109,6 +122,9 @@ class Model(Struct, frozen=True):
     own_words: OwnWords | None = None
     last_edit: str = ""  # the index holds the journal's edits up to this one
     automaton: Automaton | None = None  # of the templates, if there are any
+    schooling: Schooling | None = None  # a model of format 1 has none, and cannot be taught
+    # Its lessons, in their own words. One to refuse has slots if it holds whatever their values are.
+    taught: tuple[Example, ...] = ()
 
     @property
     def language_file(self) -> LanguageFile:
@@ -134,5 +150,5 @@ class Model(Struct, frozen=True):
         return [[tag // 2 for tag in tags[start + 1 : end : 2]] for start, end in bounds]
 
 
-def pack_examples(examples: list[Example]) -> Bytes:
+def pack_examples(examples: list[Example] | list[tuple[int, Example]]) -> Bytes:
     return np.frombuffer(msgpack.encode(examples), np.uint8)

@@ -1,1 +1,1 @@
-"""Changes to the catalogs of a trained model, and how they are kept."""
+"""Changes to a trained model, which are catalog edits and lessons, and how they are kept."""

@@ -23,34 +23,38 @@ class Ledger:
         self.editor = Editor(model)
         self.catalogs = _unedited(model)
         self.folder: Path | None = None
-        self._lock = RLock()
+        self.lock = RLock()
         self._unsaved: list[Edit] = []
         self._journal_end = START
 
     def edit(self, edit: Edit, *, save: bool) -> tuple[Catalogs, Catalogs]:
         """Apply an edit. Return the catalogs before and after it."""
-        with self._lock:
+        with self.lock:
             if save:
                 return self._edit_durably(edit)
             before, self.catalogs = self.catalogs, self.editor.apply(self.catalogs, [edit])
             self._unsaved.append(edit)
             return before, self.catalogs
 
-    def _edit_durably(self, edit: Edit) -> tuple[Catalogs, Catalogs]:
+    def home(self, what: str) -> Path:
+        """Return the folder in which to save something."""
         if self.folder is None:
-            raise RequestError("This engine has no folder to save an edit in. Call save(folder) first.")
+            raise RequestError(f"This engine has no folder to save {what} in. Call save(folder) first.")
         if not (self.folder / storage.MANIFEST).exists():
-            raise ModelError(f"{self.folder} no longer holds a model to save an edit in. Call save(folder).")
-        with storage.locked(self.folder):
+            raise ModelError(f"{self.folder} no longer holds a model to save {what} in. Call save(folder).")
+        return self.folder
+
+    def _edit_durably(self, edit: Edit) -> tuple[Catalogs, Catalogs]:
+        with storage.locked(folder := self.home("an edit")):
             self.refresh()
             before, after = self.catalogs, self.editor.apply(self.catalogs, [edit])
-            self._journal_end = append_edits(self.folder, [*self._unsaved, edit], self._journal_end)
+            self._journal_end = append_edits(folder, [*self._unsaved, edit], self._journal_end)
         self.catalogs, self._unsaved = after, []
         return before, after
 
     def refresh(self) -> bool:
         """Take in the edits that others saved. Return whether there were any."""
-        with self._lock:
+        with self.lock:
             if not self.folder or not (self.folder / storage.MANIFEST).exists():
                 return False
             rewritten = not self._journal_end.fits(self.folder)
@@ -66,7 +70,7 @@ class Ledger:
 
     def save(self, folder: Path, write: Callable[[Model], None]) -> None:
         """Make `folder` the home of the model and its edits, which follow those that it already holds."""
-        with self._lock, storage.locked(folder):
+        with self.lock, storage.locked(folder):
             theirs, end, _ = read_edits(folder)
             saved = theirs if folder == self.folder else read_edits(self.folder).edits if self.folder else []
             known = {edit.id for edit in theirs}

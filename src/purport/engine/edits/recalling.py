@@ -1,0 +1,134 @@
+"""Reads the very words of a lesson as they were taught. The fitted models answer for other wordings."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ...catalog.matching import NAMED
+from ...data.records import Example, Span, outside_spans
+from ...languages.phrases import written_out
+from ..decoding.layout import LINKED, SPAN_SLOT, TRACED_CLASS, TRACED_ODDS
+from ..encoded import EncodedParser
+from ..frames import Fault, Frame
+from ..model import Model
+from ..parser import Parser
+from ..request import Request
+from ..results import RankedIntent, Result, Slot
+
+_ENDS = " \t\n.,!?¿¡。，！？"
+_MOST_COURTESIES = 3
+_NEXT_TO_NONE, _CERTAIN = 1e-6, 30.0  # a probability, and log odds
+
+
+def parser_for(model: Model) -> Parser:
+    if model.encoded:
+        return (_EncodedRecalling if model.taught else EncodedParser)(model, model.encoded)
+    return (_Recalling if model.taught else Parser)(model)
+
+
+def is_refused_as_taught(result: Result) -> bool:
+    return bool(result.ranking) and result.ranking[0].confidence == _NEXT_TO_NONE
+
+
+class _Recalling(Parser):
+    @cached_property
+    def _lessons(self) -> dict[tuple[str, str], Example]:
+        taught = self.model.taught
+        general = [each for each in taught if each.slots and not each.intent and self.model.classes[0].intent]
+        lessons = {(_key(_masked(each.text, each.slots)), each.context): each for each in general}
+        return lessons | {(_key(each.text), each.context): each for each in taught}
+
+    @cached_property
+    def _courtesies(self) -> list[tuple[str, ...]]:
+        words = self.model.language_file.words
+        return [(*filter(None, map(_key, written_out(side))),) for side in (words.openings, words.closings)]
+
+    @cached_property
+    def _contextual(self) -> bool:
+        return any(example.context for example in self.model.examples())
+
+    def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
+        frames, lessons = super().read(texts, contexts, request), self._lessons
+        for at, frame in enumerate(frames):
+            # A context that the project's wordings do not depend on must not hide a lesson.
+            context = frame.context if frame.context and self._contextual else ""
+            said = [frame.text, _masked(frame.text, frame.slots)] if frame.slots else [frame.text]
+            for key in (key for text in said for key in self._bare(_key(text), _MOST_COURTESIES)):
+                if lesson := lessons.get((key, context)):
+                    frames[at] = self._recalled(frame, lesson, request)
+                    break
+        return frames
+
+    def _bare(self, key: str, depth: int) -> Iterator[str]:
+        """Yield the words, and then what is left of them without courtesies such as "please"."""
+        yield key
+        openings, closings = self._courtesies
+        rests = []
+        if depth and key.endswith(closings):
+            rests = [key.removesuffix(words) for words in closings if key.endswith(words)]
+        if depth and key.startswith(openings):
+            rests += [key.removeprefix(words) for words in openings if key.startswith(words)]
+        for rest in rests:
+            yield from self._bare(_key(rest), depth - 1)
+
+    def _recalled(self, frame: Frame, lesson: Example, request: Request) -> Frame:
+        whole = replace(frame, row=(*frame.row[:LINKED], 0, *frame.row[LINKED + 1 :]))  # one command
+        meant = lesson.intent, dict(lesson.fixed)
+        numbers = [
+            at for at, known in enumerate(self.model.classes) if (known.intent, dict(known.fixed)) == meant
+        ]
+        if not numbers:
+            whole.scope, whole.ranking = (
+                _NEXT_TO_NONE,
+                [replace(r, confidence=_NEXT_TO_NONE) for r in frame.ranking],
+            )
+            whole.rule_out(Fault("out_of_scope", "out_of_scope"))
+            return whole
+        if len(request.allowed) and not request.allowed[numbers[0]]:
+            return frame
+        whole.number, whole.confidence, whole.scope, whole.fault = numbers[0], 1.0, 1.0, None
+        if lesson.intent is not None:
+            whole.ranking = [RankedIntent(lesson.intent, self.model.classes[whole.number].domain, 1.0)]
+        if whole.traces is not None:
+            whole.traces[:, TRACED_ODDS:TRACED_CLASS] = _CERTAIN
+        self._fill(whole, lesson, request)
+        self.resolver.check_values(whole, request.catalogs)
+        self.resolver.check_required(whole)
+        return whole
+
+    def _fill(self, frame: Frame, lesson: Example, request: Request) -> None:
+        """Give the frame the lesson's slots. Those that it found itself keep their entries."""
+        numbers = {slot.key: number for number, slot in enumerate(self.model.slots)}
+        found = {
+            (span[SPAN_SLOT], s.start, s.end): s for span, s in zip(frame.spans, frame.slots, strict=True)
+        }
+        key, last = _key(lesson.text), len(frame.text)
+        shift = _lower(frame.text).find(key) - _lower(lesson.text).find(key)
+        places = [(numbers[s.slot], max(s.start + shift, 0), min(s.end + shift, last)) for s in lesson.slots]
+        frame.spans, frame.slots = [(*place, 0, -1, NAMED, 1, 1) for place in places], []
+        for number, start, end in places:
+            heard = frame.text[start:end]
+            frame.slots.append(Slot(self.model.slots[number].name, start, end, heard, heard, None, None, 1.0))
+        self.resolver.name(frame, request.catalogs)
+        for at, place in enumerate(places):
+            if not frame.slots[at].match and place in found and found[place].match:
+                frame.slots[at] = found[place]  # by its sound, or in another form
+        self.resolver.typed.read(frame, request.now)
+
+
+class _EncodedRecalling(_Recalling, EncodedParser):
+    pass
+
+
+def _masked(text: str, slots: Sequence[Slot | Span]) -> str:
+    return "\0".join(outside_spans(text, ((slot.start, slot.end) for slot in slots)))
+
+
+def _key(text: str) -> str:
+    return _lower(text.strip(_ENDS))
+
+
+def _lower(text: str) -> str:
+    """Keep the offsets, and make a letter's case independent of its neighbours."""
+    return text.lower() if text.isascii() else "".join(letter.lower()[0] for letter in text)

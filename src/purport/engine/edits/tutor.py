@@ -1,0 +1,148 @@
+"""Keeps an engine's lessons, the model fitted with them, and its folder in step.
+
+The trained model is never changed. The one fitted with the lessons lies beside it, without the catalogs'
+index, and only saves time: whenever it is missing or stale, it is fitted again from the lessons.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+from xxhash import xxh3_128_hexdigest
+
+from ... import storage
+from ...catalog.index import build_index
+from ...errors import ModelError
+from ..conversation.listener import Listener
+from ..model import Model
+from .ledger import Ledger
+from .lessons import Lesson, decode_lessons, read_lessons, write_lessons
+from .recalling import parser_for
+
+_FOLDER, _KIND = "taught", "taught model"
+
+
+class _Taught(Struct):
+    source: str  # a digest of the trained model and the lessons
+    model: Model
+
+
+class Tutor:
+    """Any thread may read the attributes. `listener` holds all that a parse needs of the model."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._saved: list[Lesson] = []
+        self._file = b""  # that they were read from
+        self._adopt([], ledger.model)
+
+    @property
+    def trained(self) -> Model:
+        return self._ledger.model
+
+    @property
+    def model(self) -> Model:
+        return self._with_index(self._fitted) if self.lessons else self._ledger.model
+
+    def fit(self, lessons: list[Lesson]) -> Model:
+        if not lessons:
+            return self.trained
+        from ...teaching.refitting import refit  # it trains, which parsing never needs
+
+        return refit(self.trained, lessons)
+
+    @contextmanager
+    def changing(self, *, save: bool) -> Iterator[None]:
+        """Hold off other changes to the lessons: with `save`, those of other processes too."""
+        with self._ledger.lock, storage.locked(self._ledger.home("a lesson")) if save else nullcontext():
+            if save:
+                self._ledger.refresh()
+                self.refresh()
+            yield
+
+    def change(self, lessons: list[Lesson], model: Model, *, save: bool) -> None:
+        """Let a model that `fit` gave take over. Call this while `changing`."""
+        if save:
+            self._write(self._ledger.home("a lesson"), lessons, model)
+        self._adopt(lessons, model)
+
+    def refresh(self) -> bool:
+        """Take in the lessons that others saved or undid. Return whether there were any."""
+        with self._ledger.lock:
+            folder = self._ledger.folder
+            if not folder or (file := read_lessons(folder)) == self._file:
+                return False
+            if not (folder / storage.MANIFEST).exists():
+                return False
+            theirs = decode_lessons(file, folder)
+            lessons = self._merged(theirs, self._saved)
+            self._adopt(lessons, self._model_for(lessons, folder))
+            self._saved, self._file = theirs, file
+            return True
+
+    @contextmanager
+    def saving(self, folder: Path) -> Iterator[None]:
+        """Save the lessons after the block has saved the trained model. They follow those of the folder."""
+        with self._ledger.lock, storage.locked(folder):
+            file = read_lessons(folder)
+            theirs = decode_lessons(file, folder)
+            lessons = self._merged(theirs, self._saved if folder == self._ledger.folder else [])
+            model = self._model_for(lessons, folder)
+            yield
+            if lessons or theirs:
+                self._write(folder, lessons, model)
+            else:
+                self._saved, self._file = [], file
+            if lessons != self.lessons:
+                self._adopt(lessons, model)
+
+    def _merged(self, theirs: list[Lesson], saved: list[Lesson]) -> list[Lesson]:
+        """Return a folder's lessons, with what changed here since it held those in `saved`."""
+        undone = {each.id for each in saved} - {each.id for each in self.lessons}
+        known = {each.id for each in (*theirs, *saved)}
+        kept = [each for each in theirs if each.id not in undone]
+        return kept + [each for each in self.lessons if each.id not in known]
+
+    def _model_for(self, lessons: list[Lesson], folder: Path) -> Model:
+        if lessons == self.lessons:
+            return self.model
+        with suppress(ModelError):
+            if lessons and (taught := storage.load(folder / _FOLDER, _KIND, _Taught)).source == self._digest(
+                lessons
+            ):
+                return self._with_index(taught.model)
+        return self.fit(lessons)
+
+    def _write(self, folder: Path, lessons: list[Lesson], model: Model) -> None:
+        """Replacing the file of lessons is the one step that counts."""
+        if lessons:
+            bare = replace(model, index=build_index([], model.core.language, model.language_file))
+            storage.save(folder / _FOLDER, _KIND, _Taught(self._digest(lessons), bare))
+        self._saved, self._file = lessons, write_lessons(folder, lessons)
+        if not lessons:
+            shutil.rmtree(folder / _FOLDER, ignore_errors=True)
+
+    def _adopt(self, lessons: list[Lesson], model: Model) -> None:
+        self.listener = Listener(parser_for(model))
+        self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
+        self._fitted, self.lessons = model, lessons
+
+    def _with_index(self, model: Model) -> Model:
+        trained = self.trained
+        return replace(model, index=trained.index, last_edit=trained.last_edit, has_lm=trained.has_lm)
+
+    def _digest(self, lessons: list[Lesson]) -> str:
+        """Leave out the index, which may be huge, and changes when edits are folded into it."""
+        model = self.trained
+        parts = [
+            getattr(model, name) for name in model.__struct_fields__ if name not in ("index", "last_edit")
+        ]
+        return xxh3_128_hexdigest(msgpack.encode([parts, lessons], enc_hook=_digest_of))
+
+
+def _digest_of(array: np.ndarray | np.generic) -> object:
+    return array.item() if isinstance(array, np.generic) else xxh3_128_hexdigest(array.tobytes())

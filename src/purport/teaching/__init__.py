@@ -1,0 +1,1 @@
+"""Corrects a trained model by lessons, and finds the requests that are most worth one."""

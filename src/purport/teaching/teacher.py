@@ -1,0 +1,115 @@
+"""Teaches an engine, and tells what came of it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from ..data.examples.markup import parse_markup
+from ..data.records import Example, Span, Value
+from ..engine.edits.lessons import Lesson
+from ..engine.edits.tutor import Tutor
+from ..engine.engine import Engine
+from ..engine.limits import MAX_CHARACTERS, pack_checked
+from ..engine.model import Model
+from ..engine.results import Result
+from ..errors import DataError, RequestError
+from ..evaluation.trials import run_trial
+from ..evaluation.verdicts import judge
+from .drafting import draft
+from .naming import add_name, missing_names, remove_name
+from .outcomes import Breakage, Outcome
+from .wordings import in_force, wordings
+
+
+class Teacher:
+    def __init__(self, engine: Engine, tutor: Tutor, understudy: Callable[[Model], Engine]) -> None:
+        """`understudy` makes an engine that has this one's catalogs and another model."""
+        self._engine, self._tutor, self._understudy = engine, tutor, understudy
+
+    @staticmethod
+    def read(text: str, intent: str | None, context: str, fixed: Mapping[str, Value] | None) -> Example:
+        pack_checked([text])
+        try:
+            plain, spans, _, _ = parse_markup(text, "The lesson")
+        except DataError as error:
+            raise RequestError(str(error), "text") from error
+        return Example(plain, intent, None, tuple(spans), tuple((fixed or {}).items()), context)
+
+    def teach(self, examples: Sequence[Example], *, save: bool, new: bool, dry_run: bool) -> list[Outcome]:
+        engine, tutor = self._engine, self._tutor
+        if tutor.trained.schooling is None:
+            raise RequestError(
+                "Purport 0.1 trained this model and kept no examples. To teach it, train it again."
+            )
+        if not examples:
+            return []
+        with tutor.changing(save=save and not dry_run):
+            drafts = [draft(engine, tutor.trained, example, new=new) for example in examples]
+            model = tutor.fit([*tutor.lessons, *drafts])
+            trial, lessons = self._understudy(model), []
+            for lesson in drafts:
+                lessons.append(replace(lesson, names=tuple(missing_names(trial, lesson))))
+                for naming in lessons[-1].names:
+                    add_name(trial, naming, save=False)
+            results = _tried(trial, [lesson.example() for lesson in lessons])
+            broken = _broken(engine, trial, lessons)
+            if not dry_run:
+                for naming in (naming for lesson in lessons for naming in lesson.names):
+                    add_name(engine, naming, save=save)
+                tutor.change([*tutor.lessons, *lessons], model, save=save)
+        return [Outcome(lesson, *result, broken) for lesson, result in zip(lessons, results, strict=True)]
+
+    def forget(self, ids: Collection[str], *, save: bool, keep_names: bool) -> None:
+        engine, tutor = self._engine, self._tutor
+        with tutor.changing(save=save):
+            for unknown in set(ids) - {lesson.id for lesson in tutor.lessons}:
+                raise RequestError(f"There is no lesson {unknown!r}. It may have been undone already.", "ids")
+            names = [naming for lesson in tutor.lessons if lesson.id in ids for naming in lesson.names]
+            lessons = [lesson for lesson in tutor.lessons if lesson.id not in ids]
+            tutor.change(lessons, tutor.fit(lessons), save=save)
+            needed = {
+                (span.slot, str(said).casefold())
+                for lesson in in_force(tutor.trained, lessons)
+                for span in lesson.slots
+                for said in (lesson.text[span.start : span.end], span.value)
+            }
+            for naming in reversed(() if keep_names else names):
+                if (naming.slot, (naming.alias or naming.name).casefold()) not in needed:
+                    added = naming.added and (naming.slot, naming.name.casefold()) not in needed
+                    remove_name(engine, replace(naming, added=added), save=save)
+
+
+def _tried(engine: Engine, examples: Sequence[Example]) -> list[tuple[Result, bool]]:
+    """A typed slot may take in more than was marked, such as its unit."""
+    trial, typed = run_trial(engine, examples), {slot.name for slot in engine.slots.values() if slot.type}
+
+    def widened(span: Span, result: Result) -> Span:
+        for slot in result.slots:
+            if slot.slot == span.slot in typed and slot.start <= span.start and span.end <= slot.end:
+                return replace(span, start=slot.start, end=slot.end)
+        return span
+
+    labels = [
+        replace(example, slots=tuple(widened(span, result) for span in example.slots))
+        for example, result in zip(trial.examples, trial.results, strict=True)
+    ]
+    return [(verdict.result, verdict.frame_right) for verdict in judge(labels, trial.results, trial.intents)]
+
+
+def _broken(before: Engine, after: Engine, lessons: Sequence[Lesson]) -> list[Breakage]:
+    """Of a template's examples, those with made-up names are left out."""
+    known, corrected = before.model.examples(), set(wordings(lessons))
+    examples = [
+        replace(example, origin="")
+        for example, wording in zip(known, wordings(known), strict=True)
+        if wording not in corrected
+        and len(example.text) <= MAX_CHARACTERS
+        and not any(span.unlisted for span in example.slots)
+    ]
+    wrong = [
+        Breakage(e, result)
+        for e, (result, right) in zip(examples, _tried(after, examples), strict=True)
+        if not right
+    ]
+    earlier = _tried(before, [each.example for each in wrong])
+    return [each for each, (_, right) in zip(wrong, earlier, strict=True) if right]
