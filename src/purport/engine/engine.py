@@ -1,6 +1,6 @@
 """A trained model, ready to parse."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from os import PathLike
@@ -11,27 +11,33 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from .. import storage
+from ..data.records import Example, Value
 from ..errors import RequestError
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
 from .conversation.lists import parse_list
 from .conversation.topics import Previous, as_result
 from .decoding.layout import NO_HINTS
+from .edits.browsing import Page, page_of
 from .edits.editor import EntryLike, ExtraEntries, as_entries
 from .edits.journal import Action, Edit
 from .edits.ledger import Ledger
-from .encoded import EncodedParser
+from .edits.lessons import Lesson
+from .edits.tutor import Tutor
 from .explaining import explain, search
 from .format_1 import Model1
 from .model import FORMAT, KIND, Model
-from .nbest.choosing import Rescorer, read_nbest
+from .nbest.choosing import Rescorer, measure, read_nbest
 from .nbest.hypotheses import HypothesisLike, as_hypotheses
 from .parser import Parser
 from .request import Request, allowed_classes, checked_threshold
 from .results import Candidate, Explanation, Result
+from .standings import MOST_EXPLAINED, ListExplanation, standings
 
 if TYPE_CHECKING:
     from ..lm import History, LanguageModel
+    from ..teaching.outcomes import Outcome
+    from ..teaching.teacher import Teacher
 
 _LM_FOLDER = "lm"
 _BATCH = 512
@@ -53,14 +59,26 @@ class Engine:
     def __init__(self, model: Model, lm: "LanguageModel | None" = None) -> None:
         self.language, self.lm = model.language, lm
         self.threshold = model.threshold  # the confidence over which to act, unless a call gives another
-        self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
-        self._parser = EncodedParser(model, model.encoded) if model.encoded else Parser(model)
-        self._listener = Listener(self._parser)
         self._ledger = Ledger(replace(model, has_lm=lm is not None))
+        self._tutor = Tutor(self._ledger)  # a lesson replaces its listener, so a call takes that only once
 
     @property
     def model(self) -> Model:
-        return self._ledger.model
+        return self._tutor.model
+
+    @property
+    def intents(self) -> dict[str, str | None]:
+        """Each intent's domain."""
+        return self._tutor.intents
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        """What was taught, oldest first."""
+        return [*self._tutor.lessons]
+
+    @property
+    def _parser(self) -> Parser:
+        return self._tutor.listener.parser
 
     @property
     def folder(self) -> Path | None:
@@ -68,7 +86,7 @@ class Engine:
         return self._ledger.folder
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the model, with its edits. Edits that the folder already holds are kept, and apply."""
+        """Write the model, its edits and its lessons. Those that the folder already holds stay, and apply."""
         target = Path(folder).absolute()
 
         def write(model: Model) -> None:
@@ -80,7 +98,8 @@ class Engine:
             storage.save(target, KIND, model, FORMAT)
 
         storage.check_target(target, KIND)
-        self._ledger.save(target, write)
+        with self._tutor.saving(target):
+            self._ledger.save(target, write)
 
     def parse(
         self,
@@ -101,9 +120,9 @@ class Engine:
         `threshold` is the confidence over which to act, in place of the model's own.
         `entries` adds to the catalogs for this request alone. Dates and times are relative to `now`.
         """
-        request = self._request(refuse, threshold, intents, entries, now)
+        listener, request = self._request(refuse, threshold, intents, entries, now)
         before = None if previous is None else as_result(previous)
-        return self._listener.parse((text,), (context,) if context else None, request, before)[0]
+        return listener.parse((text,), (context,) if context else None, request, before)[0]
 
     def parse_many(
         self,
@@ -119,15 +138,15 @@ class Engine:
         """Return what `parse` would for each text, using every core."""
         if isinstance(texts, str):
             raise RequestError("parse_many takes a list of texts. For one, call parse.")
-        request, batch = self._request(refuse, threshold, intents, entries, now), list(texts)
-        given = None if contexts is None else list(contexts)
+        listener, request = self._request(refuse, threshold, intents, entries, now)
+        batch, given = list(texts), None if contexts is None else list(contexts)
         if given is not None and len(given) != len(batch):
             raise RequestError(
                 f"There are {len(batch)} texts but {len(given)} contexts. Give one for each.", "contexts"
             )
 
         def parse(start: int) -> list[Result]:
-            return self._listener.parse(
+            return listener.parse(
                 batch[start : start + _BATCH], given and given[start : start + _BATCH], request, None
             )
 
@@ -154,15 +173,13 @@ class Engine:
 
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
-        request = self._request(refuse, threshold, intents, entries, now)
+        listener, request = self._request(refuse, threshold, intents, entries, now)
         listed, before = as_hypotheses(hypotheses), None if previous is None else as_result(previous)
-        if result := parse_list(self._listener, listed, context, request, before):
+        if result := parse_list(listener, listed, context, request, before):
             return result
         rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None
-        frame = read_nbest(self._parser, listed, context, request, rescorer)
-        return self._listener.reconsider(frame, request, before) or self._parser.judge.conclude(
-            frame, request
-        )
+        frame = read_nbest(listener.parser, listed, context, request, rescorer)
+        return listener.reconsider(frame, request, before) or listener.parser.judge.conclude(frame, request)
 
     def explain(
         self,
@@ -177,10 +194,26 @@ class Engine:
         now: datetime | None = None,
     ) -> Explanation:
         """Parse, and say why the result came out as it did."""
-        request = self._request(refuse, threshold, intents, entries, now)
+        listener, request = self._request(refuse, threshold, intents, entries, now)
         before = None if previous is None else as_result(previous)
-        result = self._listener.parse((text,), (context,) if context else None, request, before)[0]
-        return explain(self._parser, result, context, request)
+        result = listener.parse((text,), (context,) if context else None, request, before)[0]
+        return explain(listener.parser, result, context, request)
+
+    def explain_nbest(
+        self, hypotheses: Iterable[HypothesisLike], *, history: "History | None" = None, **options: Any
+    ) -> ListExplanation:
+        """As `parse_nbest`, and say how each hypothesis fared."""
+        listed = as_hypotheses(hypotheses)
+        result = self.parse_nbest(listed, history=history, **options)
+        alone = [self.parse(each.text, **options) for each in listed[:MOST_EXPLAINED]]
+        threshold, intents, entries, now = map(options.get, ("threshold", "intents", "entries", "now"))
+        listener, request = self._request(options.get("refuse", True), threshold, intents, entries, now)
+        rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None
+        measured = measure(listener.parser, listed, options.get("context", ""), request, rescorer)
+        weights = listener.parser.model.nbest_weights
+        return ListExplanation(
+            result, standings(listed, alone, result, measured, weights=weights, threshold=request.threshold)
+        )
 
     @property
     def slots(self) -> dict[str, SlotInfo]:
@@ -198,6 +231,10 @@ class Engine:
             raise RequestError("The limit cannot be negative.", "limit")
         return search(self._parser, self._ledger.catalogs, self._ledger.editor.slot_number(slot), text, limit)
 
+    def list_entries(self, slot: str, text: str = "", *, offset: int = 0, limit: int = 50) -> Page:
+        """Return a page of the slot's entries, or of those that have the text in any field."""
+        return page_of(self._ledger.catalogs, self._ledger.editor.slot_number(slot), text, offset, limit)
+
     def add_entries(self, slot: str, entries: Iterable[EntryLike], *, save: bool = False) -> int:
         """Add entries; one with a known id replaces that entry. With `save`, it is on disk on return."""
         return self._edit("add", slot, entries, save)
@@ -210,9 +247,39 @@ class Engine:
         """Make these entries the slot's whole catalog."""
         return self._edit("replace", slot, entries, save)
 
+    def teach(
+        self,
+        text: str,
+        intent: str | None,
+        *,
+        save: bool = False,
+        new: bool = False,
+        context: str = "",
+        fixed: Mapping[str, Value] | None = None,
+        dry_run: bool = False,
+    ) -> "Outcome":
+        """Learn what a text means, or with no intent to refuse it. Mark its slots as [words](slot).
+
+        `new` allows an intent that the model lacks. `fixed` has the slot values that the wording implies.
+        With `save`, the lesson is on disk on return. `dry_run` only tells what it would do.
+        """
+        teacher = self._teacher()
+        example = teacher.read(text, intent, context, fixed)
+        return teacher.teach([example], save=save, new=new, dry_run=dry_run)[0]
+
+    def teach_many(
+        self, examples: Iterable[Example], *, save: bool = False, new: bool = False, dry_run: bool = False
+    ) -> "list[Outcome]":
+        """Learn from several examples in the time of one."""
+        return self._teacher().teach([*examples], save=save, new=new, dry_run=dry_run)
+
+    def forget(self, *ids: str, save: bool = False, keep_names: bool = False) -> None:
+        """Undo the lessons with these ids, and take out of the catalogs the names that they put there."""
+        self._teacher().forget(ids, save=save, keep_names=keep_names)
+
     def refresh(self) -> bool:
-        """Take in the edits that others saved to this engine's folder. Return whether there were any."""
-        return self._ledger.refresh()
+        """Take in the edits and lessons that others saved to the folder. Return whether there were any."""
+        return self._ledger.refresh() | self._tutor.refresh()
 
     def without_catalog(self, slot: str) -> "Engine":
         """Return an engine for which the slot's catalog is empty, to measure what it contributes."""
@@ -220,6 +287,16 @@ class Engine:
         other.threshold = self.threshold
         other._ledger.catalogs = self._ledger.catalogs.without_slot(self._ledger.editor.slot_number(slot))
         return other
+
+    def _teacher(self) -> "Teacher":
+        from ..teaching.teacher import Teacher  # it trains, which parsing never needs
+
+        def understudy(model: Model) -> Engine:
+            other = Engine(model)
+            other.threshold, other._ledger.catalogs = self.threshold, self._ledger.catalogs
+            return other
+
+        return Teacher(self, self._tutor, understudy)
 
     def _edit(self, action: Action, slot: str, entries: Iterable[EntryLike], save: bool) -> int:
         number = self._ledger.editor.slot_number(slot)
@@ -234,17 +311,17 @@ class Engine:
         intents: Iterable[str] | None,
         entries: ExtraEntries | None,
         now: datetime | None,
-    ) -> Request:
-        catalogs = self._ledger.catalogs
+    ) -> tuple[Listener, Request]:
+        listener, catalogs = self._tutor.listener, self._ledger.catalogs
         if entries:
             catalogs = self._ledger.editor.for_request(catalogs, entries)
-        allowed = NO_HINTS.allowed if intents is None else allowed_classes(self.model, intents)
+        allowed = NO_HINTS.allowed if intents is None else allowed_classes(listener.parser.model, intents)
         threshold = self.threshold if threshold is None else checked_threshold(threshold)
-        return Request(catalogs, allowed, threshold, refuse, now)
+        return listener, Request(catalogs, allowed, threshold, refuse, now)
 
 
 def load(folder: str | PathLike[str]) -> Engine:
-    """Open a model folder, with the catalog edits saved in it."""
+    """Open a model folder, with the catalog edits and the lessons saved in it."""
     engine = _without_edits(Path(folder))
     engine._ledger.folder = Path(folder).absolute()
     engine.refresh()
