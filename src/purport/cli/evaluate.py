@@ -35,6 +35,7 @@ def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | No
     callback=_page,
     help="Also write this HTML page.",
 )
+@click.option("--against", metavar="MODEL", type=click.Path(path_type=Path), help="Compare with this model.")
 def evaluate(
     paths: tuple[Path, ...],
     *,
@@ -43,6 +44,7 @@ def evaluate(
     threshold: float | None,
     as_json: bool,
     report: Path | None,
+    against: Path | None,
     **training: Any,
 ) -> None:
     """Score MODEL on the examples in TEST or, with no test set, cross-validate a SOURCE."""
@@ -50,11 +52,11 @@ def evaluate(
 
     from .. import load
     from ..data.projects.sources import read_examples, read_project
-    from ..evaluation import cross_validate, run_trial, write_report
+    from ..evaluation import compare, cross_validate, run_trial, write_report
     from ..storage import MANIFEST
 
-    how = {"refuse": not no_refuse, "each_catalog": report is not None}
-    is_model = (paths[0] / MANIFEST).exists()
+    how = {"refuse": not no_refuse, "each_catalog": report is not None, "each_threshold": report is not None}
+    is_model, other = (paths[0] / MANIFEST).exists(), None
     if len(paths) == 2 and not folds:
         if paths[0].exists() and not is_model:
             raise click.UsageError(
@@ -63,10 +65,18 @@ def evaluate(
         source_of = click.get_current_context().get_parameter_source
         if any(source_of(name) != click.core.ParameterSource.DEFAULT for name in training):
             raise click.UsageError("The options of train are for cross-validation: MODEL is already trained.")
-        engine = load(paths[0])
-        engine.threshold = engine.threshold if threshold is None else threshold
-        trial = run_trial(engine, read_examples(paths[1], engine.language), **how)
+        engines = [load(path) for path in (paths[0], against) if path]
+        for engine in engines:
+            engine.threshold = engine.threshold if threshold is None else threshold
+        examples = read_examples(paths[1], engines[0].language)
+        trial = run_trial(engines[0], examples, **how)
         title = f"{paths[0].resolve().name} on {paths[1].resolve().name}"
+        if against:
+            other = run_trial(engines[1], examples, refuse=not no_refuse)
+            title += f", against {against.resolve().name}"
+            trial.intents |= other.intents  # to lose an intent is a loss
+    elif against:
+        raise click.UsageError("--against compares two trained models. Give MODEL TEST --against OTHER.")
     elif is_model:
         raise click.UsageError(
             f"{paths[0]} is a trained model. Give it one TEST, or cross-validate the sources it came from."
@@ -76,15 +86,21 @@ def evaluate(
         trial = cross_validate(project, folds or 5, threshold=threshold, **how, **training)
         title = f"{', '.join(path.resolve().name for path in paths)}, cross-validated"
 
-    figures = trial.score()
+    figures, comparison = trial.score(), other and compare(trial, other)
     if as_json or not sys.stdout.isatty():
-        click.echo(msgspec.json.encode(figures))
+        click.echo(
+            msgspec.json.encode(
+                msgspec.structs.asdict(figures) | ({"comparison": comparison} if comparison else {})
+            )
+        )
     else:
-        from .views import show_evaluation
+        from .views import show_comparison, show_evaluation
 
         show_evaluation(figures)
+        if comparison:
+            show_comparison(comparison, figures)
     if report:
-        write_report(trial, report, title)
+        write_report(trial, report, title, against=other)
         logging.getLogger(__name__).info("Wrote %s", report)
 
 

@@ -1,5 +1,6 @@
 """Parses and evaluations, as a terminal shows them."""
 
+import re
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from rich.text import Text
 from ..engine.results import Command, Explanation, Result
 
 if TYPE_CHECKING:
+    from ..evaluation.comparison import Comparison
     from ..evaluation.metrics import Evaluation, LabelScore
 
 _WEAKEST = 25  # how many labels a table of scores lists
@@ -18,7 +20,7 @@ _LIKELY = 0.05  # the confidence from which a runner-up is named
 
 
 def show_parses(records: list[object]) -> None:
-    console = _console()
+    console = plain_console()
     for record in records:
         if isinstance(record, Result):
             _show_result(console, record)
@@ -30,7 +32,7 @@ def show_parses(records: list[object]) -> None:
 def show_evaluation(figures: "Evaluation") -> None:
     from ..evaluation.summary import headline
 
-    console = _console()
+    console = plain_console()
     for kind, scores in (("Intent", figures.intents), ("Slot", figures.slots)):
         if scores:
             console.print(_score_table(kind, scores))
@@ -40,14 +42,34 @@ def show_evaluation(figures: "Evaluation") -> None:
     console.print(summary)
     if figures.unknown_intents:
         console.print(f"\nRight when refused, as the model lacks them: {', '.join(figures.unknown_intents)}")
+    if figures.unscored_intents:
+        console.print(f"\nUnscored, as no example tests them: {', '.join(figures.unscored_intents)}")
 
 
-def _console() -> Console:
+def show_comparison(comparison: "Comparison", figures: "Evaluation") -> None:
+    from ..evaluation.comparison import side_by_side
+
+    console = plain_console()
+    table = Table(
+        "", *(Column(name, justify="right") for name in ("The other", "This model")), box=box.SIMPLE_HEAD
+    )
+    for row in side_by_side(comparison.other, figures):
+        table.add_row(*row)
+    console.print(table)
+    console.print(comparison.verdict)
+
+
+def plain_console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)  # users' text is never markup
 
 
+def printable(text: str) -> str:
+    """Blank what a terminal would take for a command. Offsets stay as they are."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
 def _show_result(console: Console, result: Result) -> None:
-    heard = Text(result.text)
+    heard = Text(printable(result.text))
     for slot in chain(result.slots, *(command.slots for command in result.then)):
         heard.stylize("bold cyan", slot.start, slot.end)
     console.print(heard)

@@ -18,14 +18,24 @@ _NEVER = -1
 
 
 def cross_validate(
-    project: Project, folds: int = 5, *, refuse: bool = True, each_catalog: bool = False, **options: Any
+    project: Project,
+    folds: int = 5,
+    *,
+    refuse: bool = True,
+    each_catalog: bool = False,
+    each_threshold: bool = False,
+    **options: Any,
 ) -> Trial:
     """Parse each example with a model that never saw it. `options` go to `train_project`."""
     trials = []
     for number, (seen, held_out) in enumerate(split(project, folds), 1):
         _log.info("Fold %d: training on %d examples, testing %d", number, len(seen.examples), len(held_out))
         engine = train_project(seen, **options)
-        trials.append(run_trial(engine, held_out, refuse=refuse, each_catalog=each_catalog))
+        trials.append(
+            run_trial(
+                engine, held_out, refuse=refuse, each_catalog=each_catalog, each_threshold=each_threshold
+            )
+        )
     return Trial(
         {intent: domain for trial in trials for intent, domain in trial.intents.items()},
         [example for trial in trials for example in trial.examples],
@@ -33,6 +43,10 @@ def cross_validate(
         {
             slot: [result for trial in trials for result in trial.without_catalog.get(slot, trial.results)]
             for slot in dict.fromkeys(slot for trial in trials for slot in trial.without_catalog)
+        },
+        by_threshold={
+            threshold: [result for trial in trials for result in trial.by_threshold[threshold]]
+            for threshold in trials[0].by_threshold
         },
     )
 
@@ -89,4 +103,6 @@ def _deal(rows: list[Example], folds: int, project: Project) -> list[int]:
                 fold_of[index] = fold
     if untested:
         _log.warning("Not tested, as each has one example or template only: %s", ", ".join(untested))
+    if only_templated := sorted(templated - by_intent.keys()):
+        _log.warning("Not tested, as each has templates and no example: %s", ", ".join(only_templated))
     return fold_of

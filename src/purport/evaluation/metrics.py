@@ -42,6 +42,7 @@ class Evaluation(Struct, frozen=True):
     slots: dict[str, LabelScore]
     unknown_intents: dict[str, int]  # labels that the model lacks, with their rows
     wrongly_split: int = 0  # rows of one command that came back as several
+    unscored_intents: list[str] = []  # the model has them, and no row tests them
 
 
 class Bin(NamedTuple):
@@ -90,6 +91,7 @@ def score(
         slots=_table(slots_right, slots_found, slots_wanted),
         unknown_intents=dict(Counter(intent for each in lacking for intent in sorted(each)).most_common()),
         wrongly_split=sum(v.wrongly_split for v in verdicts),
+        unscored_intents=sorted(set(intents or ()).difference(*(v.intents_wanted for v in inside))),
     )
 
 

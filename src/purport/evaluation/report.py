@@ -11,6 +11,7 @@ from ..data.records import Span
 from ..engine.results import Slot
 from ..errors import DataError
 from ..storage import replacing
+from .comparison import Tally, compare, paired, side_by_side, tally
 from .metrics import reading_bins, score, slot_bins
 from .summary import headline
 from .trials import Trial
@@ -28,7 +29,10 @@ class Matrix(NamedTuple):
     cells: list[tuple[int, int, int, float]]  # row, column, count, share of the row
 
 
-def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
+def write_report(
+    trial: Trial, path: Path, title: str = "Evaluation", *, against: Trial | None = None
+) -> None:
+    """`against` is another model's trial on the same examples, to compare with."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -45,6 +49,8 @@ def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
         headline=headline(figures),
         calibration={"Intents": reading_bins(verdicts), "Slots": slot_bins(verdicts)},
         refusal_curve=list(_refusal_curve(judged)),
+        thresholds=_thresholds(trial),
+        comparison=_comparison(trial, against) if against else None,
         operating_point=_operating_point(judged),
         catalogs={
             slot: score(trial.examples, results, trial.intents)
@@ -60,6 +66,40 @@ def write_report(trial: Trial, path: Path, title: str = "Evaluation") -> None:
             file.write(page.encode(errors="replace"))
     except OSError as error:
         raise DataError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _thresholds(trial: Trial) -> list[tuple[float | None, bool, Tally]]:
+    """Return each threshold, whether it is the one in force, and what it does."""
+    rows = [
+        (each, False, tally(trial, results))
+        for each, results in trial.by_threshold.items()
+        if each != trial.threshold
+    ]
+    own = [(trial.threshold, True, tally(trial, trial.results))] if rows else []
+    return sorted([*own, *rows], key=lambda row: row[0] or 0)
+
+
+def _comparison(trial: Trial, other: Trial) -> dict[str, object]:
+    found, pairs, own = (
+        compare(trial, other),
+        paired(trial, other),
+        score(trial.examples, trial.results, trial.intents | other.intents),
+    )
+    shared = [
+        (name, found.other.intents[name].f1, own.intents[name].f1)
+        for name in own.intents.keys() & found.other.intents
+    ]
+    return {
+        "verdict": found.verdict,
+        "figures": side_by_side(found.other, own),
+        "intents": sorted(
+            (row for row in shared if row[1] != row[2]), key=lambda row: (row[2] - row[1], row[0])
+        ),
+        "changes": {
+            title: (len(numbers), [pairs[at] for at in numbers[:_WORST]])
+            for title, numbers in (("Broken", found.broken), ("Fixed", found.fixed))
+        },
+    }
 
 
 def _confusions(verdicts: Sequence[Verdict], intents: Sequence[str]) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from ..engine.results import Result
 from .metrics import Evaluation, score
 
 _log = logging.getLogger(__name__)
+_THRESHOLDS = [tenths / 10 for tenths in range(1, 10)]
 
 
 @dataclass
@@ -22,6 +24,8 @@ class Trial:
     examples: list[Example] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     without_catalog: dict[str, list[Result]] = field(default_factory=dict)  # by the slot that lost it
+    threshold: float | None = None  # the one in force, if one model gave all the results
+    by_threshold: dict[float, list[Result]] = field(default_factory=dict)
 
     def score(self) -> Evaluation:
         return score(self.examples, self.results, self.intents)
@@ -33,33 +37,47 @@ def evaluate(engine: Engine, examples: Sequence[Example], *, refuse: bool = True
 
 
 def run_trial(
-    engine: Engine, examples: Sequence[Example], *, refuse: bool = True, each_catalog: bool = False
+    engine: Engine,
+    examples: Sequence[Example],
+    *,
+    refuse: bool = True,
+    each_catalog: bool = False,
+    each_threshold: bool = False,
 ) -> Trial:
-    """Parse the examples; with `each_catalog`, again without each catalog in turn."""
-    results = _parse(engine, examples, refuse)
+    """Parse the examples; with `each_catalog`, again without each catalog in turn, and so for thresholds."""
+    results = _parse(engine, examples, refuse=refuse)
+
+    def again(other: Engine, **options: Any) -> list[Result]:
+        # Most are unchanged, and sharing those keeps memory from growing with the number of runs.
+        pairs = zip(results, _parse(other, examples, **options), strict=True)
+        return [old if old == new else new for old, new in pairs]
+
     names = {key: slot.name for key, slot in engine.slots.items() if key != slot.name}
     trial = Trial(dict(engine.intents), [_as_reported(example, names) for example in examples], results)
     for name, slot in engine.slots.items():
         if each_catalog and slot.entries:
             _log.info("Parsing without the catalog of %s", name)
-            others = _parse(engine.without_catalog(name), examples, refuse)
-            # Most are unchanged, and sharing those keeps memory from growing with the number of catalogs.
-            trial.without_catalog[name] = [a if a == b else b for a, b in zip(results, others, strict=True)]
+            trial.without_catalog[name] = again(engine.without_catalog(name), refuse=refuse)
+    if each_threshold and engine.intents:
+        trial.threshold = engine.threshold if refuse else None
+        trial.by_threshold = {threshold: again(engine, threshold=threshold) for threshold in _THRESHOLDS}
     return trial
 
 
-def _parse(engine: Engine, examples: Sequence[Example], refuse: bool) -> list[Result]:
+def _parse(engine: Engine, examples: Sequence[Example], **options: Any) -> list[Result]:
     alone = [example for example in examples if not example.previous]
     texts, contexts = [example.text for example in alone], [example.context for example in alone]
-    parsed = iter(engine.parse_many(texts, contexts=contexts, refuse=refuse))
-    return [_last_turn(engine, example, refuse) if example.previous else next(parsed) for example in examples]
+    parsed = iter(engine.parse_many(texts, contexts=contexts, **options))
+    return [
+        _last_turn(engine, example, options) if example.previous else next(parsed) for example in examples
+    ]
 
 
-def _last_turn(engine: Engine, example: Example, refuse: bool) -> Result:
+def _last_turn(engine: Engine, example: Example, options: dict[str, Any]) -> Result:
     previous = None
     for text in example.previous:
-        previous = engine.parse(text, previous=previous, refuse=refuse)
-    return engine.parse(example.text, context=example.context, previous=previous, refuse=refuse)
+        previous = engine.parse(text, previous=previous, **options)
+    return engine.parse(example.text, context=example.context, previous=previous, **options)
 
 
 def _as_reported(example: Example, names: dict[str, str]) -> Example:
