@@ -1,0 +1,142 @@
+"""`purport teach`, `purport lessons` and `purport review`."""
+
+import logging
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+_MODEL = click.argument("model", type=click.Path(path_type=Path))
+_log = logging.getLogger(__name__)
+
+
+def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    from msgspec import DecodeError, json
+
+    values: dict[str, Any] = {}
+    for slot, _equals, value in (pair.partition("=") for pair in pairs):
+        if not (slot and value):
+            raise click.BadParameter("write it as SLOT=VALUE.")
+        values[slot] = value
+        with suppress(DecodeError, UnicodeError):
+            values[slot] = json.decode(value, type=int | float | bool)
+    return values
+
+
+@click.command()
+@_MODEL
+@click.argument("text")
+@click.option("--intent", metavar="NAME", help="What TEXT means.")
+@click.option("--refuse", is_flag=True, help="TEXT is to be refused.")
+@click.option("--new", is_flag=True, help="The intent is one that the model lacks.")
+@click.option("--context", default="", help="The previous intent or prompt.")
+@click.option(
+    "--fixed", metavar="SLOT=VALUE", multiple=True, callback=_by_slot, help="A value that it implies."
+)
+@click.option("--dry-run", is_flag=True, help="Only show what the lesson would do.")
+def teach(model: Path, text: str, intent: str | None, refuse: bool, **options: Any) -> None:
+    """Teach MODEL what TEXT means. Mark its slots as in 'put [Norah Vale](artist) on'."""
+    from .. import storage
+    from ..engine.engine import load
+    from .lesson_views import show_outcome
+
+    # Under the lock, the model cannot be retrained between loading and saving.
+    with storage.locked(model, create=False):
+        engine = load(model)
+        if engine.intents and (intent is not None) == refuse:
+            raise click.UsageError("Give either --intent NAME or --refuse.")
+        outcome = engine.teach(text, intent, save=True, **options)
+    if sys.stdout.isatty():
+        show_outcome(outcome, saved=not options["dry_run"])
+    else:
+        _print([outcome])
+
+
+@click.command()
+@_MODEL
+@click.option("--undo", metavar="ID", multiple=True, help="Undo this lesson, or the `last`. May be repeated.")
+@click.option(
+    "--export", metavar="FILE", type=click.Path(path_type=Path), help="Write them as a project file."
+)
+@click.option(
+    "--clear", is_flag=True, help="Drop all, once the project has them. Names that they added stay."
+)
+def lessons(model: Path, undo: tuple[str, ...], export: Path | None, clear: bool) -> None:
+    """List what MODEL was taught, undo lessons, or export them."""
+    from .. import storage
+    from ..engine.engine import load
+    from .lesson_views import show_lessons
+
+    if bool(undo) + bool(export) + clear > 1:
+        raise click.UsageError("Give one of --undo, --export and --clear at a time.")
+    if export:
+        _export(model, export)
+    elif undo or clear:
+        with storage.locked(model, create=False):
+            engine = load(model)
+            ids = [lesson.id for lesson in engine.lessons]
+            chosen = ids if clear else [ids[-1] if each == "last" and ids else each for each in undo]
+            engine.forget(*chosen, save=True, keep_names=clear)
+        _log.info("Lessons dropped: %d. Left: %d.", len(set(chosen)), len(engine.lessons))
+    elif sys.stdout.isatty():
+        show_lessons(load(model).lessons)
+    else:
+        _print(load(model).lessons)
+
+
+def _export(model: Path, file: Path) -> None:
+    from .. import export_lessons, load, storage
+
+    if file.is_file():  # it may be the project itself, or hold lessons that were cleared since
+        raise click.ClickException(f"{file} exists. Export to a new file.")
+    text = export_lessons(load(model))
+    with storage.replacing(file) as output:
+        output.write(text.encode())
+    _log.info("Wrote %s. List it under `data` in the project, or train on both.", file)
+
+
+@click.command()
+@_MODEL
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--limit", type=click.IntRange(1), default=20, show_default=True, help="How many groups to show."
+)
+@click.option("--clear", is_flag=True, help="Erase the requests that the server kept.")
+def review(model: Path, file: Path | None, limit: int, clear: bool) -> None:
+    """Show which requests are most worth a lesson: of those that `serve --review` kept, or FILE's lines."""
+    from ..data.encodings import written_in
+    from ..data.files import read_text
+    from ..engine.engine import load
+    from ..engine.limits import MAX_CHARACTERS
+    from ..teaching import reviewing
+    from ..teaching.queue import Queue
+    from .lesson_views import show_review
+
+    engine, queue = load(model), Queue(model)
+    if clear:
+        queue.clear()
+        return
+    if not file and not queue.path.exists():
+        raise click.ClickException(
+            f"{model} has kept no requests. Serve it with --review, or give a FILE of them."
+        )
+    with written_in(engine.language):
+        lines = [line.strip() for line in read_text(file).splitlines()] if file else []
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_CHARACTERS:
+            raise click.ClickException(
+                f"{file}:{number}: this is over {MAX_CHARACTERS:,} characters. Give a request a line."
+            )
+    found = reviewing.review(engine, lines if file else queue.waiting(), limit=limit)
+    if sys.stdout.isatty():
+        show_review(found)
+    else:
+        _print([found])
+
+
+def _print(records: list[Any]) -> None:
+    from msgspec import json
+
+    click.echo(json.Encoder().encode_lines(records), nl=False)
