@@ -55,6 +55,23 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
 )
 @threshold_option
 @click.option("--log-utterances", is_flag=True, help="Log every result, with the words that were said.")
+@click.option(
+    "--review", is_flag=True, help="Keep refused and doubtful requests in MODEL's folder, to review."
+)
+@click.option(
+    "--review-size",
+    type=click.IntRange(1, 20_000),
+    default=5000,
+    show_default=True,
+    help="At most this many.",
+)
+@click.option(
+    "--review-days",
+    type=click.FloatRange(0, 3650, min_open=True),
+    default=14,
+    show_default=True,
+    help="For this long after each was last heard.",
+)
 def serve(model: Path, **options: Any) -> None:
     """Serve MODEL over HTTP, with a playground. A retrained model is picked up as it is saved."""
     for module in ("fastapi", "prometheus_client", "uvicorn", "wyoming"):

@@ -17,6 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from ..errors import PurportError
 from .app import create_app
+from .collector import Collector
 from .live_model import load_ready
 from .peers import make_commons
 from .settings import Settings
@@ -47,6 +48,9 @@ def launch(
     wyoming_areas: dict[str, str],
     log_utterances: bool,
     threshold: float | None,
+    review: bool,
+    review_size: int,
+    review_days: float,
 ) -> None:
     """Serve until interrupted."""
     token = (token or "").strip()  # no header can carry the line end that a secrets file leaves
@@ -65,12 +69,16 @@ def launch(
             wyoming_areas=wyoming_areas,
             log_utterances=log_utterances,
             threshold=threshold,
+            review=review,
+            review_size=review_size,
+            review_days=review_days,
             log_level=logging.getLogger("purport").getEffectiveLevel(),
         )
         if workers == 1:
             run = partial(Server(Config(create_app(settings), **_UVICORN)).run, [http])
         else:
             load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
+            Collector(settings)  # likewise
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(settings.commons)
             config = Config(partial(_start_worker, settings), factory=True, workers=workers, **_UVICORN)
             run = partial(Multiprocess(config, [http]).run)

@@ -17,4 +17,7 @@ class Settings:
     wyoming_areas: dict[str, str] = field(default_factory=dict)  # by satellite
     threshold: float | None = None  # in place of each model's own
     log_utterances: bool = False
+    review: bool = False
+    review_size: int = 5000
+    review_days: float = 14
     log_level: int = logging.INFO
