@@ -193,7 +193,8 @@ def test_a_large_edit_from_the_command_line_reaches_a_server_already_indexed(mod
     names.write_text("Loft\nGazebo\n")
     monkeypatch.setattr(ledger, "_FOLD_FROM", 2)
     assert CliRunner().invoke(main, ["catalog", "add", str(model), "room", str(names)]).exit_code == 0
-    assert live.edit(purport.Engine.add_entries, "room", ["Porch"]) == (1, 7)
+    assert live.change(lambda engine: engine.add_entries("room", ["Porch"], save=True)) == 1
+    assert live.engine.slots["room"].entries == 7
     assert live.engine.model.last_edit and old.slots["room"].entries == 4
 
 

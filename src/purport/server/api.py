@@ -12,8 +12,10 @@ from starlette.responses import Response
 
 from .. import lm
 from ..data.records import Entry, Hypothesis
+from ..engine.edits.browsing import Page
 from ..engine.engine import Engine
 from ..engine.results import Explanation, Result
+from ..engine.standings import ListExplanation
 from ..errors import RequestError
 from . import messages
 from .metrics import MEDIA_TYPE
@@ -27,14 +29,14 @@ async def parse(service: Service, body: messages.Utterance) -> Result:
         return await service.parse_with_others(body.text)
     run = partial(service.engine.parse, body.text, **_turn(body))
     result = await asyncio.to_thread(run) if body.entries else run()  # indexing them takes long
-    service.record([result])
+    service.record([result], [body.context], alone=body.previous is None and not body.entries)
     return result
 
 
 def parse_batch(service: Service, body: messages.Batch) -> messages.Results:
     """Parse many texts. The results are in the same order."""
     results = service.engine.parse_many(body.texts, contexts=body.contexts, **_options(body))
-    service.record(results)
+    service.record(results, body.contexts or (), alone=not body.entries)
     return messages.Results(results)
 
 
@@ -43,13 +45,19 @@ def parse_nbest(service: Service, body: messages.NBest) -> Result:
     engine = service.engine
     history = _history(engine, body.history)
     result = engine.parse_nbest(_hypotheses(body.nbest), history=history, **_turn(body))
-    service.record([result])
+    service.record([result], [body.context], alone=body.previous is None and not body.entries)
     return result
 
 
 def explain(service: Service, body: messages.Utterance) -> Explanation:
     """Parse one text, and show the words and catalog entries that decided it."""
     return service.engine.explain(body.text, **_turn(body))
+
+
+def explain_nbest(service: Service, body: messages.NBest) -> ListExplanation:
+    """Choose among a recognizer's hypotheses, and show how the first 50 fared and why."""
+    engine, hypotheses = service.engine, _hypotheses(body.nbest)
+    return engine.explain_nbest(hypotheses, history=_history(engine, body.history), **_turn(body))
 
 
 def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
@@ -70,12 +78,18 @@ def describe_model(service: Service) -> messages.ModelSummary:
         key: messages.SlotSummary(s.name, s.closed, s.type, s.entries) for key, s in engine.slots.items()
     }
     name = service.settings.model.name
-    return messages.ModelSummary(name, service.model.id, engine.language, dict(engine.intents), slots)
+    summary = name, service.model.id, engine.language, dict(engine.intents), slots
+    return messages.ModelSummary(*summary, lessons=len(engine.lessons), review=service.settings.review)
 
 
 def search_catalog(service: Service, body: messages.Search) -> messages.Found:
     """Find a slot's entries that are spelled or sound like the text."""
     return messages.Found(service.engine.search(body.slot, body.text, body.limit))
+
+
+def list_catalog(service: Service, body: messages.Listing) -> Page:
+    """Give a page of a slot's entries, or of those that have the text in a name, alias, id or link."""
+    return service.engine.list_entries(body.slot, body.text, offset=body.offset, limit=body.limit)
 
 
 async def add_entries(service: Service, body: messages.Edit) -> messages.Edited:
@@ -105,7 +119,11 @@ def metrics(service: Service) -> Response:
 
 
 async def _edit(service: Service, body: messages.Edit, change: Callable[..., int]) -> messages.Edited:
-    return messages.Edited(*await service.edit(change, body.slot, _entries(body.entries)))
+    def edit(engine: Engine) -> messages.Edited:
+        changed = change(engine, body.slot, _entries(body.entries), save=True)
+        return messages.Edited(changed, engine.slots[body.slot].entries)
+
+    return await service.change(edit)
 
 
 def _turn(body: messages.Utterance | messages.NBest) -> dict[str, Any]:
@@ -154,9 +172,11 @@ ENDPOINTS = [
     Endpoint("/v1/parse/nbest", parse_nbest),
     Endpoint("/v1/parse/batch", parse_batch),
     Endpoint("/v1/explain", explain),
+    Endpoint("/v1/explain/nbest", explain_nbest),
     Endpoint("/v1/rescore", rescore),
     Endpoint("/v1/model", describe_model),
     Endpoint("/v1/catalog/search", search_catalog),
+    Endpoint("/v1/catalog/list", list_catalog),
     Endpoint("/v1/catalog/add", add_entries, edits=True),
     Endpoint("/v1/catalog/remove", remove_entries, edits=True),
     Endpoint("/v1/catalog/replace", replace_entries, edits=True),

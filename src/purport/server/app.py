@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from . import api, rasa
+from . import api, rasa, teaching
 from .routing import Endpoint
 from .schema import describe
 from .service import Service
@@ -19,12 +19,8 @@ from .settings import Settings
 from .wyoming_service import answering_wyoming
 
 # These hold nothing of the model, so they need no token: the page asks for it.
-_PLAYGROUND = {
-    "/": ("index.html", "text/html"),
-    "/playground.css": ("playground.css", "text/css"),
-    "/playground.js": ("playground.js", "text/javascript"),
-    "/icon.svg": ("icon.svg", "image/svg+xml"),
-}
+_PLAYGROUND = files(__package__).joinpath("playground")
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -45,6 +41,7 @@ def create_app(settings: Settings) -> ASGIApp:
         async with answering_wyoming(service):
             yield
         watching.cancel()
+        service.collector.flush()
 
     # FastAPI's own pages would load scripts from a CDN, and its telemetry can be switched on from outside.
     app = FastAPI(
@@ -52,14 +49,15 @@ def create_app(settings: Settings) -> ASGIApp:
         openapi_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    endpoints = [*api.ENDPOINTS, *rasa.ENDPOINTS]
+    endpoints = [*api.ENDPOINTS, *teaching.ENDPOINTS, *rasa.ENDPOINTS]
     schema = describe(endpoints)
     endpoints.append(Endpoint("/openapi.json", lambda service: schema))
     handlers = {(endpoint.method, endpoint.path): endpoint.handler(service) for endpoint in endpoints}
     for (method, path), handler in handlers.items():
         app.add_route(path, handler, [method])
-    for path, (name, media_type) in _PLAYGROUND.items():
-        app.add_route(path, _file(name, media_type))
+    for file in _PLAYGROUND.iterdir():
+        if media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
+            app.add_route(f"/{file.name}".replace("index.html", ""), _file(file.read_bytes(), media_type))
 
     async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
         """Spare an exact match the middleware, which has nothing to do for it."""
@@ -70,9 +68,7 @@ def create_app(settings: Settings) -> ASGIApp:
     return shortcut
 
 
-def _file(name: str, media_type: str) -> Callable[[Request], Any]:
-    content = files(__package__).joinpath("playground").joinpath(name).read_bytes()
-
+def _file(content: bytes, media_type: str) -> Callable[[Request], Any]:
     async def send(request: Request) -> Response:
         return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
 

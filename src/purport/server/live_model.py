@@ -1,11 +1,15 @@
-"""An engine that is kept in step with its model folder, through retraining and other processes' edits."""
+"""An engine that is kept in step with its model folder, through retraining and others' edits and lessons."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
+
+from xxhash import xxh3_64_hexdigest
 
 from .. import storage
 from ..engine.edits.journal import JOURNAL
+from ..engine.edits.lessons import LESSONS
 from ..engine.engine import Engine, load
 from ..errors import PurportError
 from ..values import resolve
@@ -13,6 +17,8 @@ from .settings import Settings
 
 _log = logging.getLogger(__name__)
 _LARGE_EDIT = 2**20  # bytes; a model that has it indexed may be about to follow
+
+Outcome = TypeVar("Outcome")
 
 
 def load_ready(folder: Path) -> Engine:
@@ -38,24 +44,30 @@ class LiveModel:
 
     def __init__(self, settings: Settings, on_reload: Callable[[str], None]) -> None:
         self._folder, self._settings, self._on_reload = settings.model, settings, on_reload
-        self.id = _stamp(self._folder, storage.MANIFEST)
+        self._stamp = _stamp(self._folder, storage.MANIFEST)
         self._last_seen = "", 0
         self.engine = self._load()
         self._failed_stamp: str | None = None  # of the folder's files, when they last would not load
         self._problems: dict[str, str] = {}  # with the "model" or the "edits"
 
     @property
+    def id(self) -> str:
+        """What changes with each retrain and each lesson."""
+        return xxh3_64_hexdigest(
+            " ".join([self._stamp, *(lesson.id for lesson in self.engine.lessons)]).encode()
+        )
+
+    @property
     def problem(self) -> str | None:
         """Why what the folder holds is not what is being served."""
         return self._problems.get("model") or self._problems.get("edits")
 
-    def edit(self, change: Callable[..., int], slot: str, entries: Iterable[object]) -> tuple[int, int]:
-        """Apply and save one of `Engine`'s edits. Return how many entries it changed, and how many remain."""
+    def change(self, change: Callable[[Engine], Outcome]) -> Outcome:
+        """Make a change that saves itself, such as an edit or a lesson, to the folder's newest model."""
         # Whoever has the lock may be saving a model with a large edit, which is quicker loaded than replayed.
         with storage.locked(self._folder, create=False):
             self._reload()
-            changed = change(self.engine, slot, entries, save=True)
-        return changed, self.engine.slots[slot].entries
+            return change(self.engine)
 
     def catch_up(self) -> None:
         self._reload()
@@ -85,12 +97,12 @@ class LiveModel:
         return engine
 
     def _reload(self) -> None:
-        if (stamp := _stamp(self._folder, storage.MANIFEST)) == self.id:
+        if (stamp := _stamp(self._folder, storage.MANIFEST)) == self._stamp:
             self._problems.pop("model", None)
             self._failed_stamp = None
-        elif (files := _stamp(self._folder, *storage.FILES, JOURNAL)) != self._failed_stamp:
+        elif (files := _stamp(self._folder, *storage.FILES, JOURNAL, LESSONS)) != self._failed_stamp:
             try:
-                self.engine, self.id = self._load(), stamp
+                self.engine, self._stamp = self._load(), stamp
             except Exception as error:  # whatever is wrong with the new model, the old one serves on
                 self._failed_stamp = files  # a copy may be under way, so any change is worth another try
                 self._complain("model", error)
@@ -109,7 +121,7 @@ class LiveModel:
 def _stamp(folder: Path, *patterns: str) -> str:
     """Return what changes when any such file does, in the folder or in its language model's."""
     try:
-        places = (prefix + pattern for pattern in patterns for prefix in ("", "[!.]*/"))
+        places = (prefix + pattern for pattern in patterns for prefix in ("", "lm/"))
         stats = (path.stat() for place in places for path in folder.glob(place))
         # `cp -p` keeps the inode and sets the time of writing, but cannot set the time of change.
         files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)

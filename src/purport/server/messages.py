@@ -81,6 +81,13 @@ class Search(Message):
     limit: Annotated[int, Meta(ge=1, le=100)] = 10
 
 
+class Listing(Message):
+    slot: Text
+    text: Text = ""
+    offset: Annotated[int, Meta(ge=0, le=2**40)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
 class Edit(Message):
     slot: Text
     entries: Entries
@@ -117,6 +124,8 @@ class ModelSummary(Struct):
     language: str
     intents: dict[str, str | None]
     slots: dict[str, SlotSummary]
+    lessons: int = 0
+    review: Annotated[bool, Meta(description="Whether requests are kept for review.")] = False
 
 
 class Health(Struct):

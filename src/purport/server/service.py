@@ -3,12 +3,14 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import parent_process
+from typing import TypeVar
 
 from ..engine.engine import Engine
 from ..engine.results import Result
+from .collector import Collector
 from .live_model import LiveModel
 from .metrics import Metrics
 from .peers import Peers
@@ -17,6 +19,8 @@ from .settings import Settings
 _log = logging.getLogger(__name__)
 _WATCH_SECONDS = 0.5
 
+Outcome = TypeVar("Outcome")
+
 
 class Service:
     def __init__(self, settings: Settings) -> None:
@@ -24,7 +28,8 @@ class Service:
         self.metrics = Metrics(shared=settings.commons is not None)
         self._peers = Peers(settings.commons) if settings.commons else None
         self.model = LiveModel(settings, self.metrics.count_reload)
-        # Edits and reloads wait in line here, and so take no thread that answers other requests.
+        self.collector = Collector(settings)
+        # Edits, lessons and reloads wait in line here, and so take no thread that answers other requests.
         self._changes = ThreadPoolExecutor(1)
         self._calls = ThreadPoolExecutor(1)  # apart, or two workers could wait for each other
         if self._peers:
@@ -44,15 +49,18 @@ class Service:
         self._waiting[future] = text
         return future
 
-    async def edit(self, change: Callable[..., int], slot: str, entries: Iterable[object]) -> tuple[int, int]:
-        """As `LiveModel.edit`. On return, every worker has the edit."""
+    async def change(self, change: Callable[[Engine], Outcome]) -> Outcome:
+        """As `LiveModel.change`. On return, every worker has the edit or the lesson."""
         loop = asyncio.get_running_loop()
-        counts = await loop.run_in_executor(self._changes, self.model.edit, change, slot, entries)
+        outcome = await loop.run_in_executor(self._changes, self.model.change, change)
         if self._peers:
             await loop.run_in_executor(self._calls, self._peers.call)
-        return counts
+        return outcome
 
-    def record(self, results: Iterable[Result]) -> None:
+    def record(self, results: Sequence[Result], contexts: Sequence[str] = (), *, alone: bool = True) -> None:
+        """A request that is not `alone` leant on more than its context, and so cannot be reviewed."""
+        if self.settings.review and alone:
+            self.collector.add(self.engine, results, contexts)
         for result in results:
             self.metrics.count_result(result.intent, result.refusal.reason if result.refusal else None)
             if self.settings.log_utterances:
@@ -64,6 +72,8 @@ class Service:
             await asyncio.sleep(_WATCH_SECONDS)
             if (parent := parent_process()) and not parent.is_alive():
                 signal.raise_signal(signal.SIGTERM)  # an orphan would hold the port against a restart
+            if self.collector.is_due():
+                await asyncio.to_thread(self.collector.flush)
             await asyncio.wrap_future(self._changes.submit(self.model.look))
 
     def _parse_waiting(self) -> None:

@@ -1,0 +1,105 @@
+// The dialog in which a request is corrected, and what is said of the outcome.
+
+import { $, input, make, once, plural, said } from "./elements.js";
+import { markedSlots, showMarks, startMarking } from "./marking.js";
+import { model, slotNames } from "./model.js";
+import { perform } from "./notice.js";
+import { summary } from "./results.js";
+import { call, change } from "./server.js";
+
+const MOST_BROKEN = 5;
+const [REFUSE, NEW] = [0, 1]; // the places of the choices before the intents
+let request; // its text and context
+let others = []; // further requests, each with its checkbox
+
+const hasIntents = () => Object.keys(model.intents).length > 0;
+const isChosen = (choice) => hasIntents() && $("intent").selectedIndex === choice;
+
+function describe({ lesson, result, learned, broken }, tense) {
+  const names = lesson.names.map(({ slot, name, alias }) =>
+    make("p", "", `${tense.adds} ${alias ? `“${alias}” as a way to say ${name}` : `“${name}”`} to the catalog of ${slot}.`));
+  const damage = broken.slice(0, MOST_BROKEN).map(({ example, result }) =>
+    make("li", "", said(example.text, "q"), ` should be ${example.intent ?? "refused"} `, summary(result)));
+  const count = broken.length ? plural(broken.length, "known example") : "no known example";
+  return [
+    ...(learned ? [] : [make("p", "problem", `${tense.misses} `, summary(result))]),
+    ...names,
+    make("p", broken.length ? "problem" : "", `${tense.breaks} ${count}.`),
+    make("ul", "damage", ...damage),
+  ];
+}
+
+/** Teach lessons in turn. Return the change, as `perform` takes it. */
+export async function teach(first, ...more) {
+  const outcomes = [await change("v1/teach", first)];
+  const details = [];
+  try {
+    for (const lesson of more) outcomes.push(await change("v1/teach", lesson));
+  } catch (error) {
+    details.push(make("p", "problem", error.message));
+  }
+  const ids = outcomes.map(({ lesson }) => lesson.id);
+  const what = `“${first.text}”${ids.length > 1 ? ` and ${ids.length - 1} more` : ""}`;
+  const whole = { ...outcomes[0], broken: outcomes.flatMap(({ broken }) => broken) };
+  return {
+    label: first.intent ? `Taught ${what} as ${first.intent}.` : hasIntents() ? `Taught to refuse ${what}.` : `Taught ${what}.`,
+    details: [...describe(whole, { adds: "It added", breaks: "It broke", misses: "It is still not as taught:" }), ...details],
+    undo: () => change("v1/lessons/undo", { ids }),
+    ids,
+  };
+}
+
+function update() {
+  $("new-intent").hidden = $("new-intent").disabled = !isChosen(NEW);
+  $("marking").hidden = $("marking").disabled = isChosen(REFUSE) || !slotNames().length;
+  $("alike").hidden = !others.length || !isChosen(NEW);
+  $("preview").replaceChildren();
+  $("teach-problem").textContent = "";
+  showMarks();
+}
+
+/** Open the dialog, filled in with the model's best guess or with the name for a new intent. */
+export async function openLesson({ text, context }, { newIntent, alike = [] } = {}) {
+  const guess = await call("v1/explain", { text, context, refuse: false }).then(({ result }) => result, () => ({ slots: [] }));
+  request = { text, context };
+  const intents = Object.keys(model.intents).sort().map((name) => new Option(name, name, false, name === guess.intent));
+  $("intent").replaceChildren(new Option("Nothing: refuse it"), new Option("A new intent…"), ...intents);
+  if (newIntent) $("intent").selectedIndex = NEW;
+  $("new-intent").value = newIntent ?? "";
+  $("meaning").hidden = !hasIntents();
+  others = alike.map((other) => ({ other, box: input({ type: "checkbox", checked: true }) }));
+  $("others").replaceChildren(...others.map(({ other, box }) => make("label", "check", box, said(other.text))));
+  startMarking(text, newIntent ? [] : [guess, ...(guess.then ?? [])].flatMap(({ slots }) => slots));
+  update();
+  $("teach").showModal();
+  $(newIntent ? "new-intent" : hasIntents() ? "intent" : "add-mark").focus();
+}
+
+async function submit({ submitter }) {
+  const chosen = isChosen(NEW) ? $("new-intent").value.trim() : $("intent").value;
+  const meaning = { intent: isChosen(REFUSE) || !hasIntents() ? null : chosen, new: isChosen(NEW) };
+  const lesson = { ...request, ...meaning, slots: $("marking").disabled ? [] : markedSlots() };
+  const more = others.filter(({ box }) => isChosen(NEW) && box.checked).map(({ other }) => ({ ...other, ...meaning, slots: [] }));
+  $("teach-problem").textContent = "";
+  try {
+    if (submitter === $("check")) {
+      const outcome = await change("v1/teach", { ...lesson, dry_run: true });
+      $("preview").replaceChildren(...describe(outcome, { adds: "It would add", breaks: "It would break", misses: "It would still not be as taught:" }));
+    } else {
+      const step = await teach(lesson, ...more);
+      $("teach").close();
+      await perform(() => step);
+    }
+  } catch (error) {
+    $("teach-problem").textContent = error.message;
+  }
+}
+
+$("lesson").oninput = update;
+$("lesson").onsubmit = once(submit);
+$("lesson").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.target.tagName !== "SELECT") return;
+  event.preventDefault();
+  $("lesson").requestSubmit();
+};
+$("cancel-lesson").onclick = () => $("teach").close();
