@@ -9,7 +9,7 @@ demo: .venv/example.installed
 	$(BIN)/purport train build/demo -o build/demo/model
 	printf '%s\n' "play nora veil in the kitchen" "any nice concerts in nice tomorrow" \
 		"set a timer for an hour and a half" "play some music in the gazebo" \
-		| $(BIN)/purport parse build/demo/model
+		| $(BIN)/purport parse build/demo/model --readable
 
 test: .venv/dev.installed
 	$(BIN)/pytest

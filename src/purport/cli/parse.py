@@ -31,6 +31,7 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 @click.option("--intent", "intents", multiple=True, help="Allow only this intent. May be repeated.")
 @click.option("--now", metavar="TIME", callback=_moment, help="What dates and times are relative to.")
 @click.option("--explain", is_flag=True, help="Also show why TEXT came out as it did.")
+@click.option("--readable", is_flag=True, help="Show results as on a terminal, in place of JSON.")
 def parse(
     model: Path,
     *,
@@ -40,6 +41,7 @@ def parse(
     context: str,
     intents: tuple[str, ...],
     explain: bool,
+    readable: bool,
     **options: Any,
 ) -> None:
     """Parse TEXT, or each line of standard input.
@@ -55,16 +57,16 @@ def parse(
     engine = load(model)
     options |= {"refuse": not no_refuse, "intents": intents or None}
     if text is not None and not jsonl:
-        _print([(engine.explain if explain else engine.parse)(text, context=context, **options)])
+        _print([(engine.explain if explain else engine.parse)(text, context=context, **options)], readable)
         return
     parser = LineParser(engine, jsonl, context, options, typed=sys.stdin.isatty())
     for lines in arriving_lines() if text is None else [[text]]:
-        _print(parser.answers(lines))
+        _print(parser.answers(lines), readable)
     sys.exit(1 if parser.failures else 0)
 
 
-def _print(records: list[Any]) -> None:
-    if sys.stdout.isatty():
+def _print(records: list[Any], readable: bool) -> None:
+    if readable or sys.stdout.isatty():
         from .views import show_parses
 
         show_parses(records)
