@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from . import lm
     from .data.projects.sources import read_examples, read_project
     from .data.records import Entry, Evidence, Example, Hypothesis, Span
+    from .engine.edits.lessons import Lesson
     from .engine.engine import Engine, SlotInfo, load
     from .engine.results import (
         Alternative,
@@ -22,8 +23,20 @@ if TYPE_CHECKING:
         Slot,
     )
     from .engine.shapes import to_rasa, to_snips
-    from .evaluation import Evaluation, Trial, cross_validate, evaluate, run_trial, score, write_report
+    from .evaluation import (
+        Evaluation,
+        Trial,
+        compare,
+        cross_validate,
+        evaluate,
+        run_trial,
+        score,
+        write_report,
+    )
     from .example import write_example
+    from .teaching.exporting import export_lessons
+    from .teaching.outcomes import Outcome, Review
+    from .teaching.reviewing import review
     from .training import train
     from .values import resolve
     from .weighting.table import weigh_file
@@ -41,23 +54,29 @@ __all__ = [
     "Example",
     "Explanation",
     "Hypothesis",
+    "Lesson",
     "ModelError",
+    "Outcome",
     "PurportError",
     "RankedIntent",
     "Refusal",
     "RequestError",
     "Result",
+    "Review",
     "Slot",
     "SlotInfo",
     "Span",
     "Trial",
+    "compare",
     "cross_validate",
     "evaluate",
+    "export_lessons",
     "lm",
     "load",
     "read_examples",
     "read_project",
     "resolve",
+    "review",
     "run_trial",
     "score",
     "to_rasa",
@@ -70,6 +89,7 @@ __all__ = [
 _HOMES = {
     "data.projects.sources": ["read_examples", "read_project"],
     "data.records": ["Entry", "Evidence", "Example", "Hypothesis", "Span"],
+    "engine.edits.lessons": ["Lesson"],
     "engine.engine": ["Engine", "SlotInfo", "load"],
     "engine.results": [
         "Alternative",
@@ -83,8 +103,20 @@ _HOMES = {
         "Slot",
     ],
     "engine.shapes": ["to_rasa", "to_snips"],
-    "evaluation": ["Evaluation", "Trial", "cross_validate", "evaluate", "run_trial", "score", "write_report"],
+    "evaluation": [
+        "Evaluation",
+        "Trial",
+        "compare",
+        "cross_validate",
+        "evaluate",
+        "run_trial",
+        "score",
+        "write_report",
+    ],
     "example": ["write_example"],
+    "teaching.exporting": ["export_lessons"],
+    "teaching.outcomes": ["Outcome", "Review"],
+    "teaching.reviewing": ["review"],
     "training": ["train"],
     "values": ["resolve"],
     "weighting.table": ["weigh_file"],

@@ -13,6 +13,7 @@ from .evaluate import evaluate
 from .lm import lm
 from .parse import parse
 from .serve import serve
+from .teach import lessons, review, teach
 from .train import init, train
 from .weigh import weigh
 
@@ -38,5 +39,5 @@ def main(quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
 
 
-for command in (catalog, evaluate, init, lm, parse, serve, train, weigh):
+for command in (catalog, evaluate, init, lessons, lm, parse, review, serve, teach, train, weigh):
     main.add_command(command)
