@@ -11,8 +11,8 @@ from .. import storage
 from ..engine.edits.journal import JOURNAL
 from ..engine.edits.lessons import LESSONS
 from ..engine.engine import Engine, load
+from ..engine.warming import warm_up
 from ..errors import PurportError
-from ..values import resolve
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -24,15 +24,7 @@ Outcome = TypeVar("Outcome")
 def load_ready(folder: Path) -> Engine:
     """Load a model and try it, so that no request waits for a kernel or meets a model that cannot parse."""
     engine = load(folder)
-    text = engine.model.language_file.messages.out_of_scope  # any sentence of the language
-    engine.explain(text)
-    engine.parse_nbest([text, text[1:]])
-    for key, slot in engine.slots.items():
-        if slot.type:
-            resolve(slot.type, text, engine.model.language_file)
-        if slot.entries:
-            engine.search(key, text)
-    engine.parse(text, entries={key: [text[1:6]] for key in engine.slots})
+    warm_up(engine)
     return engine
 
 
