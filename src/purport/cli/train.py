@@ -66,9 +66,16 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 )
 def train(sources: tuple[Path, ...], output: Path, evidence: "Evidence", **options: Any) -> None:
     """Train a model on project folders or data files, in any supported format."""
+    from numba.core.event import install_recorder
+
     from .. import storage, training
     from ..engine.model import KIND
+    from ..engine.warming import warm_up
 
     storage.check_target(output, KIND)
-    training.train(*sources, **vars(evidence), **options).save(output)
+    with install_recorder("numba:compile") as compiled:
+        engine = training.train(*sources, **vars(evidence), **options)
+    engine.save(output)
+    if compiled.buffer:  # the user was told of one wait, so it covers parsing and serving too
+        warm_up(engine)
     _log.info("Saved %s.", output)
