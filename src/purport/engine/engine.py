@@ -263,9 +263,10 @@ class Engine:
         `new` allows an intent that the model lacks. `fixed` has the slot values that the wording implies.
         With `save`, the lesson is on disk on return. `dry_run` only tells what it would do.
         """
-        teacher = self._teacher()
-        example = teacher.read(text, intent, context, fixed)
-        return teacher.teach([example], save=save, new=new, dry_run=dry_run)[0]
+        from ..teaching.drafting import read_marked
+
+        example = read_marked(text, intent, context, fixed)
+        return self.teach_many([example], save=save, new=new, dry_run=dry_run)[0]
 
     def teach_many(
         self, examples: Iterable[Example], *, save: bool = False, new: bool = False, dry_run: bool = False
