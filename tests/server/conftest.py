@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 import purport
 
@@ -96,3 +97,49 @@ def model(trained, tmp_path):
 def serve():
     with ExitStack() as stack:
         yield lambda *arguments, **options: stack.enter_context(serving(*arguments, **options))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    expect.set_options(timeout=30_000)
+    microphone = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=microphone)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Open phone-sized pages that may raise no error, load nothing from elsewhere, and run no markup."""
+    pages, faults = [], []
+
+    def open_page(url, token="", wait=True):
+        pages.append(page := browser.new_page(viewport={"width": 360, "height": 740}))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: url in request.url or faults.append(request.url))
+        page.goto(f"{url}/#token={token}" if token else url)
+        if wait:
+            expect(page.locator("#known")).to_contain_text("play_music")
+        return page
+
+    yield open_page
+    for page in pages:
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.locator("img").count() == 1
+        page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(open_page, server):
+    return open_page(server.url)
+
+
+@pytest.fixture(scope="module")
+def workshop(trained, tmp_path_factory):
+    """A server with a review queue, which a module's tests may change."""
+    folder = shutil.copytree(trained / "model", tmp_path_factory.mktemp("workshop") / "model")
+    with serving(folder, "--review") as running:
+        running.folder = folder
+        yield running

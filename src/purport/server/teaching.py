@@ -7,26 +7,44 @@ from starlette.responses import Response
 
 from ..data.records import Example, Span, Value
 from ..engine.edits.lessons import Lesson
-from ..engine.engine import Engine
+from ..teaching.drafting import read_marked
 from ..teaching.outcomes import Outcome, Review
 from ..teaching.queue import MAX_SIZE, Heard
 from .messages import MAX_BATCH, Message, Text
 from .routing import Endpoint
 from .service import Service
 
+_MOST_LESSONS = 200
 
-class Teaching(Message):
+New = Annotated[bool, Meta(description="Allows an intent that the model lacks.")]
+DryRun = Annotated[bool, Meta(description="Only tell what teaching would do.")]
+
+
+class Correction(Message):
     text: Annotated[
         Text, Meta(description="With its slots marked as [words](slot), unless `slots` is given.")
     ]
     intent: Annotated[Text | None, Meta(description="Null for a text to refuse.")]
     slots: Annotated[list[Span], Meta(max_length=1000)] | None = None
-    new: Annotated[bool, Meta(description="Allows an intent that the model lacks.")] = False
     context: Text = ""
     fixed: Annotated[
         dict[Text, Value], Meta(max_length=1000, description="Values that the wording implies.")
     ] = field(default_factory=dict)
-    dry_run: Annotated[bool, Meta(description="Only tell what the lesson would do.")] = False
+
+
+class Teaching(Correction, kw_only=True):
+    new: New = False
+    dry_run: DryRun = False
+
+
+class Teachings(Message):
+    lessons: Annotated[list[Correction], Meta(min_length=1, max_length=_MOST_LESSONS)]
+    new: New = False
+    dry_run: DryRun = False
+
+
+class Outcomes(Struct):
+    outcomes: list[Outcome]
 
 
 class Undoing(Message):
@@ -43,15 +61,20 @@ class Lessons(Struct):
 
 async def teach(service: Service, body: Teaching) -> Outcome:
     """Learn what a text means. The lesson is on disk before the reply, and outlasts retraining."""
+    batch = Teachings(lessons=[body], new=body.new, dry_run=body.dry_run)
+    return (await teach_batch(service, batch)).outcomes[0]
+
+
+async def teach_batch(service: Service, body: Teachings) -> Outcomes:
+    """Learn several lessons in the time of one: all of them, or none."""
+    examples = [
+        read_marked(each.text, each.intent, each.context, each.fixed)
+        if each.slots is None
+        else Example(each.text, each.intent, None, (*each.slots,), (*each.fixed.items(),), each.context)
+        for each in body.lessons
+    ]
     options = {"save": True, "new": body.new, "dry_run": body.dry_run}
-
-    def change(engine: Engine) -> Outcome:
-        if body.slots is None:
-            return engine.teach(body.text, body.intent, context=body.context, fixed=body.fixed, **options)
-        example = Example(body.text, body.intent, None, (*body.slots,), (*body.fixed.items(),), body.context)
-        return engine.teach_many([example], **options)[0]
-
-    return await service.change(change)
+    return Outcomes(await service.change(lambda engine: engine.teach_many(examples, **options)))
 
 
 async def list_lessons(service: Service) -> Lessons:
@@ -87,6 +110,7 @@ def dismiss(service: Service, body: Dismissal) -> Review:
 
 ENDPOINTS = [
     Endpoint("/v1/teach", teach, edits=True),
+    Endpoint("/v1/teach/batch", teach_batch, edits=True),
     Endpoint("/v1/lessons", list_lessons, edits=True),
     Endpoint("/v1/lessons/undo", undo_lessons, edits=True),
     Endpoint("/v1/lessons/export", export_lessons, edits=True),

@@ -1,11 +1,13 @@
 """Checks what a user says a text means, and makes a lesson of it."""
 
+from collections.abc import Mapping
 from secrets import token_hex
 
 from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from ..data.examples.labelled import labelled
+from ..data.examples.markup import parse_markup
 from ..data.records import FROM_CALLER, Example, Value
 from ..engine.edits.lessons import Lesson
 from ..engine.engine import Engine
@@ -13,6 +15,16 @@ from ..engine.limits import pack_checked
 from ..engine.model import Model
 from ..errors import DataError, RequestError, suggest
 from ..text.tokens import folded_words
+
+
+def read_marked(text: str, intent: str | None, context: str, fixed: Mapping[str, Value] | None) -> Example:
+    """Return the example that a text with slots marked as [words](slot) gives."""
+    pack_checked([text])
+    try:
+        plain, spans, _, _ = parse_markup(text, "The lesson")
+    except DataError as error:
+        raise RequestError(str(error), "text") from error
+    return Example(plain, intent, None, tuple(spans), tuple((fixed or {}).items()), context)
 
 
 def draft(engine: Engine, trained: Model, example: Example, *, new: bool) -> Lesson:

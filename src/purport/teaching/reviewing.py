@@ -16,7 +16,7 @@ from .queue import MAX_SIZE, Heard, is_doubtful
 from .suggesting import missing_names, new_intent
 from .wordings import wordings
 
-_ALIKE = 0.5  # the cosine from which two requests are taken to mean the same
+_ALIKE = 0.4  # the cosine from which two requests are taken to mean the same
 
 
 def review(engine: Engine, requests: Iterable[str | Heard], *, limit: int = 50) -> Review:

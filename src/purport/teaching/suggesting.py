@@ -12,7 +12,8 @@ from .outcomes import MissingName
 from .queue import listing, unlisted
 
 _FEWEST_WORDINGS = 3
-_FOREIGN = 0.1  # the probability of the best intent, under which a request is not one of the project's
+# Probabilities of the best intent: under one, a request is not the project's, and over the other it is.
+_FOREIGN, _MEANT = 0.15, 0.5
 _FUNCTION_WORDS = 100  # a language's commonest words
 
 
@@ -38,7 +39,8 @@ def missing_names(engine: Engine, results: Sequence[tuple[Result, int]], limit: 
     times: Counter[tuple[str, str]] = Counter()
     firsts: dict[tuple[str, str], tuple[str, str]] = {}
     for result, count in results:
-        for slot in unlisted(result, keys):
+        meant = not result.ranking or result.ranking[0].confidence > _MEANT
+        for slot in unlisted(result, keys) if meant else ():
             times[found := (keys[slot.slot], slot.text.casefold())] += count
             firsts.setdefault(found, (slot.text, result.text))
     names = []

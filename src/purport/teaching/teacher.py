@@ -1,18 +1,18 @@
 """Teaches an engine, and tells what came of it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
 
 from msgspec.structs import replace
 
-from ..data.examples.markup import parse_markup
-from ..data.records import Example, Span, Value
+from ..data.records import Example, Span, is_literal
 from ..engine.edits.lessons import Lesson
 from ..engine.edits.tutor import Tutor
 from ..engine.engine import Engine
-from ..engine.limits import MAX_CHARACTERS, pack_checked
+from ..engine.limits import MAX_CHARACTERS
 from ..engine.model import Model
 from ..engine.results import Result
-from ..errors import DataError, RequestError
+from ..errors import RequestError
 from ..evaluation.trials import run_trial
 from ..evaluation.verdicts import judge
 from .drafting import draft
@@ -25,15 +25,6 @@ class Teacher:
     def __init__(self, engine: Engine, tutor: Tutor, understudy: Callable[[Model], Engine]) -> None:
         """`understudy` makes an engine that has this one's catalogs and another model."""
         self._engine, self._tutor, self._understudy = engine, tutor, understudy
-
-    @staticmethod
-    def read(text: str, intent: str | None, context: str, fixed: Mapping[str, Value] | None) -> Example:
-        pack_checked([text])
-        try:
-            plain, spans, _, _ = parse_markup(text, "The lesson")
-        except DataError as error:
-            raise RequestError(str(error), "text") from error
-        return Example(plain, intent, None, tuple(spans), tuple((fixed or {}).items()), context)
 
     def teach(self, examples: Sequence[Example], *, save: bool, new: bool, dry_run: bool) -> list[Outcome]:
         engine, tutor = self._engine, self._tutor
@@ -54,10 +45,17 @@ class Teacher:
             results = _tried(trial, [lesson.example() for lesson in lessons])
             broken = _broken(engine, trial, lessons)
             if not dry_run:
-                for naming in (naming for lesson in lessons for naming in lesson.names):
-                    add_name(engine, naming, save=save)
-                tutor.change([*tutor.lessons, *lessons], model, save=save)
+                self._keep(lessons, model, save=save)
         return [Outcome(lesson, *result, broken) for lesson, result in zip(lessons, results, strict=True)]
+
+    def _keep(self, lessons: list[Lesson], model: Model, *, save: bool) -> None:
+        """The names go first, so that no kill leaves a lesson without them."""
+        with ExitStack() as undoing:
+            for naming in (naming for lesson in lessons for naming in lesson.names):
+                add_name(self._engine, naming, save=save)
+                undoing.callback(remove_name, self._engine, naming, save=save)
+            self._tutor.change([*self._tutor.lessons, *lessons], model, save=save)
+            undoing.pop_all()
 
     def forget(self, ids: Collection[str], *, save: bool, keep_names: bool) -> None:
         engine, tutor = self._engine, self._tutor
@@ -100,16 +98,27 @@ def _broken(before: Engine, after: Engine, lessons: Sequence[Lesson]) -> list[Br
     """Of a template's examples, those with made-up names are left out."""
     known, corrected = before.model.examples(), set(wordings(lessons))
     examples = [
-        replace(example, origin="")
+        _as_heard(example)
         for example, wording in zip(known, wordings(known), strict=True)
         if wording not in corrected
         and len(example.text) <= MAX_CHARACTERS
         and not any(span.unlisted for span in example.slots)
     ]
-    wrong = [
-        Breakage(e, result)
-        for e, (result, right) in zip(examples, _tried(after, examples), strict=True)
-        if not right
+    pairs = zip(examples, _tried(before, examples), _tried(after, examples), strict=True)
+    return [
+        Breakage(example, result)
+        for example, (earlier, was_right), (result, is_right) in pairs
+        if was_right and (not is_right or _entries(earlier) - _entries(result))
     ]
-    earlier = _tried(before, [each.example for each in wrong])
-    return [each for each, (_, right) in zip(wrong, earlier, strict=True) if right]
+
+
+def _as_heard(example: Example) -> Example:
+    """A template's examples spell each name as it is listed, which requests seldom do."""
+    lower = example.text.lower()
+    same = is_literal(example) or len(lower) != len(example.text)
+    return replace(example, text=example.text if same else lower, origin="")
+
+
+def _entries(result: Result) -> set[str]:
+    """Labels seldom say which entry they mean, so the one that was found before counts as right."""
+    return {slot.id for slot in result.slots if slot.id and not result.refusal}

@@ -52,6 +52,10 @@ class Ledger:
         self.catalogs, self._unsaved = after, []
         return before, after
 
+    def save_edits(self, folder: Path) -> None:
+        """Write the edits that were not saved. Call this under the folder's lock, after `refresh`."""
+        self._journal_end, self._unsaved = append_edits(folder, self._unsaved, self._journal_end), []
+
     def refresh(self) -> bool:
         """Take in the edits that others saved. Return whether there were any."""
         with self.lock:

@@ -106,6 +106,7 @@ class _Recalling(Parser):
         key, last = _key(lesson.text), len(frame.text)
         shift = _lower(frame.text).find(key) - _lower(lesson.text).find(key)
         places = [(numbers[s.slot], max(s.start + shift, 0), min(s.end + shift, last)) for s in lesson.slots]
+        places = [place for place in places if place[1] < place[2]]
         frame.spans, frame.slots = [(*place, 0, -1, NAMED, 1, 1) for place in places], []
         for number, start, end in places:
             heard = frame.text[start:end]

@@ -4,13 +4,15 @@ The trained model is never changed. The one fitted with the lessons lies beside 
 index, and only saves time: whenever it is missing or stale, it is fitted again from the lessons.
 """
 
+import logging
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import Struct, json
 from msgspec.structs import replace
 from xxhash import xxh3_128_hexdigest
 
@@ -20,7 +22,7 @@ from ...errors import ModelError
 from ..conversation.listener import Listener
 from ..model import Model
 from .ledger import Ledger
-from .lessons import Lesson, decode_lessons, read_lessons, write_lessons
+from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lessons
 from .recalling import parser_for
 
 _FOLDER, _KIND = "taught", "taught model"
@@ -67,7 +69,8 @@ class Tutor:
     def change(self, lessons: list[Lesson], model: Model, *, save: bool) -> None:
         """Let a model that `fit` gave take over. Call this while `changing`."""
         if save:
-            self._write(self._ledger.home("a lesson"), lessons, model)
+            self._ledger.save_edits(folder := self._ledger.home("a lesson"))  # lessons may need their names
+            self._write(folder, lessons, model)
         self._adopt(lessons, model)
 
     def refresh(self) -> bool:
@@ -110,11 +113,12 @@ class Tutor:
     def _model_for(self, lessons: list[Lesson], folder: Path) -> Model:
         if lessons == self.lessons:
             return self.model
-        with suppress(ModelError):
-            if lessons and (taught := storage.load(folder / _FOLDER, _KIND, _Taught)).source == self._digest(
-                lessons
-            ):
-                return self._with_index(taught.model)
+        if lessons:
+            with suppress(ModelError):
+                taught = storage.load(folder / _FOLDER, _KIND, _Taught)
+                if taught.source == self._digest(lessons):
+                    return self._with_index(taught.model)
+            logging.getLogger(__name__).info("Fitting the lessons in %s again.", folder / LESSONS)
         return self.fit(lessons)
 
     def _write(self, folder: Path, lessons: list[Lesson], model: Model) -> None:
@@ -141,7 +145,8 @@ class Tutor:
         parts = [
             getattr(model, name) for name in model.__struct_fields__ if name not in ("index", "last_edit")
         ]
-        return xxh3_128_hexdigest(msgpack.encode([parts, lessons], enc_hook=_digest_of))
+        text = json.encode([parts, lessons], enc_hook=_digest_of)
+        return xxh3_128_hexdigest(re.sub(rb"\.0\b", b"", text))  # loading turns some whole numbers to floats
 
 
 def _digest_of(array: np.ndarray | np.generic) -> object:

@@ -8,6 +8,7 @@ import { showExplanation, summary } from "./results.js";
 import { call } from "./server.js";
 import { openLesson } from "./teaching.js";
 
+const QUIET = { quiet: true }; // no dialog may interrupt the typing
 let turns = []; // the results that the next request follows up on
 let shown; // the explanation on the page
 let audio; // the recording that the text came from, until the text is changed
@@ -21,8 +22,8 @@ async function ask() {
   let decided;
   if (audio) decided = { result: await call("v1/audio", audio, { seconds: 120 }) };
   else if (!typed.trim()) return undefined;
-  else if ($("as-list").checked) decided = await call("v1/explain/nbest", { nbest: readHypotheses(typed), ...options });
-  const explanation = await call("v1/explain", { text: decided?.result.text ?? typed, ...options });
+  else if ($("as-list").checked) decided = await call("v1/explain/nbest", { nbest: readHypotheses(typed), ...options }, QUIET);
+  const explanation = await call("v1/explain", { text: decided?.result.text ?? typed, ...options }, QUIET);
   return { ...explanation, ...decided, ...options, typed };
 }
 
@@ -85,7 +86,7 @@ $("forget").onclick = () => {
   converse([]);
   explain();
 };
-$("correct").onclick = () => openLesson({ text: shown.result.text, context: shown.context });
+$("correct").onclick = () => openLesson({ text: shown.result.text, context: shown.context }, { inTurn: Boolean(shown.previous) });
 $("try").addEventListener("opened", () => field().focus());
 
 onRecording((recorded) => {

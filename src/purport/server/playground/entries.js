@@ -7,8 +7,11 @@ import { perform, undo } from "./notice.js";
 const linksOf = ({ links }) => Object.entries(links).map(([column, value]) => `${column}: ${value}`);
 const labelled = (label, ...fields) => make("label", "", make("span", "", label), ...fields);
 
-/** Have a change's undo put the row back too. */
-const restoring = (step, restore) => ({ ...step, undo: () => step.undo().then(restore) });
+/** Have a change's undo put the row back as it was or, if the row has left the page, list the page anew. */
+const restoring = (item, catalog, entry) => (step) => ({
+  ...step,
+  undo: () => step.undo().then(() => (item.isConnected ? listed(item, catalog, entry) : catalog.reload())),
+});
 
 function replace(item, className, ...children) {
   const hadFocus = item.contains(document.activeElement) || document.activeElement === document.body;
@@ -25,7 +28,7 @@ export function listed(item, catalog, entry) {
     make("div", "summary", said(entry.name, "b"), ...linksOf(entry).map((link) => make("span", "chip plain", link))),
     entry.aliases.length && make("div", "aliases", aside("also "), said(entry.aliases.join(" · "))));
   const remove = async () => {
-    const step = await perform(async () => restoring(await removeEntry(catalog.slot, entry), () => listed(item, catalog, entry)));
+    const step = await perform(() => removeEntry(catalog.slot, entry).then(restoring(item, catalog, entry)));
     // The row keeps its place and its height, so that no other Remove comes under the pointer.
     if (step) replace(item, "removed", about, details, make("div", "row", button("Undo", `Undo removing ${name}`, () => undo(step)), make("span", "gap")));
   };
@@ -52,12 +55,10 @@ export function editing(item, catalog, entry) {
       count: count.value ? count.valueAsNumber : null,
       links: Object.fromEntries(pairs.map(([column, value]) => [column, value.trim()]).filter(([, value]) => value)),
     };
-    if (entry.id) {
-      const changed = await perform(async () => restoring(await updateEntry(catalog.slot, entry, changes), () => listed(item, catalog, entry)));
-      if (changed) listed(item, catalog, { ...entry, ...changes });
-    } else if (await perform(async () => restoring(await addEntry(catalog.slot, { ...entry, ...changes }), catalog.reload))) {
-      catalog.reload();
-    }
+    const saving = () => (entry.id ? updateEntry(catalog.slot, entry, changes) : addEntry(catalog.slot, { ...entry, ...changes }));
+    if (!(await perform(() => saving().then(restoring(item, catalog, entry))))) return;
+    if (entry.id) listed(item, catalog, { ...entry, ...changes });
+    else catalog.reload();
   }
 
   const form = make("form", "entry-form",

@@ -7,11 +7,11 @@ import { marked } from "./results.js";
 import { call, change } from "./server.js";
 import { teach } from "./teaching.js";
 
-async function undoLesson({ id, names, ...lesson }) {
+async function undoLesson({ id, names, new: isNew, ...lesson }) {
   await perform(async () => {
     await change("v1/lessons/undo", { ids: [id] });
     settle((step) => step.ids?.includes(id));
-    return { label: `Dropped the lesson on “${lesson.text}”.`, undo: () => teach(lesson) };
+    return { label: `Dropped the lesson on “${lesson.text}”.`, undo: () => teach([lesson], isNew) };
   });
   $("lessons").focus();
 }

@@ -32,9 +32,10 @@ export async function undo(step) {
   if (!done.includes(step)) return;
   try {
     await step.undo();
-    done.splice(done.indexOf(step), 1);
+    settle((other) => other === step);
     tell(`Undone: ${step.label}`);
   } catch (error) {
+    if (error.final) settle((other) => other === step);
     tell(error.message);
   }
   await loadModel({ edited: true });
@@ -43,7 +44,7 @@ export async function undo(step) {
 /** Return the latest change that fits, if it has not been undone. */
 export const lastChange = (fits) => done.findLast(fits);
 
-/** Drop the changes that were undone some other way. */
+/** Drop changes that can no longer be undone. */
 export function settle(fits) {
   done.splice(0, done.length, ...done.filter((step) => !fits(step)));
 }

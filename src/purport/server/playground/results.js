@@ -70,13 +70,15 @@ function showCommands(result, unsaid) {
   ]));
 }
 
-function showReasons({ result, cues, factors, scope_threshold: threshold }) {
+function showReasons({ result, previous, cues, factors, scope_threshold: threshold }) {
   $("intents").hidden = !result.ranking.length;
   fill("ranking", result.ranking.map((each) => row([each.intent, aside(each.domain)], gauge(each.confidence))));
   const product = Object.entries(factors).map(([name, share]) => `${name} ${percent(share)}`).join(" × ");
   const whole = Object.values(factors).reduce((a, b) => a * b);
   const how = Math.abs(whole - result.confidence) < 0.01 ? `: ${product}` : "";
   $("scope").textContent = `Confidence ${percent(result.confidence)}${how}. It acts over ${percent(threshold)}.`;
+  // The cues are those of the text as one command by itself.
+  $("cues").hidden = $("cues-title").hidden = Boolean(result.then || (previous && !how));
   $("cues").replaceChildren(...cues.map(({ text, weight }) => {
     if (Math.abs(weight) < 0.05) return make("li", "chip plain", text);
     const [side, sign] = weight > 0 ? ["for", "+"] : ["against", "−"];

@@ -26,7 +26,7 @@ function group({ requests, new_intent: newIntent }) {
     make("div", "row",
       newIntent && button("New intent", `New intent for ${request.text}`, () => openLesson(request, { newIntent, alike: others.map(asRequest) }), ""),
       button("Teach", `Teach ${request.text}`, () => openLesson(request), "outline"),
-      Object.keys(model.intents).length && button("Refuse", `Refuse ${request.text}`, () => perform(() => teach({ ...request, intent: null, slots: [] }))),
+      Object.keys(model.intents).length && button("Refuse", `Refuse ${request.text}`, () => perform(() => teach([{ ...request, intent: null, slots: [] }]))),
       button("Dismiss", `Dismiss ${request.text}`, () => perform(dismiss))));
 }
 

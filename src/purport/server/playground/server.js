@@ -43,7 +43,8 @@ export async function call(path, body, { quiet = false, seconds = 30 } = {}) {
   }
   const isJson = response.headers.get("Content-Type") === "application/json";
   if (response.ok) return isJson ? JSON.parse(text) : text;
-  throw new Error((isJson && JSON.parse(text).error) || "The server could not answer that. Its log may say why.");
+  const message = (isJson && JSON.parse(text).error) || "The server could not answer that. Its log may say why.";
+  throw Object.assign(new Error(message), { final: response.status === 422 });
 }
 
 /** Make a change, which may have to wait its turn behind a retrained model. */

@@ -9,6 +9,8 @@ import { call, change } from "./server.js";
 
 const MOST_BROKEN = 5;
 const [REFUSE, NEW] = [0, 1]; // the places of the choices before the intents
+const DONE = { adds: "It added", breaks: "It broke", misses: "It is still not as taught:" };
+const SUPPOSED = { adds: "It would add", breaks: "It would break", misses: "It would still not be as taught:" };
 let request; // its text and context
 let others = []; // further requests, each with its checkbox
 
@@ -29,21 +31,15 @@ function describe({ lesson, result, learned, broken }, tense) {
   ];
 }
 
-/** Teach lessons in turn. Return the change, as `perform` takes it. */
-export async function teach(first, ...more) {
-  const outcomes = [await change("v1/teach", first)];
-  const details = [];
-  try {
-    for (const lesson of more) outcomes.push(await change("v1/teach", lesson));
-  } catch (error) {
-    details.push(make("p", "problem", error.message));
-  }
+/** Teach lessons together. Return the change, as `perform` takes it. */
+export async function teach(lessons, isNew = false) {
+  const { outcomes } = await change("v1/teach/batch", { lessons, new: isNew });
   const ids = outcomes.map(({ lesson }) => lesson.id);
-  const what = `“${first.text}”${ids.length > 1 ? ` and ${ids.length - 1} more` : ""}`;
-  const whole = { ...outcomes[0], broken: outcomes.flatMap(({ broken }) => broken) };
+  const [{ text, intent }] = lessons;
+  const what = `“${text}”${ids.length > 1 ? ` and ${ids.length - 1} more` : ""}`;
   return {
-    label: first.intent ? `Taught ${what} as ${first.intent}.` : hasIntents() ? `Taught to refuse ${what}.` : `Taught ${what}.`,
-    details: [...describe(whole, { adds: "It added", breaks: "It broke", misses: "It is still not as taught:" }), ...details],
+    label: intent ? `Taught ${what} as ${intent}.` : hasIntents() ? `Taught to refuse ${what}.` : `Taught ${what}.`,
+    details: describe(outcomes[0], DONE),
     undo: () => change("v1/lessons/undo", { ids }),
     ids,
   };
@@ -59,13 +55,14 @@ function update() {
 }
 
 /** Open the dialog, filled in with the model's best guess or with the name for a new intent. */
-export async function openLesson({ text, context }, { newIntent, alike = [] } = {}) {
+export async function openLesson({ text, context }, { newIntent, alike = [], inTurn } = {}) {
   const guess = await call("v1/explain", { text, context, refuse: false }).then(({ result }) => result, () => ({ slots: [] }));
   request = { text, context };
   const intents = Object.keys(model.intents).sort().map((name) => new Option(name, name, false, name === guess.intent));
   $("intent").replaceChildren(new Option("Nothing: refuse it"), new Option("A new intent…"), ...intents);
   if (newIntent) $("intent").selectedIndex = NEW;
   $("new-intent").value = newIntent ?? "";
+  $("one-command").hidden = !inTurn && !guess.then;
   $("meaning").hidden = !hasIntents();
   others = alike.map((other) => ({ other, box: input({ type: "checkbox", checked: true }) }));
   $("others").replaceChildren(...others.map(({ other, box }) => make("label", "check", box, said(other.text))));
@@ -77,16 +74,18 @@ export async function openLesson({ text, context }, { newIntent, alike = [] } = 
 
 async function submit({ submitter }) {
   const chosen = isChosen(NEW) ? $("new-intent").value.trim() : $("intent").value;
-  const meaning = { intent: isChosen(REFUSE) || !hasIntents() ? null : chosen, new: isChosen(NEW) };
-  const lesson = { ...request, ...meaning, slots: $("marking").disabled ? [] : markedSlots() };
-  const more = others.filter(({ box }) => isChosen(NEW) && box.checked).map(({ other }) => ({ ...other, ...meaning, slots: [] }));
+  const intent = isChosen(REFUSE) || !hasIntents() ? null : chosen;
+  const lessons = [
+    { ...request, intent, slots: $("marking").disabled ? [] : markedSlots() },
+    ...others.filter(({ box }) => isChosen(NEW) && box.checked).map(({ other }) => ({ ...other, intent, slots: [] })),
+  ];
   $("teach-problem").textContent = "";
   try {
     if (submitter === $("check")) {
-      const outcome = await change("v1/teach", { ...lesson, dry_run: true });
-      $("preview").replaceChildren(...describe(outcome, { adds: "It would add", breaks: "It would break", misses: "It would still not be as taught:" }));
+      const { outcomes } = await change("v1/teach/batch", { lessons, new: isChosen(NEW), dry_run: true });
+      $("preview").replaceChildren(...describe(outcomes[0], SUPPOSED));
     } else {
-      const step = await teach(lesson, ...more);
+      const step = await teach(lessons, isChosen(NEW));
       $("teach").close();
       await perform(() => step);
     }
