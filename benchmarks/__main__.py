@@ -7,6 +7,7 @@ PARTS = [
     "understanding",
     "deciding",
     "conversation",
+    "teaching",
     "speed",
     "weighting",
     "names",
