@@ -263,9 +263,9 @@ class Engine:
         `new` allows an intent that the model lacks. `fixed` has the slot values that the wording implies.
         With `save`, the lesson is on disk on return. `dry_run` only tells what it would do.
         """
-        from ..teaching.drafting import read_marked
+        from ..teaching.drafting import read_marked, with_implied
 
-        example = read_marked(text, intent, context, fixed)
+        example = with_implied(self, read_marked(text, intent, context), fixed)
         return self.teach_many([example], save=save, new=new, dry_run=dry_run)[0]
 
     def teach_many(

@@ -98,10 +98,8 @@ def train_project(
 
     fillers = Fillers(examples, specs, {s: (catalogs[s], weights[s].weight) for s in catalogs}, file, seed)
     transcripts = Transcripts(examples, dev, seed)
-    negatives, misheard = (
-        [*map(Example, project.negatives)] if labels.domains else [],
-        transcripts.variations(),
-    )
+    negatives = [*map(Example, project.negatives)] if labels.domains else []
+    misheard = transcripts.variations()
     material = material_of(examples, negatives, misheard, Variations(examples, fillers, file))
     seen = seen_values(examples, labels.slots, language)
     hearing = Hearing(labels, specs, Ears(language, lexicon_of(file), seen, index.keys))
