@@ -146,10 +146,19 @@ def test_paging_skips_no_entry_after_a_removal(page, artists):
     expect(page.locator("#entries li")).to_have_count(1)
 
 
-def test_the_page_follows_a_model_that_is_swapped_in(page, workshop, tmp_path):
-    page.keyboard.type("hello there")
-    expect(page.locator("#verdict")).to_contain_text("Refused")
-    (tmp_path / "purport.yml").write_text("intents: {greet: [hello there, hi], play_music: [play it]}")
+def test_the_page_follows_a_model_that_is_swapped_in_and_teaches_what_it_implies(page, workshop, tmp_path):
+    page.keyboard.type("turn it way up")
+    expect(page.locator("#words")).to_have_text("turn it way up")
+    (tmp_path / "purport.yml").write_text("""
+        intents:
+          greet: [hello there, hi]
+          volume: [{text: turn it way up, fixed: {step: 9}}, {text: turn it down, fixed: {step: -1}}]
+    """)
     purport.train(tmp_path).save(workshop.folder)
-    expect(page.locator("#verdict")).to_contain_text("greet")
+    expect(page.locator("#verdict")).to_contain_text("volume")
     expect(page.locator("#model")).to_contain_text("2 intents")
+    page.get_by_role("button", name="Correct this").click()
+    expect(page.get_by_label("Its wording implies")).to_have_value('{"step":9}')
+    page.get_by_label("Its wording implies").select_option(label="step: -1")
+    page.get_by_label("Its wording implies").press("Enter")
+    expect(page.locator("#slots")).to_contain_text("-1")

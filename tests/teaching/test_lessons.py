@@ -69,6 +69,14 @@ def test_offsets_point_into_the_request_however_it_is_dressed(home, said):
     assert engine.parse(text, intents=["dislike"], refuse=False).intent == "dislike"
 
 
+@pytest.mark.parametrize(
+    ("text", "recalled"), [("just ice", True), ("ice now", True), ("justice", False), ("icenow", False)]
+)
+def test_a_courtesy_is_a_whole_word(home, text, recalled):
+    engine = purport.Engine(replace(home.model, taught=(Example("ice", "dislike"),)))
+    assert (engine.parse(text).confidence == 1) == recalled
+
+
 def test_a_new_intent_must_be_asked_for_and_leaves_the_templates_with_theirs(engine, home):
     with pytest.raises(RequestError, match="Did you mean 'dislike'"):
         engine.teach("what a racket", "disslike")
@@ -85,7 +93,7 @@ def test_a_dry_run_names_what_would_break_and_changes_nothing(engine, home_folde
     assert outcome.learned and engine.parse("please pause").intent == "stop_playback"
     # This one adds an alias that makes two rooms of one word.
     outcome = engine.teach("turn on the lights in the [office](room:Larder)", "turn_on", dry_run=True)
-    assert outcome.broken and all("office" in each.example.text.lower() for each in outcome.broken)
+    assert outcome.broken and all("office" in each.result.text.lower() for each in outcome.broken)
     assert (engine.lessons, sorted(home_folder.iterdir())) == ([], files)
     assert engine.list_entries("room", "larder").entries[0].aliases == ()
 
@@ -113,6 +121,8 @@ def test_a_lesson_lists_the_names_it_needs_until_it_is_undone(engine, home_folde
         replace(before[0], weight=0)
     ]
     assert engine.parse(second.text).intent == "turn_on"
+    engine.forget(second.id)
+    assert engine.slots["room"].entries == 3
 
 
 def test_a_saved_lesson_loads_without_fitting_and_leaves_the_trained_model_alone(
@@ -202,7 +212,7 @@ def test_exported_lessons_train_to_the_same_answers(engine, home_project, tmp_pa
         "no": None,
         "7:30": "dislike",
     }
-    engine.teach_many(read_marked(text, intent, "", None) for text, intent in marked.items())
+    engine.teach_many(read_marked(text, intent) for text, intent in marked.items())
     engine.teach_many([Example("say {this}", "dislike"), Example("yes", "dislike", context="skip it?")])
     (tmp_path / "lessons.yml").write_text(text := purport.export_lessons(engine))
     assert text.startswith('# Left out, as this format cannot express it: "say {this}"')
@@ -228,6 +238,7 @@ def test_implied_values_and_contexts_are_taught_too(tmp_path):
     engine = purport.train(tmp_path)
     assert engine.teach("a lot louder", "volume").lesson.fixed == {"step": 1}
     assert values(engine.teach("too loud", "volume", fixed={"step": -1}).result) == ("volume", [-1])
+    assert values(engine.teach("louder or not", "volume", fixed={}).result) == ("volume", [])
     engine.teach("too loud", "confirm", context="sure?")
     assert [engine.parse("too loud", context=said).intent for said in ("", "sure?")] == ["volume", "confirm"]
 

@@ -32,9 +32,7 @@ def show_outcome(outcome: "Outcome", *, saved: bool) -> None:
     console.print(f"Known examples that it {breaks}: {len(outcome.broken) or 'none'}.")
     for each in outcome.broken[:_MOST_BROKEN]:
         console.print(
-            printable(
-                f"  {each.example.text}: {each.example.intent or 'to refuse'}, now {_reading(each.result)}"
-            )
+            printable(f"  {each.result.text}: {each.intent or 'to refuse'}, now {_reading(each.result)}")
         )
     console.print(f"Saved as lesson {lesson.id}." if saved else "Nothing was saved.", style="dim")
 

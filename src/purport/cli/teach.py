@@ -12,7 +12,7 @@ _MODEL = click.argument("model", type=click.Path(path_type=Path))
 _log = logging.getLogger(__name__)
 
 
-def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any] | None:
     from msgspec import DecodeError, json
 
     values: dict[str, Any] = {}
@@ -22,7 +22,7 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
         values[slot] = value
         with suppress(DecodeError, UnicodeError):
             values[slot] = json.decode(value, type=int | float | bool)
-    return values
+    return values or None
 
 
 @click.command()
@@ -107,7 +107,7 @@ def _export(model: Path, file: Path) -> None:
 def review(model: Path, file: Path | None, limit: int, clear: bool) -> None:
     """Show which requests are most worth a lesson: of those that `serve --review` kept, or FILE's lines."""
     from ..data.encodings import written_in
-    from ..data.files import read_text
+    from ..data.files import read_tidy_lines
     from ..engine.engine import load
     from ..engine.limits import MAX_CHARACTERS
     from ..teaching import reviewing
@@ -123,7 +123,7 @@ def review(model: Path, file: Path | None, limit: int, clear: bool) -> None:
             f"{model} has kept no requests. Serve it with --review, or give a FILE of them."
         )
     with written_in(engine.language):
-        lines = [line.strip() for line in read_text(file).splitlines()] if file else []
+        lines = [line.strip() for line in read_tidy_lines(file)] if file else []
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_CHARACTERS:
             raise click.ClickException(

@@ -78,7 +78,13 @@ def describe_model(service: Service) -> messages.ModelSummary:
         key: messages.SlotSummary(s.name, s.closed, s.type, s.entries) for key, s in engine.slots.items()
     }
     name = service.settings.model.name
-    summary = name, service.model.id, engine.language, dict(engine.intents), slots
+    classes = engine.model.classes
+    varied = {known.intent for known in classes if known.fixed}
+    fixed = {
+        str(intent): [dict(c.fixed) for c in classes if c.intent == intent]
+        for intent in sorted(varied, key=str)
+    }
+    summary = name, service.model.id, engine.language, dict(engine.intents), slots, fixed
     return messages.ModelSummary(*summary, lessons=len(engine.lessons), review=service.settings.review)
 
 

@@ -10,6 +10,7 @@ from xxhash import xxh3_64_hexdigest
 from .. import storage
 from ..engine.edits.journal import JOURNAL
 from ..engine.edits.lessons import LESSONS
+from ..engine.edits.tutor import TAUGHT
 from ..engine.engine import Engine, load
 from ..engine.warming import warm_up
 from ..errors import PurportError
@@ -111,10 +112,15 @@ class LiveModel:
 
 
 def _stamp(folder: Path, *patterns: str) -> str:
-    """Return what changes when any such file does, in the folder or in its language model's."""
+    """Return what changes when any such file does, in the folder or in its language model's.
+
+    The model fitted with the lessons is left out, as taking that in needs no reload.
+    """
     try:
-        places = (prefix + pattern for pattern in patterns for prefix in ("", "lm/"))
-        stats = (path.stat() for place in places for path in folder.glob(place))
+        places = (prefix + pattern for pattern in patterns for prefix in ("", "[!.]*/"))
+        stats = (
+            path.stat() for place in places for path in folder.glob(place) if path.parent != folder / TAUGHT
+        )
         # `cp -p` keeps the inode and sets the time of writing, but cannot set the time of change.
         files = frozenset((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
     except OSError:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ..data.records import Value
 from ..engine.limits import MAX_CHARACTERS, MAX_HYPOTHESES, MAX_REQUEST_ENTRIES
 from ..engine.results import Candidate, Result
 from ..lm import Weights
@@ -124,6 +125,10 @@ class ModelSummary(Struct):
     language: str
     intents: dict[str, str | None]
     slots: dict[str, SlotSummary]
+    fixed: Annotated[
+        dict[str, list[dict[str, Value]]],
+        Meta(description="By intent, the values that its wordings may imply."),
+    ]
     lessons: int = 0
     review: Annotated[bool, Meta(description="Whether requests are kept for review.")] = False
 

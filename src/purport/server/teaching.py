@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 from starlette.responses import Response
 
 from ..data.records import Example, Span, Value
 from ..engine.edits.lessons import Lesson
-from ..teaching.drafting import read_marked
+from ..engine.engine import Engine
+from ..teaching.drafting import read_marked, with_implied
 from ..teaching.outcomes import Outcome, Review
 from ..teaching.queue import MAX_SIZE, Heard
 from .messages import MAX_BATCH, Message, Text
@@ -27,9 +28,9 @@ class Correction(Message):
     intent: Annotated[Text | None, Meta(description="Null for a text to refuse.")]
     slots: Annotated[list[Span], Meta(max_length=1000)] | None = None
     context: Text = ""
-    fixed: Annotated[
-        dict[Text, Value], Meta(max_length=1000, description="Values that the wording implies.")
-    ] = field(default_factory=dict)
+    fixed: (
+        Annotated[dict[Text, Value], Meta(max_length=1000, description="What the wording implies.")] | None
+    ) = None
 
 
 class Teaching(Correction, kw_only=True):
@@ -67,14 +68,21 @@ async def teach(service: Service, body: Teaching) -> Outcome:
 
 async def teach_batch(service: Service, body: Teachings) -> Outcomes:
     """Learn several lessons in the time of one: all of them, or none."""
-    examples = [
-        read_marked(each.text, each.intent, each.context, each.fixed)
-        if each.slots is None
-        else Example(each.text, each.intent, None, (*each.slots,), (*each.fixed.items(),), each.context)
-        for each in body.lessons
-    ]
-    options = {"save": True, "new": body.new, "dry_run": body.dry_run}
-    return Outcomes(await service.change(lambda engine: engine.teach_many(examples, **options)))
+
+    def example(engine: Engine, given: Correction) -> Example:
+        if given.slots is None:
+            return with_implied(engine, read_marked(given.text, given.intent, given.context), given.fixed)
+        return with_implied(
+            engine,
+            Example(given.text, given.intent, slots=(*given.slots,), context=given.context),
+            given.fixed,
+        )
+
+    def change(engine: Engine) -> list[Outcome]:
+        examples = [example(engine, given) for given in body.lessons]
+        return engine.teach_many(examples, save=True, new=body.new, dry_run=body.dry_run)
+
+    return Outcomes(await service.change(change))
 
 
 async def list_lessons(service: Service) -> Lessons:

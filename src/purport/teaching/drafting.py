@@ -17,14 +17,29 @@ from ..errors import DataError, RequestError, suggest
 from ..text.tokens import folded_words
 
 
-def read_marked(text: str, intent: str | None, context: str, fixed: Mapping[str, Value] | None) -> Example:
+def read_marked(text: str, intent: str | None, context: str = "") -> Example:
     """Return the example that a text with slots marked as [words](slot) gives."""
     pack_checked([text])
     try:
         plain, spans, _, _ = parse_markup(text, "The lesson")
     except DataError as error:
         raise RequestError(str(error), "text") from error
-    return Example(plain, intent, None, tuple(spans), tuple((fixed or {}).items()), context)
+    return Example(plain, intent, slots=tuple(spans), context=context)
+
+
+def with_implied(engine: Engine, example: Example, fixed: Mapping[str, Value] | None) -> Example:
+    """Give the example the values that its wording implies: by default, the model's best guess."""
+    choices = [dict(known.fixed) for known in engine.model.classes if known.intent == example.intent]
+    if fixed is None and len(choices) > 1:
+        result = engine.parse(
+            example.text, context=example.context, refuse=False, intents=[str(example.intent)]
+        )
+        found = {(slot.slot, slot.value) for slot in result.slots if not slot.text}
+        found |= {(name, FROM_CALLER) for name in result.needs}
+        fixed = min(choices, key=lambda choice: len(found ^ choice.items()))
+    elif fixed is None:
+        fixed = choices[0] if choices else {}
+    return replace(example, fixed=tuple(fixed.items()))
 
 
 def draft(engine: Engine, trained: Model, example: Example, *, new: bool) -> Lesson:
@@ -42,8 +57,6 @@ def draft(engine: Engine, trained: Model, example: Example, *, new: bool) -> Les
 
     fixed, own = dict(example.fixed), _slots_of(model, intent)
     slots = tuple(replace(span, slot=_key(model, span.slot, own)) for span in example.slots)
-    if intent in engine.intents and not fixed:
-        fixed = _implied(engine, example)
     is_new = intent is not None and all(known.intent != intent for known in trained.classes)
     return Lesson(token_hex(4), example.text, intent, slots, fixed, example.context, is_new)
 
@@ -90,14 +103,3 @@ def _key(model: Model, name: str, own: set[int]) -> str:
             f"The model has no slot {name!r}. {advice} A new slot is declared in the project.", "text"
         )
     return min(fitting)[2]
-
-
-def _implied(engine: Engine, example: Example) -> dict[str, Value]:
-    """Where an intent's wordings imply different values, take those that the model finds likeliest."""
-    choices = [dict(known.fixed) for known in engine.model.classes if known.intent == example.intent]
-    if len(choices) == 1:
-        return choices[0]
-    result = engine.parse(example.text, context=example.context, refuse=False, intents=[str(example.intent)])
-    found = {(slot.slot, slot.value) for slot in result.slots if not slot.text}
-    found |= {(name, FROM_CALLER) for name in result.needs}
-    return min(choices, key=lambda fixed: len(found ^ fixed.items()))

@@ -53,6 +53,32 @@ def remove_name(engine: Engine, naming: Naming, *, save: bool) -> None:
         engine.add_entries(naming.slot, [left], save=save)
 
 
+def handed_on(names: list[Naming], lessons: list[Lesson]) -> tuple[list[Lesson], list[Naming]]:
+    """Give an undone lesson's names to lessons that use them. Return the lessons and the other names."""
+    lessons, unused = [*lessons], []
+    for naming in names:
+        # An entry may be needed still, though its alias is not.
+        parts = [replace(naming, alias=None)] * naming.added + [replace(naming, added=False)] * bool(
+            naming.alias
+        )
+        for part in parts:
+            heir = next((at for at, lesson in enumerate(lessons) if _uses(lesson, part)), None)
+            if heir is None:
+                unused.append(part)
+            else:
+                lessons[heir] = replace(
+                    lessons[heir],
+                    names=(part, *lessons[heir].names) if part.added else (*lessons[heir].names, part),
+                )
+    return lessons, unused
+
+
+def _uses(lesson: Lesson, naming: Naming) -> bool:
+    spans = (span for span in lesson.slots if span.slot == naming.slot)
+    said = (each for span in spans for each in (lesson.text[span.start : span.end], span.value))
+    return any(_same(each, naming.alias or naming.name) for each in said)
+
+
 def _entry(engine: Engine, naming: Naming) -> Entry | None:
     return next((entry for entry in _named(engine, naming.slot, naming.name) if entry.id == naming.id), None)
 

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from ..data.records import Example
 from ..engine.edits.lessons import Lesson
 from ..engine.results import Result
 
@@ -10,7 +9,7 @@ from ..engine.results import Result
 class Breakage(Struct, frozen=True):
     """An example, negative or earlier lesson that came out right before a lesson, and does not after."""
 
-    example: Example
+    intent: str | None  # that it should have
     result: Result
 
 

@@ -16,9 +16,9 @@ from ..errors import RequestError
 from ..evaluation.trials import run_trial
 from ..evaluation.verdicts import judge
 from .drafting import draft
-from .naming import add_name, missing_names, remove_name
+from .naming import add_name, handed_on, missing_names, remove_name
 from .outcomes import Breakage, Outcome
-from .wordings import in_force, wordings
+from .wordings import wordings
 
 
 class Teacher:
@@ -64,17 +64,10 @@ class Teacher:
                 raise RequestError(f"There is no lesson {unknown!r}. It may have been undone already.", "ids")
             names = [naming for lesson in tutor.lessons if lesson.id in ids for naming in lesson.names]
             lessons = [lesson for lesson in tutor.lessons if lesson.id not in ids]
+            lessons, unused = (lessons, []) if keep_names else handed_on(names, lessons)
             tutor.change(lessons, tutor.fit(lessons), save=save)
-            needed = {
-                (span.slot, str(said).casefold())
-                for lesson in in_force(tutor.trained, lessons)
-                for span in lesson.slots
-                for said in (lesson.text[span.start : span.end], span.value)
-            }
-            for naming in reversed(() if keep_names else names):
-                if (naming.slot, (naming.alias or naming.name).casefold()) not in needed:
-                    added = naming.added and (naming.slot, naming.name.casefold()) not in needed
-                    remove_name(engine, replace(naming, added=added), save=save)
+            for naming in reversed(unused):
+                remove_name(engine, naming, save=save)
 
 
 def _tried(engine: Engine, examples: Sequence[Example]) -> list[tuple[Result, bool]]:
@@ -106,7 +99,7 @@ def _broken(before: Engine, after: Engine, lessons: Sequence[Lesson]) -> list[Br
     ]
     pairs = zip(examples, _tried(before, examples), _tried(after, examples), strict=True)
     return [
-        Breakage(example, result)
+        Breakage(example.intent, result)
         for example, (earlier, was_right), (result, is_right) in pairs
         if was_right and (not is_right or _entries(earlier) - _entries(result))
     ]
@@ -116,7 +109,7 @@ def _as_heard(example: Example) -> Example:
     """A template's examples spell each name as it is listed, which requests seldom do."""
     lower = example.text.lower()
     same = is_literal(example) or len(lower) != len(example.text)
-    return replace(example, text=example.text if same else lower, origin="")
+    return replace(example, text=example.text if same else lower)
 
 
 def _entries(result: Result) -> set[str]:

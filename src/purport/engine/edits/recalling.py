@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ...catalog.matching import NAMED
 from ...data.records import Example, Span, outside_spans
 from ...languages.phrases import written_out
+from ...text.words import rough_words
 from ..decoding.layout import LINKED, SPAN_SLOT, TRACED_CLASS, TRACED_ODDS
 from ..encoded import EncodedParser
 from ..frames import Fault, Frame
@@ -66,9 +67,11 @@ class _Recalling(Parser):
         openings, closings = self._courtesies
         rests = []
         if depth and key.endswith(closings):
-            rests = [key.removesuffix(words) for words in closings if key.endswith(words)]
+            cuts = (len(key) - len(words) for words in closings if key.endswith(words))
+            rests = [key[:at] for at in cuts if not _is_in_word(key, at)]
         if depth and key.startswith(openings):
-            rests += [key.removeprefix(words) for words in openings if key.startswith(words)]
+            cuts = (len(words) for words in openings if key.startswith(words))
+            rests += [key[at:] for at in cuts if not _is_in_word(key, at)]
         for rest in rests:
             yield from self._bare(_key(rest), depth - 1)
 
@@ -79,10 +82,8 @@ class _Recalling(Parser):
             at for at, known in enumerate(self.model.classes) if (known.intent, dict(known.fixed)) == meant
         ]
         if not numbers:
-            whole.scope, whole.ranking = (
-                _NEXT_TO_NONE,
-                [replace(r, confidence=_NEXT_TO_NONE) for r in frame.ranking],
-            )
+            whole.scope = _NEXT_TO_NONE
+            whole.ranking = [replace(ranked, confidence=_NEXT_TO_NONE) for ranked in frame.ranking]
             whole.rule_out(Fault("out_of_scope", "out_of_scope"))
             return whole
         if len(request.allowed) and not request.allowed[numbers[0]]:
@@ -120,6 +121,11 @@ class _Recalling(Parser):
 
 class _EncodedRecalling(_Recalling, EncodedParser):
     pass
+
+
+def _is_in_word(text: str, at: int) -> bool:
+    pair = text[at - 1 : at + 1]
+    return rough_words(pair) == [pair]
 
 
 def _masked(text: str, slots: Sequence[Slot | Span]) -> str:

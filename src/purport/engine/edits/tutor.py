@@ -25,7 +25,7 @@ from .ledger import Ledger
 from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lessons
 from .recalling import parser_for
 
-_FOLDER, _KIND = "taught", "taught model"
+TAUGHT, _KIND = "taught", "taught model"
 
 
 class _Taught(Struct):
@@ -115,7 +115,7 @@ class Tutor:
             return self.model
         if lessons:
             with suppress(ModelError):
-                taught = storage.load(folder / _FOLDER, _KIND, _Taught)
+                taught = storage.load(folder / TAUGHT, _KIND, _Taught)
                 if taught.source == self._digest(lessons):
                     return self._with_index(taught.model)
             logging.getLogger(__name__).info("Fitting the lessons in %s again.", folder / LESSONS)
@@ -125,10 +125,10 @@ class Tutor:
         """Replacing the file of lessons is the one step that counts."""
         if lessons:
             bare = replace(model, index=build_index([], model.core.language, model.language_file))
-            storage.save(folder / _FOLDER, _KIND, _Taught(self._digest(lessons), bare))
+            storage.save(folder / TAUGHT, _KIND, _Taught(self._digest(lessons), bare))
         self._saved, self._file = lessons, write_lessons(folder, lessons)
         if not lessons:
-            shutil.rmtree(folder / _FOLDER, ignore_errors=True)
+            shutil.rmtree(folder / TAUGHT, ignore_errors=True)
 
     def _adopt(self, lessons: list[Lesson], model: Model) -> None:
         self.listener = Listener(parser_for(model))

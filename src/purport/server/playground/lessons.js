@@ -7,6 +7,8 @@ import { marked } from "./results.js";
 import { call, change } from "./server.js";
 import { teach } from "./teaching.js";
 
+let shown;
+
 async function undoLesson({ id, names, new: isNew, ...lesson }) {
   await perform(async () => {
     await change("v1/lessons/undo", { ids: [id] });
@@ -32,6 +34,9 @@ function item(lesson) {
 }
 
 function show({ lessons = [] } = {}) {
+  const state = JSON.stringify([lessons, model.intents]);
+  if (state === shown) return; // or the keyboard would lose its place
+  shown = state;
   $("taught").replaceChildren(...lessons.toReversed().map(item));
   $("export").hidden = !lessons.length;
 }

@@ -12,6 +12,7 @@ const [REFUSE, NEW] = [0, 1]; // the places of the choices before the intents
 const DONE = { adds: "It added", breaks: "It broke", misses: "It is still not as taught:" };
 const SUPPOSED = { adds: "It would add", breaks: "It would break", misses: "It would still not be as taught:" };
 let request; // its text and context
+let guessed = []; // the values that the model took the wording to imply
 let others = []; // further requests, each with its checkbox
 
 const hasIntents = () => Object.keys(model.intents).length > 0;
@@ -20,8 +21,8 @@ const isChosen = (choice) => hasIntents() && $("intent").selectedIndex === choic
 function describe({ lesson, result, learned, broken }, tense) {
   const names = lesson.names.map(({ slot, name, alias }) =>
     make("p", "", `${tense.adds} ${alias ? `“${alias}” as a way to say ${name}` : `“${name}”`} to the catalog of ${slot}.`));
-  const damage = broken.slice(0, MOST_BROKEN).map(({ example, result }) =>
-    make("li", "", said(example.text, "q"), ` should be ${example.intent ?? "refused"} `, summary(result)));
+  const damage = broken.slice(0, MOST_BROKEN).map(({ intent, result }) =>
+    make("li", "", said(result.text, "q"), ` should be ${intent ?? "refused"} `, summary(result)));
   const count = broken.length ? plural(broken.length, "known example") : "no known example";
   return [
     ...(learned ? [] : [make("p", "problem", `${tense.misses} `, summary(result))]),
@@ -45,7 +46,18 @@ export async function teach(lessons, isNew = false) {
   };
 }
 
-function update() {
+/** Offer the sets of values that the chosen intent's wordings imply, the one most like the model's guess first. */
+function offerImplied() {
+  const choices = $("intent").selectedIndex > NEW && Object.hasOwn(model.fixed, $("intent").value) ? model.fixed[$("intent").value] : [];
+  const named = (fixed) => Object.entries(fixed).map(([slot, value]) => `${slot}: ${value}`);
+  const fit = (fixed) => named(fixed).reduce((sum, pair) => sum + (guessed.includes(pair) ? 1 : -1), 0);
+  const options = choices.toSorted((a, b) => fit(b) - fit(a)).map((fixed) => new Option(named(fixed).join(", ") || "Nothing more", JSON.stringify(fixed)));
+  $("implied").replaceChildren(...options);
+  $("implying").hidden = !options.length;
+}
+
+function update(event) {
+  if (!event || event.target === $("intent")) offerImplied();
   $("new-intent").hidden = $("new-intent").disabled = !isChosen(NEW);
   $("marking").hidden = $("marking").disabled = isChosen(REFUSE) || !slotNames().length;
   $("alike").hidden = !others.length || !isChosen(NEW);
@@ -58,6 +70,10 @@ function update() {
 export async function openLesson({ text, context }, { newIntent, alike = [], inTurn } = {}) {
   const guess = await call("v1/explain", { text, context, refuse: false }).then(({ result }) => result, () => ({ slots: [] }));
   request = { text, context };
+  guessed = [
+    ...guess.slots.filter(({ text }) => !text).map(({ slot, value }) => `${slot}: ${value}`),
+    ...(guess.needs ?? []).map((slot) => `${slot}: (from the caller)`),
+  ];
   const intents = Object.keys(model.intents).sort().map((name) => new Option(name, name, false, name === guess.intent));
   $("intent").replaceChildren(new Option("Nothing: refuse it"), new Option("A new intent…"), ...intents);
   if (newIntent) $("intent").selectedIndex = NEW;
@@ -76,7 +92,7 @@ async function submit({ submitter }) {
   const chosen = isChosen(NEW) ? $("new-intent").value.trim() : $("intent").value;
   const intent = isChosen(REFUSE) || !hasIntents() ? null : chosen;
   const lessons = [
-    { ...request, intent, slots: $("marking").disabled ? [] : markedSlots() },
+    { ...request, intent, fixed: JSON.parse($("implied").value || "{}"), slots: $("marking").disabled ? [] : markedSlots() },
     ...others.filter(({ box }) => isChosen(NEW) && box.checked).map(({ other }) => ({ ...other, intent, slots: [] })),
   ];
   $("teach-problem").textContent = "";
