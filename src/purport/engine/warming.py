@@ -7,7 +7,7 @@ from .engine import Engine
 def warm_up(engine: Engine) -> None:
     text = engine.model.language_file.messages.out_of_scope  # any sentence of the language
     own = [example.text[:200] for example in engine.model.examples()[:1]]
-    engine.explain(text)
+    engine.explain(f"{text} {text}")  # the pause has it tried as two commands
     engine.parse_nbest([text, text[1:]])
     for first in own:
         earlier = engine.parse(f"{first}, {text}", refuse=False)

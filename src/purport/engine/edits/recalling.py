@@ -9,6 +9,7 @@ from ...catalog.matching import NAMED
 from ...data.records import Example, Span, outside_spans
 from ...languages.phrases import written_out
 from ...text.words import rough_words
+from ..conversation.listener import Listener
 from ..decoding.layout import LINKED, SPAN_SLOT, TRACED_CLASS, TRACED_ODDS
 from ..encoded import EncodedParser
 from ..frames import Fault, Frame
@@ -22,10 +23,10 @@ _MOST_COURTESIES = 3
 _NEXT_TO_NONE, _CERTAIN = 1e-6, 30.0  # a probability, and log odds
 
 
-def parser_for(model: Model) -> Parser:
-    if model.encoded:
-        return (_EncodedRecalling if model.taught else EncodedParser)(model, model.encoded)
-    return (_Recalling if model.taught else Parser)(model)
+def listener_for(model: Model) -> Listener:
+    if not model.taught:
+        return Listener(EncodedParser(model, model.encoded) if model.encoded else Parser(model))
+    return _RecallingListener(_EncodedRecalling(model, model.encoded) if model.encoded else _Recalling(model))
 
 
 def is_refused_as_taught(result: Result) -> bool:
@@ -50,16 +51,20 @@ class _Recalling(Parser):
         return any(example.context for example in self.model.examples())
 
     def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
-        frames, lessons = super().read(texts, contexts, request), self._lessons
+        frames = super().read(texts, contexts, request)
         for at, frame in enumerate(frames):
-            # A context that the project's wordings do not depend on must not hide a lesson.
-            context = frame.context if frame.context and self._contextual else ""
-            said = [frame.text, _masked(frame.text, frame.slots)] if frame.slots else [frame.text]
-            for key in (key for text in said for key in self._bare(_key(text), _MOST_COURTESIES)):
-                if lesson := lessons.get((key, context)):
-                    frames[at] = self._recalled(frame, lesson, request)
-                    break
+            if lesson := self.lesson_on(frame.text, frame.context, frame.slots):
+                frames[at] = self._recalled(frame, lesson, request)
         return frames
+
+    def lesson_on(self, text: str, context: str, slots: Sequence[Slot]) -> Example | None:
+        # A context that the project's wordings do not depend on must not hide a lesson.
+        context = context if context and self._contextual else ""
+        for said in (text, _masked(text, slots)) if slots else (text,):
+            for key in self._bare(_key(said), _MOST_COURTESIES):
+                if lesson := self._lessons.get((key, context)):
+                    return lesson
+        return None
 
     def _bare(self, key: str, depth: int) -> Iterator[str]:
         """Yield the words, and then what is left of them without courtesies such as "please"."""
@@ -121,6 +126,25 @@ class _Recalling(Parser):
 
 class _EncodedRecalling(_Recalling, EncodedParser):
     pass
+
+
+class _RecallingListener(Listener):
+    """A listener may take shortcuts past its parser's `read`, which a lesson's words must go through."""
+
+    parser: _Recalling
+
+    def parse(
+        self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request, previous: Result | None
+    ) -> list[Result]:
+        parser, results = self.parser, super().parse(texts, contexts, request, previous)
+        for at, result in enumerate(results):
+            context = contexts[at] if contexts else ""
+            if parser.lesson_on(result.text, context, [slot for slot in result.slots if slot.text]):
+                frame = parser.read([result.text], [context] if context else None, request)[0]
+                results[at] = self.reconsider(frame, request, previous) or parser.judge.conclude(
+                    frame, request
+                )
+        return results
 
 
 def _is_in_word(text: str, at: int) -> bool:

@@ -19,11 +19,10 @@ from xxhash import xxh3_128_hexdigest
 from ... import storage
 from ...catalog.index import build_index
 from ...errors import ModelError
-from ..conversation.listener import Listener
 from ..model import Model
 from .ledger import Ledger
 from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lessons
-from .recalling import parser_for
+from .recalling import listener_for
 
 TAUGHT, _KIND = "taught", "taught model"
 
@@ -131,7 +130,7 @@ class Tutor:
             shutil.rmtree(folder / TAUGHT, ignore_errors=True)
 
     def _adopt(self, lessons: list[Lesson], model: Model) -> None:
-        self.listener = Listener(parser_for(model))
+        self.listener = listener_for(model)
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self._fitted, self.lessons = model, lessons
 
