@@ -70,7 +70,8 @@ def samples(trained):
 
 
 def first_readings(engine, texts):
-    return engine._parser.decoder.read(texts, None, engine._request(True, None, None, None, None))
+    listener, request = engine._request(True, None, None, None, None)
+    return listener.parser.decoder.read(texts, None, request)
 
 
 def is_joint(sample, end, start):
@@ -81,7 +82,7 @@ def ways_to_cut(sample):
     """Return the measures of each way to cut the text, and which is right."""
     engine, text = sample.engine, sample.text
     [whole] = first_readings(engine, [text])
-    words, gaps = engine._listener._cutter.gaps(whole)
+    words, gaps = engine._tutor.listener._cutter.gaps(whole)
     if not whole.row[LINKED] or not 0 < len(gaps) <= MOST_GAPS:
         return None
     ends, starts = gaps[:, WORDS_END].astype(int) - 1, gaps[:, WORDS_START].astype(int)

@@ -162,17 +162,17 @@ def test_any_conversation_gives_sound_results(home):
 
 def test_the_best_way_to_cut_is_the_best_of_all_ways(home):
     rng, tried = random.Random(0), 0
-    request = home._request(True, None, None, None, None)
+    listener, request = home._request(True, None, None, None, None)
     said = ["turn on the toaster", "switch off the loft heater", "the office", "turn it off", "goldfish"]
 
     def part_score(text, words):
-        [frame] = home._parser.decoder.read([text[words[0].start : words[-1].end]], None, request)
+        [frame] = listener.parser.decoder.read([text[words[0].start : words[-1].end]], None, request)
         return score(frame)
 
     for _ in range(40):
         text = " and ".join(rng.choices(said, k=rng.randint(2, 5)))
-        [whole] = home._parser.decoder.read([text], None, request)
-        if lattice := home._listener._lattice(whole, request):
+        [whole] = listener.parser.decoder.read([text], None, request)
+        if lattice := listener._lattice(whole, request):
             words, gaps, scores = lattice.words, lattice.gaps, []
             for way in (way for count in range(len(gaps) + 1) for way in combinations(gaps, count)):
                 bounds = zip([0, *(gap.start for gap in way)], [*(gap.end for gap in way), None], strict=True)

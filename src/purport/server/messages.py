@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ..data.records import Value
 from ..engine.limits import MAX_CHARACTERS, MAX_HYPOTHESES, MAX_REQUEST_ENTRIES
 from ..engine.results import Candidate, Result
 from ..lm import Weights
@@ -81,6 +82,13 @@ class Search(Message):
     limit: Annotated[int, Meta(ge=1, le=100)] = 10
 
 
+class Listing(Message):
+    slot: Text
+    text: Text = ""
+    offset: Annotated[int, Meta(ge=0, le=2**40)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
 class Edit(Message):
     slot: Text
     entries: Entries
@@ -117,6 +125,12 @@ class ModelSummary(Struct):
     language: str
     intents: dict[str, str | None]
     slots: dict[str, SlotSummary]
+    fixed: Annotated[
+        dict[str, list[dict[str, Value]]],
+        Meta(description="By intent, the values that its wordings may imply."),
+    ]
+    lessons: int = 0
+    review: Annotated[bool, Meta(description="Whether requests are kept for review.")] = False
 
 
 class Health(Struct):
