@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +12,14 @@ import numpy as np
 
 from ..errors import DataError, require
 from ..numeric.arrays import Bytes
+from .bert import Bert, read_bert, read_config
+from .conversion import convert
+from .reading import WEIGHTS, Find
 from .settings import Settings, original_of, read_settings
 
 log = logging.getLogger(__name__)
 
-# The int8 network first: it is three times as fast, and about as good.
-_NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_INT8, _FULL = ("onnx/model_quantized.onnx", "model_quantized.onnx"), ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
@@ -35,22 +38,48 @@ class EncoderFiles(NamedTuple):
 
 def find_encoder(name_or_folder: str) -> EncoderFiles:
     folder = Path(name_or_folder).expanduser()
-    if folder.is_dir():
-        find = partial(_in_folder, folder)
-    elif _HUB_NAME.fullmatch(name_or_folder) and not folder.parent.exists():  # else, a mistyped path
-        find = partial(_on_hub, name_or_folder)
-    else:
+    if not folder.is_dir() and (not _HUB_NAME.fullmatch(name_or_folder) or folder.parent.exists()):
         raise DataError(f"{folder} is neither a folder nor a hub name such as Xenova/all-MiniLM-L6-v2.")
-    tokenizer = find(_TOKENIZER)
-    network = tokenizer and next(filter(None, map(find, _NETWORKS)), None)
-    if not tokenizer or not network:
-        raise DataError(f"{name_or_folder} needs {_TOKENIZER} and one of {', '.join(_NETWORKS)}.")
+    find = partial(_in_folder, folder) if folder.is_dir() else partial(_on_hub, name_or_folder)
+    if not (tokenizer := find(_TOKENIZER)) or (network := _network(find)) is None:
+        raise DataError(
+            f"{name_or_folder} needs {_TOKENIZER} and one of {', '.join(_INT8 + _FULL)}. "
+            f"For a BERT or RoBERTa, config.json and {WEIGHTS} will also do."
+        )
     settings = read_settings(find) if folder.is_dir() else _settings_on_hub(name_or_folder)
     if settings is None:
         log.info("%s does not say how it is pooled, so it gives the mean.", name_or_folder)
     else:
         log.info("%s: %s pooling, with the prompt %r.", name_or_folder, settings.pooling, settings.prompt)
-    return EncoderFiles(_bytes_of(network), _bytes_of(tokenizer), settings or Settings())
+    return EncoderFiles(network, _bytes_of(tokenizer), settings or Settings())
+
+
+def find_bert(name_or_folder: str) -> Bert | None:
+    """Return the weights to tune. A conversion on the hub leaves them with its original."""
+    folder = Path(name_or_folder).expanduser()
+    if folder.is_dir():
+        return read_bert(partial(_in_folder, folder))
+    find = partial(_on_hub, name_or_folder)
+    with suppress(_UnreachableError):  # offline, with the rest in the hub's cache
+        if bert := read_bert(find):
+            return bert
+        if (original := _original(name_or_folder)) and read_config(original) == read_config(find):
+            return read_bert(original)
+    return None
+
+
+def _network(find: Find) -> Bytes | None:
+    """An int8 network comes first: it is three times as fast, and about as good."""
+    if path := next(filter(None, map(find, _INT8)), None):
+        return _bytes_of(path)
+    if bert := read_bert(find):
+        return convert(bert)
+    return next((_bytes_of(path) for path in map(find, _FULL) if path), None)
+
+
+def _original(name: str) -> Find | None:
+    original = original_of(partial(_on_hub, name))
+    return partial(_on_hub, original) if original != name and _HUB_NAME.fullmatch(original) else None
 
 
 def _bytes_of(path: Path) -> Bytes:
@@ -59,12 +88,9 @@ def _bytes_of(path: Path) -> Bytes:
 
 def _settings_on_hub(name: str) -> Settings | None:
     """A conversion to ONNX often leaves the settings behind, with the model that it was made from."""
-    find = partial(_on_hub, name)
     try:
-        if (settings := read_settings(find)) is None:
-            original = original_of(find)
-            if original != name and _HUB_NAME.fullmatch(original):
-                return read_settings(partial(_on_hub, original))
+        if (settings := read_settings(partial(_on_hub, name))) is None and (original := _original(name)):
+            return read_settings(original)
         return settings
     except _UnreachableError:  # offline, with the rest in the hub's cache
         log.warning("Cannot get the settings of %s from the hub. It gets mean pooling and no prompt.", name)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import DataError, require
-from ..numeric.arrays import Floats
+from ..numeric.arrays import Bools, Floats, Longs
 from ..numeric.kernels import cores
 from ..text.tokens import STOP, Tokens
 from .files import EncoderFiles
@@ -24,13 +24,14 @@ class Encoding(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, files: EncoderFiles) -> None:
+    def __init__(self, files: EncoderFiles, origin: str = "") -> None:
+        """`origin` is the hub name or the folder that the files came from."""
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read at import
         runtime, tokenizers = require("onnxruntime", "encoder"), require("tokenizers", "encoder")
         runtime.disable_telemetry_events()
         options = runtime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self.files, self._settings = files, files.settings
+        self.files, self.origin, self._settings = files, origin, files.settings
         try:
             self._session = runtime.InferenceSession(
                 files.network.tobytes(), options, ["CPUExecutionProvider"]
@@ -41,7 +42,8 @@ class Encoder:
             self._inputs = [given.name for given in self._session.get_inputs()]
             # The pieces before a text's own: the opening mark, and the prompt without its closing space.
             self._lead = len(self._tokenizer.encode(self._settings.prompt.rstrip())) - 1
-            self.size: int = self._run("").shape[1]
+            pieces = self._run("")
+            self._token_size, self._sentence_size = pieces.shape[1], len(self._sentence(pieces))
         except Exception as error:  # neither library has a narrower base for its errors
             raise DataError(f"The encoder does not run: {error}. It must give a vector per token.") from error
 
@@ -50,18 +52,18 @@ class Encoder:
 
     def encode(self, texts: Sequence[str], tokens: Tokens | None = None) -> Encoding:
         """Encode each text by itself: in a batch, an int8 network's vectors depend on the other texts."""
-        sentences = np.empty((len(texts), self.size), np.float32)
-        vectors = np.empty((len(tokens.rows) if tokens else 0, self.size), np.float32)
+        sentences = np.empty((len(texts), self._sentence_size), np.float32)
+        vectors = np.empty((len(tokens.rows) if tokens else 0, self._token_size), np.float32)
 
         def encode_one(at: int) -> None:
             if at and at % _PROGRESS_EVERY == 0:
                 logging.getLogger(__name__).info("Encoded %d of %d texts.", at, len(texts))
-            # Recognizers differ in closing marks, and the models must not lean on them.
-            pieces = self._run(texts[at].rstrip(" .?!。？！"))
+            pieces = self._run(texts[at])
             sentences[at] = _unit(self._sentence(pieces))
             if tokens:
                 own = slice(tokens.first[at], tokens.first[at + 1])
-                vectors[own] = self._tokens(pieces, texts[at], tokens.rows[own, STOP].tolist())
+                owned = self.owned(texts[at], tokens.rows[own, STOP].tolist(), len(pieces))
+                vectors[own] = _unit(owned.astype(np.float32) @ pieces)
 
         if len(texts) == 1:
             encode_one(0)
@@ -71,7 +73,7 @@ class Encoder:
         return Encoding(sentences, vectors)
 
     def _sentence(self, pieces: Floats) -> Floats:
-        """Pool as sentence-transformers does, but for the length, which is then made 1."""
+        """Pool and project as sentence-transformers does."""
         settings = self._settings
         start = min(self._lead, len(pieces) - 1) if settings.prompt and not settings.pools_prompt else 0
         pooled: Floats
@@ -83,26 +85,36 @@ class Encoder:
             case "max":
                 pooled = pieces[start:].max(axis=0)
             case "weightedmean":
-                pooled = np.arange(start + 1, len(pieces) + 1, dtype=np.float32) @ pieces[start:]
-            case "mean" | "mean_sqrt_len_tokens":
-                pooled = pieces[start:].sum(axis=0)
+                places = np.arange(start + 1, len(pieces) + 1, dtype=np.float32)
+                pooled = places @ pieces[start:] / places.sum()
+            case "mean":
+                pooled = pieces[start:].sum(axis=0) / (len(pieces) - start)
+            case "mean_sqrt_len_tokens":
+                pooled = pieces[start:].sum(axis=0) / (len(pieces) - start) ** 0.5
+        for layer in settings.dense:
+            pooled = layer.apply(pooled)
         return pooled
 
-    def _tokens(self, pieces: Floats, text: str, stops: list[int]) -> Floats:
-        """Return a vector for each token of the text, given where the tokens stop.
+    def pieces(self, text: str) -> Longs:
+        # Recognizers differ in closing marks, and the models must not lean on them.
+        return np.array(
+            self._tokenizer.encode(self._settings.prompt + text.rstrip(" .?!。？！")).ids, np.int64
+        )
+
+    def owned(self, text: str, stops: list[int], count: int) -> Bools:
+        """Tell which of a text's `count` pieces each token has, given where the tokens stop.
 
         The tokenizer gives no offsets, so a token has the pieces that it adds to the text before it, or else
         the last piece so far. Every count includes the prompt, and the opening and closing marks.
         """
         prompt = self._settings.prompt
         counts = [self._lead + 1, *(len(self._tokenizer.encode(prompt + text[:stop])) for stop in stops)]
-        ends = np.minimum(counts, len(pieces)) - 1
-        starts, places = np.minimum(ends[:-1], ends[1:] - 1), np.arange(len(pieces))
-        owned = (places >= starts[:, None]) & (places < ends[1:, None])
-        return _unit(owned.astype(np.float32) @ pieces)
+        ends = np.minimum(counts, count) - 1
+        starts, places = np.minimum(ends[:-1], ends[1:] - 1), np.arange(count)
+        return (places >= starts[:, None]) & (places < ends[1:, None])  # type: ignore[no-any-return]
 
     def _run(self, text: str) -> Floats:
-        ids = np.array([self._tokenizer.encode(self._settings.prompt + text).ids], np.int64)
+        ids = self.pieces(text)[None]
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         inputs["position_ids"] = np.arange(ids.size, dtype=np.int64)[None]
         return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]  # type: ignore[no-any-return]
