@@ -1,4 +1,4 @@
-"""Parsing with a pretrained encoder, which is skipped where the plain models are sure."""
+"""Parsing with a pretrained encoder, which reads a text again where the plain models are not sure."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from .model import Encoded, Model, Projections
 from .parser import Parser
 from .request import Request
 
-_SURE = 0.97
+_SURE = 0.85  # over this confidence the encoder seldom changes a reading, and hardly more for the better
 
 
 class EncodingDecoder(Decoder):
@@ -23,6 +23,7 @@ class EncodingDecoder(Decoder):
     def __init__(self, model: Model, projections: Projections, encoder: Encoder) -> None:
         super().__init__(model)
         self._projections, self._encoder = projections, encoder
+        self._compares = model.core.habits.by_encoder.vectors.shape[1] > 0  # not with a tuned encoder
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request
@@ -35,21 +36,23 @@ class EncodingDecoder(Decoder):
         if tags.size:
             urges = hints.tag_scores if len(hints.tag_scores) else 0
             hints = hints._replace(tag_scores=vectors.tokens @ tags.T + urges)
-        return hints._replace(class_scores=vectors.sentences @ classes, encoded=vectors.sentences)
+        if self._compares:
+            hints = hints._replace(encoded=vectors.sentences)
+        return hints._replace(class_scores=vectors.sentences @ classes)
 
 
 class EncodedParser(Parser):
-    def __init__(self, model: Model, encoded: Encoded) -> None:
-        own = replace(model, core=encoded.core)
-        super().__init__(own, EncodingDecoder(own, encoded.projections, Encoder(encoded.files)))
-        self._plain = Parser(model)
+    """Its own model and decoder are the plain ones, so trying out ways to cut a request encodes nothing."""
 
-    def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
-        frames, sure = self._plain.read(texts, contexts, request), max(_SURE, request.threshold)
+    def __init__(self, model: Model, encoded: Encoded) -> None:
+        super().__init__(model)
+        own = replace(model, core=encoded.core)
+        self.thorough = Parser(own, EncodingDecoder(own, encoded.projections, Encoder(encoded.files)))
+
+    def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
+        frames, sure = super().finish(frames, request), max(_SURE, request.threshold)
         if unsure := [at for at, frame in enumerate(frames) if frame.confidence <= sure]:
-            again = super().read(
-                [texts[at] for at in unsure], contexts and [contexts[at] for at in unsure], request
-            )
-            for at, frame in zip(unsure, again, strict=True):
+            texts, contexts = [frames[at].text for at in unsure], [frames[at].context for at in unsure]
+            for at, frame in zip(unsure, self.thorough.read(texts, contexts, request), strict=True):
                 frames[at] = frame
         return frames
