@@ -16,6 +16,7 @@ from ..text.strings import pack
 from ..text.tokens import START, STOP
 from .decoding.hearing import Ears, hear
 from .decoding.layout import TRACED_ODDS, Hints
+from .encoded import EncodedParser
 from .frames import Frame
 from .limits import pack_checked
 from .parser import Parser
@@ -31,6 +32,7 @@ def explain(parser: Parser, result: Result, context: str, request: Request) -> E
     text = result.text
     frame = parser.read([text], [context] if context else None, replace(request, traced=True))[0]
     factors = _factors(frame)
+    parser = parser.thorough if isinstance(parser, EncodedParser) else parser
     heard, _ = _hear(parser, [text], context, request)
     words = heard.tokens.rows[:, [START, STOP]].tolist()
     return Explanation(
