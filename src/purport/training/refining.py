@@ -6,19 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.records import Example
-from ..deciding.scorer import CHOICE, FORM, SLOTS, THRESHOLD, Scorer, rescaled
+from ..deciding.evidence import SIGNS, Sign
+from ..deciding.scorer import CHOICE, DIRECT, FORM, SCOPE, SLOTS, THRESHOLD, Scorer, rescaled
 from ..engine.decoding.layout import SPAN_SLOT, TRACED_CLASS, TRACED_ODDS, Curve
 from ..engine.frames import Frame, tagged_share
-from ..numeric.arrays import Bools, Doubles, Floats, Ints
+from ..numeric.arrays import Bools, Doubles, Floats, Ints, frozen
 from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
 SLOT_CURVE = Curve(0.5, 0.0)
-_REFUSED = 0.02  # of the right readings
+_REFUSED = 0.02  # of the right readings; a quarter less in a broad project, whose strays stand further off
 _MISSED = 0.1  # of the near misses, some of which are fair requests after all
 _LOWEST, _HIGHEST = 0.2, 0.6
 _PRIOR_EXAMPLES = 100
 _FLATTEST = 0.05  # of a slope
+_BROAD_INTENTS, _BROAD_HELD_OUT = 60, 1_000
+_SCORE_WEIGHT, _EVEN_SCORE = 5.0, -0.1  # nats for each unit of the classifier's score, and where they start
 _STIFFNESS = np.array([50.0, 3.0])  # of a slope and a shift
 
 
@@ -30,6 +33,11 @@ class Trial(NamedTuple):
 
     def confidences(self) -> Doubles:
         return np.array([frame.confidence for frame in self.frames])
+
+    def breadth(self) -> float:
+        """Return 1 for a project of many intents and thousands of examples, and about 0 for a small one."""
+        wanted = [example.intent for example in self.examples if example.intent]
+        return min(len(set(wanted)) / _BROAD_INTENTS, 1) * min(len(wanted) / _BROAD_HELD_OUT, 1)
 
     def right_class(self) -> Bools:
         return np.array([frame.number for frame in self.frames]) == self.classes  # type: ignore[no-any-return]
@@ -84,7 +92,14 @@ def refined(scorer: Scorer, trial: Trial) -> Scorer:
     scorer = rescaled(scorer, SLOTS, *_fit_line(odds[judged, SLOTS], trial.right_slots()[judged], (1, 0)))
     if (trial.classes < 0).any():
         scorer = rescaled(scorer, FORM, *_fit_line(odds[:, FORM], trial.classes >= 0, (1, 0)))
-    return scorer
+    return _trusting_score(scorer, trial.breadth())
+
+
+def _trusting_score(scorer: Scorer, breadth: float) -> Scorer:
+    """A broad project's classifier has seen much that each intent is not, and tells strays best by itself."""
+    weights = scorer.weights.copy()
+    weights[[Sign.SCORE, SIGNS], DIRECT + SCOPE] += breadth * _SCORE_WEIGHT * np.array([1, -_EVEN_SCORE])
+    return frozen(scorer._replace(weights=weights))
 
 
 def fit_threshold(held_out: Trial | None, near_misses: Trial) -> float:
@@ -96,7 +111,8 @@ def fit_threshold(held_out: Trial | None, near_misses: Trial) -> float:
         right = held_out.confidences()[held_out.right_class() & held_out.right_slots()]
         if (right := right[right > 0]).size:
             trust = len(right) / (len(right) + _PRIOR_EXAMPLES)
-            threshold += trust * (np.clip(np.quantile(right, _REFUSED), _LOWEST, _HIGHEST) - threshold)
+            refused = _REFUSED * (1 - held_out.breadth() / 4)
+            threshold += trust * (np.clip(np.quantile(right, refused), _LOWEST, _HIGHEST) - threshold)
     return round(float(threshold), 3)
 
 
