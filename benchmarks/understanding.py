@@ -18,6 +18,7 @@ from .peers import SvmAndCrfsuite, tfidf
 from .weighting_data import catalogs_of
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def rows(data, name, part):
@@ -51,14 +52,18 @@ def summary(found):
     return percents(found.in_scope_accuracy, found.slot_f1, found.frame_accuracy)
 
 
-def engines(project, encoder):
-    """Return the engine without the encoder and with it. A model with one holds the plain models too."""
-    encoded = train_project(project, encoder=encoder)
-    return Engine(replace(encoded.model, encoded=None)), encoded
+def engines(project):
+    """Return the engine without an encoder, with one as it is, and with it tuned."""
+    encoder = load_encoder(ENCODER if project.language == "en" else MULTILINGUAL)
+    encoded = train_project(project, encoder=encoder, tune=False)
+    plain = Engine(replace(encoded.model, encoded=None))  # a model with an encoder holds the plain models too
+    return plain, encoded, train_project(project, encoder=encoder, tune=True)
 
 
-def closed_sets(data, split, encoder):
-    heading("Set: intent / slot F1 / whole frame", "Purport", "With the encoder", "LinearSVC + CRFsuite")
+def closed_sets(data, split):
+    heading(
+        "Set: intent / slot F1 / whole frame", "Purport", "With the encoder", "Tuned", "LinearSVC + CRFsuite"
+    )
     for name, part, catalogs in [
         *[("snips", "train", False), ("snips", "train", True), ("slurp", "train", False)],
         *[(name, "train", False) for name in ("mit_movie_eng", "massive_de-DE", "massive_zh-CN", "clinc150")],
@@ -66,7 +71,7 @@ def closed_sets(data, split, encoder):
     ]:
         given, test = project(data, name, part, catalogs), rows(data, name, split)
         inside = [example for example in test if example.intent != "oos"]
-        ours = engines(given, encoder) if given.language == "en" else [train_project(given)]
+        ours = engines(given)
         closed = [evaluate(engine, inside, refuse=False) for engine in ours]
         texts = [example.text for example in inside]
         peer = "" if catalogs else summary(score(inside, SvmAndCrfsuite(given.examples).parse_many(texts)))
@@ -75,7 +80,11 @@ def closed_sets(data, split, encoder):
             + (", its catalogs" if catalogs else "")
             + (", 10 examples an intent" if "10" in part else "")
         )
-        print(f"| {title} | {' | '.join([*map(summary, closed), ''][:2])} | {peer} |", flush=True)
+        line(title, *map(summary, closed), peer)
+        if part == "train" and len(inside) < len(test):
+            refusing = (evaluate(engine, test) for engine in (train_project(given), *ours[1:]))
+            cells = (percents(each.in_scope_accuracy, each.out_of_scope_recall) for each in refusing)
+            line(f"{title}, refusing: in-scope accuracy / out-of-scope recall", *cells, "")
 
 
 def first_of_each(examples, count):
@@ -103,7 +112,7 @@ def intent_methods(data, split):
 
 
 def main(data: Path, split: str = "test"):
-    closed_sets(data, split, load_encoder(ENCODER))
+    closed_sets(data, split)
     intent_methods(data, split)
 
 

@@ -58,7 +58,12 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     show_default=True,
     help="How to tell intents apart.",
 )
-@click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained ONNX encoder: a hub name or a folder.")
+@click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained encoder: a hub name or a folder.")
+@click.option(
+    "--tune/--no-tune",
+    default=None,
+    help="Tune the encoder on the project. By default, from 1,000 examples up.",
+)
 @click.option("--lm", metavar="LM", type=_PATH, help="A language model, to help choose from n-best lists.")
 @threshold_option
 @click.option(

@@ -37,6 +37,7 @@ from .matching import with_automaton
 from .recognizer import Transcripts
 from .rows import Hearing, Material, seen_values
 from .templates import sample_templates
+from .tuning import Tuning, weights_to_tune
 from .variations import Variations
 
 if TYPE_CHECKING:
@@ -54,11 +55,14 @@ def train_project(
     intents: IntentMethod = "auto",
     lm: "LanguageModel | None" = None,
     encoder: Encoder | None = None,
+    tune: bool | None = None,
     threshold: float | None = None,
     buckets: int = 5,
     seed: int = 0,
 ) -> Engine:
     """Train on a project that is already read. The same project and seed give the same model."""
+    if tune and not encoder:
+        raise DataError("There is no encoder to tune. Name one with the option 'encoder'.")
     code = project.language or "en"
     file = language_file(code, project.language_additions)
     language = load_language(file)
@@ -134,14 +138,15 @@ def train_project(
         language_additions=project.language_additions,
     )
     recipe = Recipe(finished, fillers, slot_kinds(slots), _DETAIL[weighting], intents, seed)
+    bert = weights_to_tune(encoder, rows, intents, tune) if encoder else None
     model, _ = Fitter(hearing, rows, recipe, None).fit(dev)
     model = transcripts.refine(model)
     if encoder:
-        log.info("Encoding the examples, to fit both models again with their vectors.")
-        second, projections = Fitter(hearing, rows, recipe, encoder).fit(dev)
-        model = replace(
-            model, threshold=second.threshold, encoded=Encoded(encoder.files, second.core, projections)
-        )
+        tuning = Tuning(encoder, bert, rows, labels, seed) if bert else None
+        log.info("Fitting both models again, with the encoder.")
+        second, projections = Fitter(hearing, rows, recipe, tuning or encoder).fit(dev)
+        files = (tuning.encoder if tuning else encoder).files
+        model = replace(model, threshold=second.threshold, encoded=Encoded(files, second.core, projections))
     model = replace(with_automaton(model, project, labels), own_words=_own_words(examples, model))
     return Engine(model if threshold is None else replace(model, threshold=threshold), lm)
 

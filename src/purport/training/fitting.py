@@ -26,6 +26,7 @@ from .fillers import Fillers
 from .probes import probes
 from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve
 from .rows import DRILL, EXAMPLE, MISHEARD, NAME, NEGATIVE, Hearing, Rows, seen_values
+from .tuning import Tuning
 
 log = logging.getLogger(__name__)
 VARIATION_SHARE = 0.3
@@ -48,8 +49,12 @@ class Recipe(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, hearing: Hearing, rows: Rows, recipe: Recipe, encoder: Encoder | None) -> None:
-        self._hearing, self._rows, self._recipe, self._encoder = hearing, rows, recipe, encoder
+    def __init__(
+        self, hearing: Hearing, rows: Rows, recipe: Recipe, encoder: Encoder | Tuning | None
+    ) -> None:
+        self._hearing, self._rows, self._recipe = hearing, rows, recipe
+        self._encoder = encoder if isinstance(encoder, Encoder) else None
+        self._tuning = encoder if isinstance(encoder, Tuning) else None
         labels, (language, lexicon, _, _) = hearing.labels, hearing.ears
         sentences, vectors = self._encode()
         self._intents = ClassifierTrainer(
@@ -81,7 +86,7 @@ class Fitter:
         balance[0] = 1
         self._shares: Floats = (shares * balance[rows.labels + 1]).astype(np.float32)
         self._repeats = np.where(rows.kinds == NAME, 0, 1)
-        self._scorer, self._curve = built_in(encoded=encoder is not None), SLOT_CURVE
+        self._scorer, self._curve = built_in(encoded=self._encoder is not None), SLOT_CURVE
         if not labels.domains:
             self._scorer = without_intents(self._scorer)
 
@@ -91,7 +96,11 @@ class Fitter:
         enough = rows.literal.sum() >= _FEWEST_TO_HOLD_OUT
         held = (rows.folds >= 0) & (rows.folds < (2 if len(rows.folds) < 5 * _MOST_HELD_OUT else 1)) & enough
         self._slots.study(np.where(held, 0, self._repeats), PASSES // 2, average=False)
+        if self._tuning:
+            self._tuning.study(held)
         trial = self._refine(held, dev) if dev or enough else None
+        if self._tuning:
+            self._tuning.catch_up(held)
         self._slots.study(np.where(held, 2, self._repeats), PASSES // 2, average=True)
         model, projections = self._insist()
         if not self._hearing.labels.domains:
@@ -123,9 +132,12 @@ class Fitter:
                 compress(rows.examples, used & rows.genuine), self._hearing.labels.slots, language
             )
         tagger, projection = self._slots.result()
+        classifier, projections = fitted.classifier, Projections(fitted.projection, projection)
+        if self._tuning:
+            classifier, projections = self._tuning.blended(classifier)
         habits = self._habits.learn(self._worth() * used)
-        core = Core(language, lexicon, seen, fitted.classifier, tagger, self._curve, habits, self._scorer)
-        return self._recipe.model(frozen(core)), Projections(fitted.projection, projection)
+        core = Core(language, lexicon, seen, classifier, tagger, self._curve, habits, self._scorer)
+        return self._recipe.model(frozen(core)), projections
 
     def _worth(self) -> Floats:
         """Return how much each row tells of its class's habits. A template's many rows count as a few."""
@@ -141,7 +153,8 @@ class Fitter:
         return worth
 
     def _try(self, model: Model, projections: Projections, examples: Sequence[Example]) -> Trial:
-        parser = Parser(model, EncodingDecoder(model, projections, self._encoder) if self._encoder else None)
+        encoder = self._tuning.encoder if self._tuning else self._encoder
+        parser = Parser(model, EncodingDecoder(model, projections, encoder) if encoder else None)
         request = Request(Catalogs((Layer(model.index),)), NO_HINTS.allowed, model.threshold, traced=True)
         frames = (
             parser.read([e.text for e in examples], [e.context for e in examples], request)
