@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 import purport
 from purport import storage
+from purport.cli import main
 from purport.encoder import Encoder, EncoderFiles, files, load_encoder
 from purport.encoder.settings import Settings
 from purport.text.tokens import tokens_of
@@ -49,6 +51,21 @@ print(purport.load(sys.argv[1]).parse(sys.argv[2]).intent)"""
     )
 
 
+def test_the_encoder_reads_only_what_the_plain_models_are_unsure_of(train_rows, monkeypatch):
+    engine, encoded, encode = train_rows(ROWS, encoder=NAME), [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda *given: encoded.extend(given[1]) or encode(*given))
+    engine.parse_many(["call a taxi", "i am starving"])
+    assert encoded == ["i am starving"]
+    engine.parse("call a taxi", threshold=1)
+    assert encoded[-1] == "call a taxi"
+
+
+def test_cross_validation_takes_an_encoder(train_rows, tmp_path):
+    train_rows(ROWS)
+    arguments = ["evaluate", str(tmp_path / "rows.jsonl"), "--folds=3", "--no-refuse", "--encoder", NAME]
+    assert json.loads(CliRunner().invoke(main, arguments).stdout)["intent_accuracy"] > 0.85
+
+
 def test_a_mistyped_folder_is_an_error_and_not_a_download(tmp_path, monkeypatch):
     (tmp_path / "models").mkdir()
     monkeypatch.chdir(tmp_path)
@@ -58,11 +75,6 @@ def test_a_mistyped_folder_is_an_error_and_not_a_download(tmp_path, monkeypatch)
     ):
         with pytest.raises(purport.DataError, match=message):
             load_encoder(name)
-
-
-@pytest.fixture(scope="module")
-def plain():
-    return load_encoder(NAME)
 
 
 @pytest.fixture
@@ -128,6 +140,28 @@ def test_token_vectors_leave_out_the_prompt(plain):
     vectors = prompted.encode(["a cat"], tokens_of(["a cat"])).tokens
     pieces = plain._run("query: a cat")[3:5]
     assert np.allclose(vectors, pieces / np.linalg.norm(pieces, axis=1, keepdims=True), atol=1e-6)
+
+
+def test_dense_layers_are_applied_in_turn_and_stored(plain, with_settings, train_rows, tmp_path):
+    from safetensors.numpy import save_file
+
+    random, modules = np.random.default_rng(0), []
+    first, second, biases = (random.normal(0, 0.3, size).astype("f") for size in ((20, 384), (8, 20), 20))
+    for name, activation, arrays in (
+        ("2_Dense", "Tanh", {"linear.weight": first, "linear.bias": biases}),
+        ("3_Dense", "Identity", {"linear.weight": second}),
+    ):
+        (tmp_path / name).mkdir()
+        save_file(arrays, tmp_path / name / "model.safetensors")
+        (tmp_path / name / "config.json").write_text(f'{{"activation_function": "torch.nn.{activation}"}}')
+        modules.append({"path": name, "type": "sentence_transformers.models.Dense"})
+    with_settings(pooling={}, modules=modules)
+    train_rows(ROWS, encoder=tmp_path).save(tmp_path / "saved")
+    engine = purport.load(tmp_path / "saved")
+    expected = second @ np.tanh(first @ plain._run("a cab").mean(axis=0) + biases)
+    [found] = Encoder(engine.model.encoded.files).sentence_vectors(["a cab"])
+    assert found == pytest.approx(expected / np.linalg.norm(expected), abs=1e-4)
+    assert engine.parse("will it rain in lima", refuse=False, threshold=1).slots[0].text == "lima"
 
 
 def test_settings_that_cannot_be_followed_are_named(with_settings, caplog):

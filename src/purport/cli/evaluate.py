@@ -9,7 +9,7 @@ import click
 
 from .train import threshold_option, train
 
-_OPTIONS_OF_TRAIN = ("language", "catalogs", "weighting", "intents", "encoder", "seed")
+_OPTIONS_OF_TRAIN = ("language", "catalogs", "weighting", "intents", "encoder", "tune", "seed")
 
 
 def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -50,6 +50,7 @@ def evaluate(
 
     from .. import load
     from ..data.projects.sources import read_examples, read_project
+    from ..encoder import load_encoder
     from ..evaluation import cross_validate, run_trial, write_report
     from ..storage import MANIFEST
 
@@ -73,6 +74,7 @@ def evaluate(
         )
     else:
         project = read_project(paths, training.pop("catalogs"), training.pop("language"))
+        training["encoder"] = training["encoder"] and load_encoder(training["encoder"])
         trial = cross_validate(project, folds or 5, threshold=threshold, **how, **training)
         title = f"{', '.join(path.resolve().name for path in paths)}, cross-validated"
 
