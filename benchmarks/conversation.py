@@ -33,7 +33,7 @@ def written_cases():
 def mixed(data, split):
     heading("MixSNIPS, trained on SNIPS", "Intents and every slot right")
     for title, encoder in (("No encoder", None), ("With the encoder", load_encoder(ENCODER))):
-        engine = train_project(project(data, "snips"), encoder=encoder)
+        engine = train_project(project(data, "snips"), encoder=encoder, tune=False)
         line(title, percents(evaluate(engine, rows(data, "mixsnips", split), refuse=False).frame_accuracy))
 
 

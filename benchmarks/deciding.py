@@ -77,11 +77,13 @@ def public_sets(data, split, encoders, scorers):
             line(title, "Right / wrong intent / strays acted on", *(percents(*each[:3]) for each in found))
             line(title, "Calibration error", *(f"{each[3]:.3f}" for each in found))
             inside = [example for example in rows(data, name, split) if example.intent != "oos"]
-            engines = (train_project(project(data, name, "train_10"), encoder=each) for each in encoders)
+            engines = (
+                train_project(project(data, name, "train_10"), encoder=each, tune=False) for each in encoders
+            )
             shares = (evaluate(engine, inside, refuse=False).in_scope_accuracy for engine in engines)
             line(f"{name}, 10 examples", "Right, `--no-refuse`", *map(percents, shares))
     with scoring_with(scorers["clinc150"]):
-        engines = (train_project(project(data, "clinc150"), encoder=each) for each in encoders)
+        engines = (train_project(project(data, "clinc150"), encoder=each, tune=False) for each in encoders)
         found = (evaluate(engine, rows(data, "clinc150", split)) for engine in engines)
         cells = (percents(each.in_scope_accuracy, each.out_of_scope_recall) for each in found)
         line("clinc150", "In-scope accuracy / out-of-scope recall", *cells)

@@ -89,7 +89,7 @@ def main(data: Path):
             )
             run(*job)
         for (label, model), options in zip(
-            models.items(), ([], catalogs, ["--encoder", ENCODER]), strict=True
+            models.items(), ([], catalogs, ["--encoder", ENCODER, "--no-tune"]), strict=True
         ):
             cost = run("train", train, "-o", model, *options)
             line(

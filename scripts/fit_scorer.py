@@ -84,7 +84,7 @@ def _fit_of(known, request):
 
 def rows_of(project, requests, encoder, weight, number, titles=()):
     with patch("purport.training.fitting.refined", lambda scorer, _: scorer):
-        model = train_project(project, encoder=encoder).model
+        model = train_project(project, encoder=encoder, tune=False).model
     decoder = None
     if encoder:
         model = replace(model, core=model.encoded.core)
