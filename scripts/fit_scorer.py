@@ -6,7 +6,6 @@ Which reading wins depends on the scorer in place, so after a change to the evid
 
 import logging
 import sys
-from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -84,7 +83,7 @@ def _fit_of(known, request):
 
 def rows_of(project, requests, encoder, weight, number, titles=()):
     with patch("purport.training.fitting.refined", lambda scorer, _: scorer):
-        model = train_project(project, encoder=encoder).model
+        model = train_project(project, encoder=encoder, tune=False).model
     decoder = None
     if encoder:
         model = replace(model, core=model.encoded.core)
@@ -182,9 +181,7 @@ def fit(rows):
 
 
 def remembering_encoder():
-    encoder = load_encoder(ENCODER)
-    encoder._run = lru_cache(100_000)(encoder._run)  # the draws share their sentences
-    return encoder
+    return load_encoder(ENCODER).remembering(100_000)  # the draws share their sentences
 
 
 def gather_all(data, encoder=None):

@@ -57,6 +57,13 @@ def test_a_refusal_covers_other_values_only_if_its_own_was_not_the_trouble(engin
     assert engine.parse("turn off the toaster").intent == "turn_off"
 
 
+def test_a_lesson_holds_for_one_of_several_commands_and_for_words_that_look_like_several(home):
+    both = "turn on the toaster and play amber road"
+    assert len(home.parse(both).commands) == 2
+    for refused in ("play amber road", both):
+        assert purport.Engine(replace(home.model, taught=(Example(refused),))).parse(both).refusal
+
+
 @pytest.mark.parametrize("said", ["{}", "  {}?", "Please, {} thanks", "COULD YOU {}"])
 def test_offsets_point_into_the_request_however_it_is_dressed(home, said):
     text = "İstanbul and stop the Office"

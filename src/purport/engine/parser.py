@@ -37,6 +37,10 @@ class Parser:
         """Return each text's best reading, with its values and its confidence."""
         return self.finish(self.decoder.read(texts, contexts, request), request)
 
+    def is_settled(self, first: Frame) -> bool:
+        """Tell whether the text is known to be one command, as a lesson's is."""
+        return False
+
     def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
         has_values = request.catalogs.slots or self.resolver.strict or self._proposer or self._requiring
         for at, frame in enumerate(frames):

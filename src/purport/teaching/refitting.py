@@ -37,18 +37,18 @@ class _Sources(NamedTuple):
     taught: tuple[Example, ...]  # see `Model.taught`
 
 
-def refit(trained: Model, lessons: Sequence[Lesson]) -> Model:
-    """A lesson takes the place of any example with its words."""
+def refit(trained: Model, lessons: Sequence[Lesson], encoder: Encoder | None) -> Model:
+    """A lesson takes the place of any example with its words. `encoder` is the model's own."""
     active = in_force(trained, lessons)
     if waiting := set(wordings(lessons)) - set(wordings(active)):
         first = lessons[wordings(lessons).index(min(waiting))].text
         _log.warning(
             "%d lessons, such as %r, wait unused: the model lacks their intent or slot.", len(waiting), first
         )
-    return _fitted(trained, trained.schooling, active) if active and trained.schooling else trained
+    return _fitted(trained, trained.schooling, active, encoder) if active and trained.schooling else trained
 
 
-def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson]) -> Model:
+def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], encoder: Encoder | None) -> Model:
     file, core, specs, seed = trained.language_file, trained.core, _specs(trained), schooling.seed
     older, shown, negatives, misheard, taught = _gathered(trained, schooling, lessons)
     examples = [*older, *shown]
@@ -87,7 +87,7 @@ def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson]) -> Mode
     recipe = Recipe(lambda core: replace(model, core=core), fillers, kinds, detail, schooling.method, seed)
     fitted, _ = Fitter(hearing, rows, recipe, None).fit_again(core, insisted)
     if encoded := trained.encoded:
-        fitter = Fitter(hearing, rows, recipe, Encoder(encoded.files))
+        fitter = Fitter(hearing, rows, recipe, encoder)
         second, projections = fitter.fit_again(encoded.core, insisted)
         fitted = replace(fitted, encoded=replace(encoded, core=second.core, projections=projections))
     fitted = with_templates(fitted, trained, [*shown, *refused], labels)

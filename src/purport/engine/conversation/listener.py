@@ -47,7 +47,8 @@ class Listener:
         return self._reconsidered(whole, self._lattice(whole, request), request, previous)
 
     def _lattice(self, whole: Frame, request: Request) -> Lattice | None:
-        return self._cutter.lattice(whole, request) if whole.ranking else None
+        may_cut = whole.ranking and not self.parser.is_settled(whole)
+        return self._cutter.lattice(whole, request) if may_cut else None
 
     def _plainly_several(self, lattice: Lattice, first: Frame) -> Result | None:
         """Take parts that are each a whole command, where the first reading of all together is no rival."""

@@ -26,7 +26,7 @@ _NEXT_TO_NONE, _CERTAIN = 1e-6, 30.0  # a probability, and log odds
 def listener_for(model: Model) -> Listener:
     if not model.taught:
         return Listener(EncodedParser(model, model.encoded) if model.encoded else Parser(model))
-    return _RecallingListener(_EncodedRecalling(model, model.encoded) if model.encoded else _Recalling(model))
+    return Listener(_EncodedRecalling(model, model.encoded) if model.encoded else _Recalling(model))
 
 
 def is_refused_as_taught(result: Result) -> bool:
@@ -50,16 +50,20 @@ class _Recalling(Parser):
     def _contextual(self) -> bool:
         return any(example.context for example in self.model.examples())
 
-    def read(self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request) -> list[Frame]:
-        frames = super().read(texts, contexts, request)
+    def is_settled(self, first: Frame) -> bool:
+        return self._lesson_on(first) is not None
+
+    def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
+        frames = super().finish(frames, request)
         for at, frame in enumerate(frames):
-            if lesson := self.lesson_on(frame.text, frame.context, frame.slots):
+            if lesson := self._lesson_on(frame):
                 frames[at] = self._recalled(frame, lesson, request)
         return frames
 
-    def lesson_on(self, text: str, context: str, slots: Sequence[Slot]) -> Example | None:
+    def _lesson_on(self, frame: Frame) -> Example | None:
         # A context that the project's wordings do not depend on must not hide a lesson.
-        context = context if context and self._contextual else ""
+        text, slots = frame.text, frame.slots
+        context = frame.context if frame.context and self._contextual else ""
         for said in (text, _masked(text, slots)) if slots else (text,):
             for key in self._bare(_key(said), _MOST_COURTESIES):
                 if lesson := self._lessons.get((key, context)):
@@ -126,25 +130,6 @@ class _Recalling(Parser):
 
 class _EncodedRecalling(_Recalling, EncodedParser):
     pass
-
-
-class _RecallingListener(Listener):
-    """A listener may take shortcuts past its parser's `read`, which a lesson's words must go through."""
-
-    parser: _Recalling
-
-    def parse(
-        self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request, previous: Result | None
-    ) -> list[Result]:
-        parser, results = self.parser, super().parse(texts, contexts, request, previous)
-        for at, result in enumerate(results):
-            context = contexts[at] if contexts else ""
-            if parser.lesson_on(result.text, context, [slot for slot in result.slots if slot.text]):
-                frame = parser.read([result.text], [context] if context else None, request)[0]
-                results[at] = self.reconsider(frame, request, previous) or parser.judge.conclude(
-                    frame, request
-                )
-        return results
 
 
 def _is_in_word(text: str, at: int) -> bool:

@@ -9,6 +9,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from xxhash import xxh3_128_hexdigest
 
 from ... import storage
 from ...catalog.index import build_index
+from ...encoder import Encoder
 from ...errors import ModelError
 from ..model import Model
 from .ledger import Ledger
@@ -25,6 +27,7 @@ from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lesson
 from .recalling import listener_for
 
 TAUGHT, _KIND = "taught", "taught model"
+_REMEMBERED = 6_000  # texts, of about 15 kB each
 
 
 class _Taught(Struct):
@@ -54,7 +57,12 @@ class Tutor:
             return self.trained
         from ...teaching.refitting import refit  # it trains, which parsing never needs
 
-        return refit(self.trained, lessons)
+        return refit(self.trained, lessons, self._encoder)
+
+    @cached_property
+    def _encoder(self) -> Encoder | None:
+        """Each fit makes up much the same rows, so only the first has to encode them."""
+        return self.trained.encoded and Encoder(self.trained.encoded.files).remembering(_REMEMBERED)
 
     @contextmanager
     def changing(self, *, save: bool) -> Iterator[None]:
