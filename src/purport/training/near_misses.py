@@ -111,7 +111,7 @@ class NearMisses:
         """Return a word for another thing of the same kind, if the language's vectors know of one."""
         common, vectors = self._common_vectors
         cosines = vectors @ _vectors_of([word], self._language)[0]
-        near = [at for at in np.argsort(-cosines)[:_SIBLINGS] if _RELATED < cosines[at] < SYNONYM]
+        near: list[int] = [at for at in np.argsort(-cosines)[:_SIBLINGS] if _RELATED < cosines[at] < SYNONYM]
         return self._random.choice([common[at] for at in near if common[at][:3] != word[:3]] or [""])
 
     @cached_property

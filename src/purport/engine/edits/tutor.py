@@ -62,7 +62,8 @@ class Tutor:
     @cached_property
     def _encoder(self) -> Encoder | None:
         """Each fit makes up much the same rows, so only the first has to encode them."""
-        return self.trained.encoded and Encoder(self.trained.encoded.files).remembering(_REMEMBERED)
+        encoded = self.trained.encoded
+        return Encoder(encoded.files).remembering(_REMEMBERED) if encoded else None
 
     @contextmanager
     def changing(self, *, save: bool) -> Iterator[None]:
