@@ -176,7 +176,7 @@ def _show_word_error(errors: "WordError") -> None:
 @lm.command()
 @_model
 @click.argument("word", required=False)
-@click.option("--text", help="Show the topics nearest this text.")
+@click.option("--text", help="Show the topics nearest this text, and the sense that WORD has in it.")
 @click.option("--clusters", type=click.IntRange(1, 1000), default=30, show_default=True, help="How many.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="Items in each list.")
 @click.option(
@@ -187,13 +187,14 @@ def _show_word_error(errors: "WordError") -> None:
 def explore(
     model: Path, word: str | None, text: str | None, plot: Path | None, as_json: bool, **options: Any
 ) -> None:
-    """Show WORD's neighbours, or the topics nearest a text, or else the word clusters and the topics."""
+    """Show WORD's neighbours and senses, or the topics nearest a text, or else word clusters and topics."""
     from ..lm import Explorer, load
 
     explorer = Explorer(load(model), **options)
     views: dict[str, list[Any]] = {}
     if word is not None:
         views["neighbours"] = explorer.neighbours(word)
+        views["senses"] = explorer.senses(word, text)
     if text is not None:
         views["nearest_topics"] = explorer.nearest_topics(text)
     views = views or {"word_clusters": explorer.word_clusters(), "topics": explorer.topics()}
@@ -205,7 +206,10 @@ def explore(
     for name, items in views.items():
         click.secho(name.replace("_", " ").capitalize(), bold=True)
         for item in items:
-            figure = f"{item.size:,}" if item.closeness is None else f"{item.closeness:.2f}"
+            if item.closeness is not None:
+                figure = f"{item.closeness:.2f}"
+            else:
+                figure = f"{item.share:.0%}" if name == "senses" else f"{item.size:,}"
             click.echo(f"{figure:>8}  {item.word if name == 'neighbours' else ' '.join(item.words)}")
 
 

@@ -18,7 +18,7 @@ def command_space(words: Longs, commands: Ints, count: int) -> tuple[Longs, Spac
     numbers, keys = number_keys(words)
     order = np.argsort(commands, kind="stable")
     counts = count_words(numbers[order], offsets_of(np.bincount(commands, minlength=count)), len(keys))
-    return keys, build_space(counts, _MOST_DIMENSIONS)
+    return keys, build_space(counts, _MOST_DIMENSIONS, damped=True)
 
 
 def matcher(keys: Longs, space: Space) -> Classifier:

@@ -4,10 +4,14 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints, Longs
 from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import load, multiply, total_of
 from .history import WINDOW
 
-FEATURES = 28
-SEEN, FIT = 9, 27  # the features before SEEN describe the place, and the rest the word
+ROLE, ROLE_WIDTH = 3, 16  # where a word's syntactic role starts among its traits, and its size
+TRAITS = ROLE + ROLE_WIDTH
+_BROAD = 5  # dimensions of a role that are features themselves
+# The features before SEEN and from _LAST_ROLE on describe the place, and those between describe the word.
+SEEN, FIT, _LIKE_CONTEXT, _OWN_ROLE, _LAST_ROLE, FEATURES = 9, 27, 28, 29, 34, 39
 _DECAY = (np.array([0.9, 0.98, 0.996]) ** np.arange(WINDOW + 1)[:, None]).clip(1e-12).astype(np.float32)
 _LONGEST = 8  # words of context that are compared
 _LOOK_BACK = 48  # occurrences of the context that are visited
@@ -17,6 +21,17 @@ _LOOK_BACK = 48  # occurrences of the context that are visited
 def _root(value: float) -> float:
     """Squeeze a count much as a logarithm would, at a fraction of the cost."""
     return np.sqrt(np.sqrt(np.float32(value)))  # type: ignore[no-any-return]
+
+
+@leaf
+def _like_context(traits: Floats, said: Ints, earlier: Ints, place: int, last: int) -> float:
+    """Return how like the `last` word, in its role, a word was that came before one of three latest uses."""
+    role, best = load(traits, last * TRAITS + ROLE), np.float32(-1)
+    for _ in range(3):
+        if place > 0:
+            best = max(best, total_of(multiply(role, load(traits, said[place - 1] * TRAITS + ROLE))))
+            place = earlier[place]
+    return best  # type: ignore[return-value]
 
 
 @kernel
@@ -49,6 +64,7 @@ def describe(
     # count after the last word, and its count two places after the word before last.
     after = np.zeros((len(stream), 6), np.float32)
     touched = np.empty(2 * _LOOK_BACK, np.int32)
+    row_of = np.zeros(len(stream), np.int32)  # at a word's latest place: its latest row
     size, t = places, -1
     for i in range(-first, places):
         while i >= 0 and t >= first + depths[i]:  # take back the words of another hypothesis
@@ -94,16 +110,24 @@ def describe(
         features[i, 6] = traits[said[t], 2]
         features[i, 7] = doubts[i, 0]
         features[i, 8] = doubts[i, 1]
-        for j in range(SEEN, FEATURES):
+        for j in range(SEEN, _LAST_ROLE):
             features[i, j] = 0
+        for j in range(_BROAD):
+            features[i, _LAST_ROLE + j] = traits[said[t], ROLE + j] * 2
+        first_row = size
         for k in range(width):
             word = candidates[i, k]
             place = latest[word] - 1
-            rows[i, k] = size if place >= 0 else i
-            if place < 0:
+            if place < 0 or row_of[place] >= first_row:  # it has not occurred, or is a candidate twice
+                rows[i, k] = i if place < 0 else row_of[place]
                 continue
+            rows[i, k] = row_of[place] = size
             for j in range(SEEN):
                 features[size, j] = features[i, j]
+            for j in range(_BROAD):
+                features[size, _OWN_ROLE + j] = traits[word, ROLE + j] * 2
+                features[size, _LAST_ROLE + j] = features[i, _LAST_ROLE + j]
+            features[size, _LIKE_CONTEXT] = _like_context(traits, said, earlier, place, said[t]) * 2
             shares[size, 0] = counts[place, 0] / (t + 1)
             shares[size, 1] = after[place, 0] / max(pairs, 1)
             features[size, SEEN] = 1

@@ -1,4 +1,4 @@
-"""Shows what a model's semantic space holds: neighbours, clusters and topics."""
+"""Shows what a model's semantic space holds: neighbours, senses, clusters and topics."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ..errors import ModelError, RequestError, suggest
 from ..numeric.arrays import Floats, Ints
-from ..semantic import Clusters, cluster_documents, cluster_words, unit_rows
+from ..semantic import Clusters, cluster_documents, cluster_words, senses_of, unit_rows
 from .drawing import Bars, Map, draw_panels
 from .model import LanguageModel, Place
 from .text import read_documents
@@ -26,6 +26,14 @@ class Group(Struct, frozen=True, omit_defaults=True):
 
     number: int
     size: int
+    words: list[str]
+    closeness: float | None = None
+
+
+class Sense(Struct, frozen=True, omit_defaults=True):
+    """One way in which a word is used, shown by the words that go with it."""
+
+    share: float  # of the documents that use the word
     words: list[str]
     closeness: float | None = None
 
@@ -54,6 +62,22 @@ class Explorer:
         words = self._lm.vocabulary
         return [Neighbour(words[other], round(float(closeness[other]), 3)) for other in self._best(closeness)]
 
+    def senses(self, word: str, text: str | None = None) -> list[Sense]:
+        """Return a word's senses, the commonest first. Given a text, the one meant there comes first."""
+        number = self._id(word)
+        found, uses = senses_of(self._space, number), self._space.uses
+        if uses is None:
+            return []
+        context = unit_rows(self._space.fold([other for other in self._ids(text or "") if other != number]))
+        senses = []
+        for vector, documents in found:
+            scores = uses.counts_in(documents) * (self._directions @ vector) * self._space.weights
+            scores[number] = 0
+            words = [self._lm.vocabulary[other] for other in self._best(scores)]
+            share, closeness = len(documents) / len(uses.of(number)), float(vector @ context)
+            senses.append(Sense(round(share, 2), words, round(closeness, 3) if text else None))
+        return sorted(senses, key=lambda sense: -(sense.closeness or 0))
+
     def word_clusters(self) -> list[Group]:
         centres, labels = self._word_clusters
         closeness = np.einsum("wj,wj->w", self._words, centres[labels])
@@ -64,8 +88,7 @@ class Explorer:
 
     def nearest_topics(self, text: str) -> list[Group]:
         """Fold the text in, and return the topics that it leans towards."""
-        ids = [number for number in self._lm.lexicon.encode([text]).tolist() if number >= len(SPECIAL)]
-        closeness = self._topics.centres @ unit_rows(self._space.fold(ids))
+        closeness = self._topics.centres @ unit_rows(self._space.fold(self._ids(text)))
         near = [Group(t.number, t.size, t.words, round(float(closeness[t.number]), 3)) for t in self.topics()]
         near.sort(key=lambda topic: -closeness[topic.number])
         return [topic for topic in near if closeness[topic.number] > 0][: self._top]
@@ -96,6 +119,9 @@ class Explorer:
     @cached_property
     def _topics(self) -> Clusters:
         return cluster_documents(self._space, self._clusters)
+
+    def _ids(self, text: str) -> list[int]:
+        return [number for number in self._lm.lexicon.encode([text]).tolist() if number >= len(SPECIAL)]
 
     def _id(self, word: str) -> int:
         number, *rest = self._lm.lexicon.encode([word])[1:]

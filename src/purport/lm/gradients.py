@@ -1,23 +1,15 @@
-"""The backward passes and updates of a predictor's training."""
+"""The backward passes of a predictor's training, and the updates of its word vectors."""
 
 import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..numeric.kernels import kernel
+from ..numeric.lanes import WIDTH, add_product, load, multiply, prefetch, splat, store, total_of
 from .history import Fading, Piece
-from .predictor import Network
-
-
-def backward(network: Network, inputs: Floats, hidden: Floats, errors: Floats) -> tuple[list[Floats], Floats]:
-    """Return the gradients of the network's weights, and the errors of its hidden units."""
-    outer = network.outer.reshape(len(network.bias), -1)
-    inner_errors = np.dot(errors, outer.T)
-    bias_gradient = _gate(inner_errors, hidden)
-    return [inputs.T @ inner_errors, bias_gradient, hidden.T @ errors], inner_errors
 
 
 @kernel
-def _gate(errors: Floats, hidden: Floats) -> Floats:
+def gate(errors: Floats, hidden: Floats) -> Floats:
     """Zero the errors of units that were off, and return each unit's sum."""
     totals = np.zeros(errors.shape[1], np.float32)
     for row in range(len(errors)):
@@ -28,24 +20,31 @@ def _gate(errors: Floats, hidden: Floats) -> Floats:
 
 
 @kernel
-def adam(weights: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
-    mean, square, step = moments[0], moments[1], np.float32(rate)
-    for j in range(len(weights)):
-        slope = gradient[j] + np.float32(1e-12)  # subnormal numbers are slow
-        mean[j] += np.float32(0.1) * (slope - mean[j])
-        square[j] += np.float32(0.002) * (slope * slope - square[j])
-        weights[j] -= step * mean[j] / (np.sqrt(square[j]) + np.float32(1e-4))
+def blame(hidden: Floats, outer: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """Overwrite the units of a network of one output with their errors. Return two gradients: bias and outer."""
+    of_bias, of_outer = np.zeros(len(outer), np.float32), np.zeros(len(outer), np.float32)
+    for row in range(len(hidden)):
+        error = errors[row]
+        for j in range(len(outer)):
+            unit = hidden[row, j]
+            of_outer[j] += error * unit
+            hidden[row, j] = unit = error * outer[j] * np.float32(unit > 0)
+            of_bias[j] += unit
+    return of_bias, of_outer
 
 
 @kernel
-def compare(queries: Floats, words: Floats, candidates: Ints, fit: Floats) -> None:
-    """Set each candidate's fit to its vector times the query of its place."""
-    for t in range(len(candidates)):
-        for k in range(candidates.shape[1]):
-            total, word = np.float32(0), candidates[t, k]
-            for j in range(queries.shape[1]):
-                total += queries[t, j] * words[word, j]
-            fit[t, k] = total
+def spread_to_topics(query_errors: Floats, states: Floats, gains: Floats, errors: Floats) -> Floats:
+    """Set the errors of the last sums, and return the gradient of their gains."""
+    gradient, (bands, width) = np.zeros(gains.shape, np.float32), gains.shape
+    for t in range(len(states)):
+        for band in range(bands):
+            topic, own = (t + 1) * states.shape[1] - (bands - band) * width, band * width
+            for j in range(0, width, WIDTH):
+                error = load(query_errors, t * width + j)
+                store(errors, topic + j, multiply(error, load(gains, own + j)))
+                store(gradient, own + j, add_product(load(gradient, own + j), error, load(states, topic + j)))
+    return gradient
 
 
 @kernel
@@ -53,20 +52,20 @@ def teach_words(
     queries: Floats, words: Floats, candidates: Ints, errors: Floats, squares: Floats, rate: float
 ) -> Floats:
     """Move the candidates' vectors, and return the errors of the queries."""
-    query_errors = np.zeros(queries.shape, np.float32)
+    query_errors, width = np.zeros(queries.shape, np.float32), queries.shape[1]
     for t in range(len(candidates)):
-        query, query_error = queries[t], query_errors[t]
-        length = np.float32(0)
-        for j in range(len(query)):
-            length += query[j] * query[j]
+        lanes = splat(np.float32(0))
+        for at in range(t * width, (t + 1) * width, WIDTH):
+            lanes = add_product(lanes, load(queries, at), load(queries, at))
+        length = total_of(lanes)
         for k in range(candidates.shape[1]):
             word, error = candidates[t, k], errors[t, k]
             squares[word] += error * error * length
-            step = np.float32(rate) * error / np.sqrt(squares[word])
-            vector = words[word]
-            for j in range(len(query)):
-                query_error[j] += error * vector[j]
-                vector[j] -= step * query[j]
+            step = splat(np.float32(-rate) * error / np.sqrt(squares[word]))
+            for j in range(0, width, WIDTH):
+                at, vector = t * width + j, load(words, word * width + j)
+                store(query_errors, at, add_product(load(query_errors, at), splat(error), vector))
+                store(words, word * width + j, add_product(vector, step, load(queries, at)))
     return query_errors
 
 
@@ -75,22 +74,26 @@ def teach_fading(
     fading: Fading, vectors: Floats, piece: Piece, errors: Floats, squares: Floats, rate: float
 ) -> None:
     """Carry the errors of the sums back through time, into the vectors of the words that made them."""
-    ids, states, scales = piece.stream[piece.first :], piece.states, piece.scales
+    ids, states = piece.stream[piece.first :], piece.states
     carried = np.zeros(states.shape[1], np.float32)
     for t in range(len(ids) - 1, -1, -1):
-        at = 0
+        for j in range(0, vectors.shape[1], WIDTH):
+            prefetch(vectors, ids[max(t - 2, 0)] * vectors.shape[1] + j)
+        at, row = 0, t * states.shape[1]
         for band in range(len(fading.rates)):
-            column, width, decay = fading.bands[band, 0], fading.bands[band, 1], fading.rates[band]
-            state, error, carry = states[t, at:], errors[t, at:], carried[at:]
-            vector = vectors[ids[t], column:]
-            along, length, scale = np.float32(0), np.float32(0), scales[t, band]
-            for j in range(width):
-                along += state[j] * error[j]
-            for j in range(width):
-                carry[j] = carry[j] * decay + (error[j] - along * state[j]) * scale
-                length += carry[j] * carry[j]
-            squares[ids[t], band] += length
-            step = np.float32(rate) / np.sqrt(squares[ids[t], band])
-            for j in range(width):
-                vector[j] -= step * carry[j]
-            at += width
+            end, scale = at + fading.bands[band, 1], splat(piece.scales[t, band])
+            along = length = splat(np.float32(0))
+            for j in range(row + at, row + end, WIDTH):
+                along = add_product(along, load(states, j), load(errors, j))
+            along, decay = splat(-total_of(along)), splat(fading.rates[band])
+            for j in range(at, end, WIDTH):
+                error = add_product(load(errors, row + j), along, load(states, row + j))
+                carry = add_product(multiply(load(carried, j), decay), error, scale)
+                store(carried, j, carry)
+                length = add_product(length, carry, carry)
+            squares[ids[t], band] += total_of(length)
+            step = splat(np.float32(-rate) / np.sqrt(squares[ids[t], band]))
+            vector = ids[t] * vectors.shape[1] + fading.bands[band, 0] - at
+            for j in range(at, end, WIDTH):
+                store(vectors, vector + j, add_product(load(vectors, vector + j), step, load(carried, j)))
+            at = end

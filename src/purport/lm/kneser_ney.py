@@ -15,7 +15,7 @@ from .vocabulary import END
 
 def estimate(ids: Ints, vocabulary_size: int, order: int) -> tuple[Ngrams, Floats]:
     """Return the model of a stream, and each node's own mass: its probability less what lower orders lend."""
-    levels, entries, children = _count(ids, vocabulary_size, order)
+    levels, entries, children = count_ngrams(ids, vocabulary_size, order)
     suffixes = np.zeros(len(entries), np.int32)
     _count_continuations(entries, children, suffixes)
 
@@ -31,7 +31,7 @@ def estimate(ids: Ints, vocabulary_size: int, order: int) -> tuple[Ngrams, Float
     return frozen((Ngrams(levels, entries, np.log(backoffs, out=backoffs), children), own))
 
 
-def _count(ids: Ints, vocabulary_size: int, order: int) -> tuple[Longs, Floats, Ints]:
+def count_ngrams(ids: Ints, vocabulary_size: int, order: int) -> tuple[Longs, Floats, Ints]:
     """Build the trie by a radix sort of the stream's places, a word deeper for each order."""
     places, groups = _sort_by_word(ids, vocabulary_size)
     entries = [np.column_stack([np.arange(vocabulary_size), groups]).astype(np.float32)]

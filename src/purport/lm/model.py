@@ -15,6 +15,7 @@ from ..errors import RequestError
 from ..numeric.arrays import Doubles, Floats
 from ..semantic import Space
 from .exchange import to_arpa
+from .format_1 import with_roles
 from .history import NO_FADING, History, Piece
 from .hypotheses import MEASURES, measure
 from .ngrams import Ngrams, distributions, match, score_sentences
@@ -160,7 +161,7 @@ class LanguageModel:
 
     def save(self, path: Place) -> None:
         saved = _Saved([*self.vocabulary], self.lexicon.normalizer, self.ngrams, self.space, self.semantics)
-        storage.save(Path(path), KIND, saved)
+        storage.save(Path(path), KIND, saved, format=2)
 
     def export_arpa(self, path: Place) -> None:
         """Write the n-grams. The format has no room for the semantic part."""
@@ -179,10 +180,9 @@ class LanguageModel:
 
 def load(path: Place) -> LanguageModel:
     """Map a saved model into memory."""
-    saved = storage.load(Path(path), KIND, _Saved)
-    return LanguageModel(
-        Vocabulary(saved.words, saved.normalizer), saved.ngrams, saved.space, saved.semantics
-    )
+    saved = storage.load(Path(path), KIND, _Saved, _Saved)  # format 2 only adds to the record
+    lexicon = Vocabulary(saved.words, saved.normalizer)
+    return LanguageModel(lexicon, saved.ngrams, saved.space, with_roles(saved.semantics))
 
 
 def _listed(texts: Iterable[str]) -> Sequence[str]:

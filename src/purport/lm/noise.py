@@ -1,10 +1,11 @@
-"""Draws words from a Kneser-Ney model, and scores them, for a predictor to tell the true word from."""
+"""Draws words from a Kneser-Ney model, for a predictor to tell the true word from."""
 
 import numpy as np
 
 from ..numeric.arrays import Doubles, Floats, Ints
 from ..numeric.kernels import kernel
-from .ngrams import Ngrams, expect, find
+from ..numeric.lanes import prefetch
+from .ngrams import Ngrams
 from .vocabulary import END
 
 
@@ -26,44 +27,41 @@ def running_sums(ngrams: Ngrams, own: Floats) -> Floats:
 
 @kernel
 def draw_words(ngrams: Ngrams, sums: Floats, contexts: Ints, chances: Doubles) -> Ints:
-    """Draw next words from the n-gram model, one for each uniform number in `chances`."""
-    drawn = np.empty(chances.shape, np.int32)
-    for t in range(len(chances)):
-        for j in range(chances.shape[1]):
-            chance, low, size = chances[t, j], 0, ngrams.levels[1]
-            for k in range(len(contexts) - 1, -1, -1):
-                if contexts[k, t] >= 0:
-                    start, end = ngrams.children[contexts[k, t]], ngrams.children[contexts[k, t] + 1]
-                    own = sums[end - 1] if end > start else 0.0
-                    if chance < own:
-                        low, size = start, end - start
-                        break
-                    chance = (chance - own) / (1 - own)
-            while size > 1:
-                half = size >> 1
-                low += half * (sums[low + half - 1] <= chance)
-                size -= half
-            drawn[t, j] = max(ngrams.entries[low, 0], END)  # rounding may land on an empty node
-    return drawn
+    """Draw next words from the n-gram model, one for each uniform number in `chances`.
 
-
-@kernel
-def score_candidates(ngrams: Ngrams, contexts: Ints, candidates: Ints) -> Floats:
-    """Return the log probability of candidates[t] after contexts[:, t]."""
-    entries, children = ngrams.entries, ngrams.children
-    logprobs = np.zeros(candidates.shape, np.float32)
-    for t in range(len(candidates)):
-        ahead = min(t + 2, len(candidates) - 1)
-        for j in range(candidates.shape[1]):
-            for k in range(len(contexts)):
-                expect(entries, children, max(contexts[k, ahead], 0), candidates[ahead, j])
-            node = candidates[t, j]
+    The binary searches take their steps in turns, so that many wait for memory at once.
+    """
+    places, draws = chances.shape
+    children, ranges = ngrams.children, np.zeros((len(contexts), places, 2), np.int32)
+    for k in range(len(contexts)):
+        for t in range(places):
+            if contexts[k, t] >= 0:
+                ranges[k, t, 0], ranges[k, t, 1] = children[contexts[k, t]], children[contexts[k, t] + 1]
+                prefetch(sums, ranges[k, t, 1] - 1)
+    lows, sizes = np.zeros(chances.size, np.int32), np.empty(chances.size, np.int32)
+    sought, unfinished = np.empty(chances.size, np.float32), np.empty(chances.size, np.int32)
+    for t in range(places):
+        for j in range(draws):
+            at, chance = t * draws + j, chances[t, j]
+            sizes[at] = ngrams.levels[1]
             for k in range(len(contexts) - 1, -1, -1):
-                if contexts[k, t] >= 0:
-                    found = find(entries, children, contexts[k, t], candidates[t, j])
-                    if found >= 0:
-                        node = found
-                        break
-                    logprobs[t, j] += ngrams.backoffs[contexts[k, t]]
-            logprobs[t, j] += entries[node, 1]
-    return logprobs
+                start, end = ranges[k, t, 0], ranges[k, t, 1]
+                own = sums[end - 1] if end > start else 0.0
+                if chance < own:
+                    lows[at], sizes[at] = start, end - start
+                    break
+                chance = (chance - own) / (1 - own)
+            sought[at], unfinished[at] = chance, at
+    waiting = chances.size
+    while waiting:
+        turns, waiting = waiting, 0
+        for turn in range(turns):
+            at = unfinished[waiting] = unfinished[turn]
+            half = sizes[at] >> 1
+            lows[at] += half * (sums[max(lows[at] + half - 1, 0)] <= sought[at])
+            sizes[at] -= half
+            prefetch(sums, lows[at] + (sizes[at] >> 1) - 1)
+            waiting += sizes[at] > 1
+    for at in range(len(lows)):
+        lows[at] = max(ngrams.entries[lows[at], 0], END)  # rounding may land on an empty node
+    return lows.reshape(places, draws)

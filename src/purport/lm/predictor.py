@@ -11,9 +11,13 @@ from msgspec import Struct
 
 from ..numeric.arrays import Floats, Ints, frozen
 from ..numeric.kernels import kernel
+from ..numeric.lanes import WIDTH, add_product, load, store
 from .cache import describe
+from .candidates import compare, score_candidates
 from .history import Fading, Piece
 from .ngrams import Ngrams
+
+_ROWS = 4096  # of features at a time, so that the hidden units stay in the processor's cache
 
 
 class Network(NamedTuple):
@@ -27,6 +31,10 @@ class Network(NamedTuple):
         hidden: Floats = inputs @ self.inner
         _rectify(hidden, frozen(self.bias[:]))
         return hidden
+
+    def outputs(self, inputs: Floats) -> Floats:
+        starts = range(0, len(inputs), _ROWS)
+        return np.concatenate([self.hidden(inputs[start : start + _ROWS]) @ self.outer for start in starts])
 
 
 class Reader(NamedTuple):
@@ -42,12 +50,9 @@ class Reader(NamedTuple):
     def hidden(self, states: Floats) -> Floats:
         return self.network.hidden(states[:, : len(self.network.inner)])
 
-    def topics(self, states: Floats) -> Floats:
-        return states[:, -self.gains.size :].reshape(-1, *self.gains.shape)
-
     def queries(self, states: Floats, hidden: Floats) -> Floats:
         queries: Floats = hidden @ self.network.outer
-        queries += np.einsum("tbj,bj->tj", self.topics(states), self.gains)
+        _add_topics(queries, states, frozen(self.gains[:]))
         return queries
 
 
@@ -55,46 +60,41 @@ class Predictor(Struct, frozen=True, tag="predictor"):
     fading: Fading
     reader: Reader | None  # None for a cache alone
     recall: Network
-    traits: Floats  # (words, 3) frequency, burstiness, and a mark on </s> and <unk>
+    traits: Floats  # (words, TRAITS) frequency, burstiness, a mark on </s> and <unk>, and the syntactic role
     level: float = 0.0  # the usual log normalizer under the tuned weights, which `tilt_along` takes off
 
     def usual_weights(self) -> Floats:
         return np.ones(2, np.float32)
 
-    def signals(self, ngrams: Ngrams, piece: Piece, logprobs: Floats) -> Floats:
-        """Return the fit and the recall of every word at each place."""
-        fit, recall = signals = np.empty((2, *logprobs.shape), np.float32)
+    def tilts(self, weights: Floats, ngrams: Ngrams, piece: Piece) -> Floats:
+        """Return what to add to every word's log probability at each place, up to a constant for the place."""
+        places, seen = len(piece.depths), np.unique(piece.stream)
+        candidates = np.tile(seen, (places, 1))
         if self.reader:
-            np.matmul(self.reader.read(piece.states), self.reader.words.T, out=fit)
+            queries = self.reader.read(piece.states)
+            tilts, fit = weights[0] * queries @ self.reader.words.T, queries @ self.reader.words[seen].T
         else:
-            fit[:] = 0
-        seen = np.flatnonzero(np.bincount(piece.stream)).astype(np.int32)
-        candidates = np.tile(seen, (len(logprobs), 1))
-        features, rows, _ = self.describe(
-            ngrams, piece, candidates, logprobs.take(seen, 1), fit.take(seen, 1)
-        )
-        scores = self.recall.hidden(features) @ self.recall.outer
-        recall[:] = scores[: len(logprobs), None]
-        recall[:, seen] = scores.take(rows)
-        return signals
+            tilts, fit = (np.zeros((places, len(words)), np.float32) for words in (self.traits, seen))
+        logprobs = score_candidates(ngrams, piece.nodes[:-1], candidates)
+        features, rows, _ = self.describe(ngrams, piece, candidates, logprobs, fit)
+        recall = self.recall.outputs(features)
+        tilts[:, seen] = weights[0] * fit + weights[1] * (recall.take(rows) - recall[:places, None])
+        return tilts
 
-    def tilt(self, weights: Floats, signals: Floats, words: Ints | slice) -> Floats:
-        """Return what the signals add to the words' log probabilities. This is linear in the weights."""
-        tilt: Floats = weights[0] * signals[0]
-        tilt += weights[1] * signals[1]
-        return tilt
+    def terms(self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats) -> Floats:
+        """Return the fit and the recall of each place's candidates. Times the weights, they are the tilt."""
+        fit = np.zeros_like(logprobs)
+        if self.reader:
+            fit = compare(self.reader.read(piece.states), self.reader.words, candidates)
+        features, rows, _ = self.describe(ngrams, piece, candidates, logprobs, fit)
+        return np.stack([fit, self.recall.outputs(features).take(rows)], axis=-1)
 
     def tilt_along(
         self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats
     ) -> Floats:
         """Return the tilt of one word at each place, nearly normalized."""
-        fit = np.zeros(len(words), np.float32)
-        if self.reader:
-            fit = np.einsum("tj,tj->t", self.reader.read(piece.states), self.reader.words.take(words, axis=0))
-        features, rows, _ = self.describe(ngrams, piece, words[:, None], logprobs[:, None], fit[:, None])
-        features = features.take(rows[:, 0], axis=0)
-        recall = self.recall.hidden(features) @ self.recall.outer
-        return self.tilt(weights, np.stack([fit, recall]), words) - np.float32(self.level)
+        tilts: Floats = self.terms(ngrams, piece, words[:, None], logprobs[:, None])[:, 0] @ weights
+        return tilts - np.float32(self.level)
 
     def describe(
         self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats, fit: Floats
@@ -119,3 +119,15 @@ def _rectify(hidden: Floats, bias: Floats) -> None:
     for row in range(len(hidden)):
         for j in range(len(bias)):
             hidden[row, j] = max(hidden[row, j] + bias[j], np.float32(0))
+
+
+@kernel
+def _add_topics(queries: Floats, states: Floats, gains: Floats) -> None:
+    bands, width = gains.shape
+    for t in range(len(queries)):
+        for band in range(bands):
+            topic = (t + 1) * states.shape[1] - (bands - band) * width
+            for j in range(0, width, WIDTH):
+                total = load(queries, t * width + j)
+                total = add_product(total, load(states, topic + j), load(gains, band * width + j))
+                store(queries, t * width + j, total)

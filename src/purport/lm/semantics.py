@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from ..numeric.arrays import Floats, Ints, frozen
 from .history import Piece, cut_up
 from .ngrams import Ngrams, distributions
+from .totals import add_ngrams
 from .predictor import Predictor
 from .slides import Slides
 from .text import Text
 
 Part = Predictor | Slides
 
-_PIECE = 64  # places scored at once, each over the whole vocabulary
-_CELLS = 3_000_000  # places times words: larger arrays would be paged in afresh for each piece
-_TUNING_WORDS = 12_000
+_PIECE, _TUNING_PIECE = 128, 32  # places scored at once, each over the whole vocabulary
+_CELLS = 8_000_000  # places times words: larger arrays would be paged in afresh for each piece
+_TUNING_WORDS = 1_500  # for each weight
 _DRAWS = 96
 
 
@@ -27,22 +28,22 @@ class Semantics(Struct, frozen=True):
 
     def distributions(self, ngrams: Ngrams, piece: Piece) -> Floats:
         """Return the log probability of every word at each place."""
-        logprobs = distributions(ngrams, piece.nodes)
-        signals = self.part.signals(ngrams, piece, logprobs)
-        for place, row in enumerate(logprobs):  # one row stays in the processor's cache
-            row += self.part.tilt(self.weights, signals[:, place], slice(None))
-            row -= row.max()
-            row -= np.log(np.exp(row).sum())
-        return logprobs
+        scores, totals = self._scores(ngrams, piece)
+        scores -= totals[:, None]
+        return scores
 
     def score(self, ngrams: Ngrams, document: Ints) -> Floats:
         """Return the log probability of each word of a document."""
-        length = min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
-        scores = [
-            self.distributions(ngrams, piece)[np.arange(len(targets)), targets]
-            for piece, targets in cut_up(self.part.fading, ngrams, document, length)
-        ]
-        return np.concatenate(scores)
+        logprobs, length = [], min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
+        for piece, targets in cut_up(self.part.fading, ngrams, document, length):
+            scores, totals = self._scores(ngrams, piece)
+            logprobs.append(scores[np.arange(len(targets)), targets] - totals)
+        return np.concatenate(logprobs)
+
+    def _scores(self, ngrams: Ngrams, piece: Piece) -> tuple[Floats, Floats]:
+        """Return every word's score at each place, and the logs of the totals that normalize them."""
+        scores = self.part.tilts(self.weights, ngrams, piece)
+        return scores, add_ngrams(scores, ngrams, piece.nodes)
 
 
 def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
@@ -51,8 +52,10 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
 
     rng = np.random.default_rng(0)
     documents = map(text.document, range(text.documents))
-    pieces = (piece for document in documents for piece in cut_up(part.fading, ngrams, document, _PIECE))
-    sample = islice(pieces, 0, None, len(text.ids) // _TUNING_WORDS + 1)
+    pieces = (
+        piece for document in documents for piece in cut_up(part.fading, ngrams, document, _TUNING_PIECE)
+    )
+    sample = islice(pieces, 0, None, len(text.ids) // (_TUNING_WORDS * max(len(part.usual_weights()), 3)) + 1)
     drawn = [_draw_terms(part, ngrams, piece, targets, rng) for piece, targets in sample]
     terms, chances = (np.concatenate(column) for column in zip(*drawn, strict=True))
     spread = terms.std(axis=(0, 1)) + 1e-6
@@ -83,14 +86,13 @@ def _draw_terms(
     Returns the tilt's terms for the true word and then the drawn ones, and the n-gram mass each stands for.
     """
     logprobs = distributions(ngrams, piece.nodes)
-    usual, signals = part.usual_weights(), part.signals(ngrams, piece, logprobs)
+    tilts = part.tilts(part.usual_weights(), ngrams, piece)
     # Likely with the tilt or without, and flattened to reach the rare words.
-    proposal = np.exp(0.7 * (logprobs + np.clip(part.tilt(usual, signals, slice(None)), 0, 30)))
+    proposal = np.exp(0.7 * (logprobs + np.clip(tilts, 0, 30)))
     steps = (np.arange(_DRAWS) + rng.random((len(targets), 1))) / _DRAWS
     sums = np.cumsum(proposal, axis=1, dtype=np.float64)
     drawn = np.array([np.searchsorted(row, at * row[-1]) for row, at in zip(sums, steps, strict=True)])
     places, words = np.arange(len(targets))[:, None], np.column_stack([targets, drawn])
     chances = np.exp(logprobs[places, drawn]) / proposal[places, drawn]
-    signals = signals[:, places, words]
-    terms = [part.tilt(unit, signals, words) for unit in np.eye(len(usual), dtype=np.float32)]
-    return np.stack(terms, axis=-1, dtype=np.float64), chances / chances.sum(axis=1, keepdims=True)
+    terms = part.terms(ngrams, piece, words.astype(np.int32), logprobs[places, words])
+    return terms.astype(np.float64), chances / chances.sum(axis=1, keepdims=True)

@@ -3,16 +3,31 @@
 SciPy is imported only to build or grow a space. Using one needs NumPy alone.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from ..numeric.arrays import Doubles, Floats, Longs, frozen
+from ..numeric.arrays import Doubles, Floats, Ints, Longs, frozen, offsets_of
 
 Sparse = Any  # a SciPy sparse array
 
 _TOLERANCE = 0.1  # Lanczos bounds are loose: singular values come within 0.01%
+_MOST_USES = 128
+
+
+class Uses(NamedTuple):
+    """For each word, an even sample of the documents that use it."""
+
+    starts: Longs
+    documents: Ints
+
+    def of(self, word: int) -> Ints:
+        return self.documents[self.starts[word] : self.starts[word + 1]]
+
+    def counts_in(self, documents: Ints) -> Floats:
+        """Return how many of these documents are in each word's sample."""
+        return np.diff(offsets_of(np.isin(self.documents, documents))[self.starts]).astype(np.float32)
 
 
 class Space(Struct, frozen=True):
@@ -22,6 +37,7 @@ class Space(Struct, frozen=True):
     u: Floats  # (words, rank)
     s: Floats  # (rank,) falling, all above zero
     v: Floats  # (documents, rank)
+    uses: Uses | None = None
 
     def word_vectors(self) -> Floats:
         return self.u * self.s
@@ -64,7 +80,7 @@ class Space(Struct, frozen=True):
         s = np.sqrt(np.maximum(squares[len(squares) - rank :], 1e-60))
         mix = mix[:, len(squares) - rank :]
         u = (self.word_vectors() @ mix[:rank] + new.T @ mix[rank:]) / s
-        return Space(self.weights, *_tidy(u, s, np.vstack([self.v @ mix[:rank], mix[rank:]])))
+        return Space(self.weights, *_tidy(u, s, np.vstack([self.v @ mix[:rank], mix[rank:]])), self.uses)
 
 
 def count_words(word_ids: Any, offsets: Longs, words: int) -> Sparse:
@@ -80,20 +96,35 @@ def count_words(word_ids: Any, offsets: Longs, words: int) -> Sparse:
     return counts.copy()  # frees the room that the repeats took
 
 
-def build_space(counts: Sparse, rank: int = 125) -> Space:
-    """Build a space of at most `rank` dimensions from (documents, words) counts."""
+def build_space(counts: Sparse, rank: int = 125, *, damped: bool = False) -> Space:
+    """Build a space of at most `rank` dimensions from (documents, words) counts.
+
+    If `damped`, a count c enters the matrix as log2(1 + c), so that no one word makes up a document.
+    """
     from scipy.sparse import csr_array
 
     counts = csr_array(counts, dtype=np.float32)
     counts.sum_duplicates()
     weights = _global_weights(counts)
-    return Space(weights, *_decompose(_weighted(counts, weights), rank))
+    matrix = _weighted(counts, weights)
+    if damped:
+        matrix.data *= np.log2(1 + counts.data) / counts.data
+    return Space(weights, *decompose(matrix, rank), _sample_uses(counts))
 
 
 def unit_rows(vectors: Floats) -> Floats:
     """Scale vectors to length one, so that their products are cosines. Zero stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)
     return scaled
+
+
+def _sample_uses(counts: Sparse) -> Uses:
+    by_word = counts.tocsc()
+    totals = np.diff(by_word.indptr)
+    starts = offsets_of(sizes := totals.clip(max=_MOST_USES))
+    words = np.arange(len(sizes)).repeat(sizes)
+    steps = (np.arange(len(words)) - starts[words]) * totals[words] // sizes[words]
+    return frozen(Uses(starts, by_word.indices[by_word.indptr[words] + steps].astype(np.int32)))
 
 
 def _global_weights(counts: Sparse) -> Floats:
@@ -117,7 +148,7 @@ def _weighted(counts: Sparse, weights: Floats) -> Sparse:
     return csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
 
 
-def _decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
+def decompose(matrix: Sparse, rank: int) -> tuple[Floats, Floats, Floats]:
     """Return the word, singular-value and document factors of a (documents, words) matrix."""
     from scipy.sparse.linalg import svds
     from threadpoolctl import threadpool_limits

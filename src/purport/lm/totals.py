@@ -1,0 +1,54 @@
+"""Sums a tilted n-gram distribution over the whole vocabulary, which is most of what exact scoring costs."""
+
+import numpy as np
+
+from ..numeric.arrays import Floats, Ints
+from ..numeric.kernels import kernel, leaf
+from .ngrams import EMPTY, Ngrams
+
+_LOG2_E, _LN2 = np.float32(np.log2(np.e)), np.float32(np.log(2))
+_SERIES = tuple(np.float32(1 / factorial) for factorial in (720, 120, 24, 6, 2, 1, 1))
+_REACH = 80  # of the exponents that a float32 holds
+
+
+@leaf
+def _exp(x: float) -> float:
+    """Return e to the x, to seven digits, in steps that the compiler can vectorize."""
+    x = min(max(x, np.float32(-_REACH)), np.float32(_REACH))
+    twos = np.floor(x * _LOG2_E + np.float32(0.5))
+    rest, total = x - twos * _LN2, np.float32(0)
+    for term in _SERIES:
+        total = total * rest + term
+    return total * np.int32((np.int32(twos) + 127) << 23).view(np.float32)  # type: ignore[no-any-return]
+
+
+@kernel
+def add_ngrams(scores: Floats, ngrams: Ngrams, nodes: Ints) -> Floats:
+    """Add the n-gram's log probabilities after `nodes` to (places, words) scores, but for a constant at each.
+
+    Returns the log of each place's total.
+    """
+    entries, children, size = ngrams.entries, ngrams.children, scores.shape[1]
+    unigrams, totals = np.empty(size + 1, np.float32), np.empty(len(scores), np.float32)
+    for word in range(size):
+        unigrams[word] = entries[word, 1]
+    logprobs = unigrams.copy()  # EMPTY, as an index, is the spare last cell
+    for t in range(len(scores)):
+        skipped, row = np.float32(0), scores[t]  # the constant is what backing off to a unigram costs
+        for k in range(len(nodes) - 1):
+            if nodes[k, t] != EMPTY:
+                skipped += ngrams.backoffs[nodes[k, t]]
+                for node in range(children[nodes[k, t]], children[nodes[k, t] + 1]):
+                    logprobs[int(entries[node, 0])] = entries[node, 1] - skipped
+        total = np.float32(0)
+        for word in range(size):
+            row[word] += logprobs[word]
+            logprobs[word] = unigrams[word]
+            total += _exp(row[word])
+        totals[t] = np.log(total)
+        if abs(totals[t]) > _REACH / 2:  # as an ARPA file's back-off weight of -99 brings about
+            highest, total = row.max(), np.float32(0)
+            for word in range(size):
+                total += _exp(row[word] - highest)
+            totals[t] = highest + np.log(total)
+    return totals
