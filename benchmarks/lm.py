@@ -18,31 +18,72 @@ from purport.lm.text import read_documents
 from purport.semantic import build_space
 
 from .lm_runs import SMOOTHINGS, Runs, cpu_seconds, purport_lm, table, timed
+from .lm_smoothing import smoothing
 from .lm_speech import speech
 
 
-def perplexity(runs, corpus="news"):
-    def measure(semantic, order):
-        def run():
-            return runs.model(corpus, semantic, order).perplexity(runs.text(corpus, "test")).perplexity
-
-        return runs.remembered(f"{corpus}-{semantic}-{order}-perplexity", run)
-
-    def cell(semantic, order):
-        return f"{measure(semantic, order):.2f} ({measure(semantic, order) / measure('off', order) - 1:+.1%})"
-
-    kinds = ("auto", "cache", *SMOOTHINGS)
-    trigram = [cell(kind, 3) for kind in kinds]
-    rows = [["off", f"{measure('off', 2):.2f}", f"{measure('off', 3):.2f}"]]
-    rows += [[kind, cell(kind, 2), figure] for kind, figure in zip(kinds, trigram, strict=True)]
-    for row in rows:
-        row.append("{1:.0f} s, {2:,.0f} MB".format(*runs.cost(corpus, row[0])))
-    table(f"Test perplexity on {corpus}", ["`--semantic`", "Bigram", "Trigram", "Training the trigram"], rows)
-    print(f"\n`auto` against `cache`, on the trigram: {measure('auto', 3) / measure('cache', 3) - 1:+.1%}.")
+def perplexity(runs, corpus="news", kinds=("off", *SMOOTHINGS, "cache", "auto")):
+    rows = []
+    for kind in kinds:
+        figure, microseconds = runs.perplexity(corpus, kind)
+        cut = 1 - figure / runs.perplexity(corpus, "off")[0]
+        cost = "{1:.0f} s, {2:,.0f} MB".format(*runs.cost(corpus, kind))
+        rows.append([kind, f"{figure:.2f}", f"{cut:.1%}", cost, f"{microseconds:.3g} µs"])
+    table(f"Trigrams on {corpus}", ["`--semantic`", "Test perplexity", "Cut", "Training", "A word"], rows)
 
 
 def wikitext(runs):
-    perplexity(runs, "wikitext2")
+    perplexity(runs, "wikitext2", ("off", "auto"))
+
+
+def limited(runs, split):
+    """lmplz has no vocabulary limit, so it is handed text with the rare words already replaced."""
+    path = runs.work / f"limited-{split}.txt"
+    if not path.exists():
+        known = set(runs.model("news", "off").vocabulary)
+        with runs.text("news", split).open() as text, path.open("w") as file:
+            sentences = filter(None, map(str.split, text))
+            file.writelines(
+                " ".join(w if w in known else "UNKNOWN" for w in words) + "\n" for words in sentences
+            )
+    return path
+
+
+def lmplz(runs, order):
+    """Return the ARPA file and what it cost."""
+    arpa, text = runs.work / "lmplz.arpa", limited(runs, "train")
+    return arpa, timed(["lmplz", "-o", order, "-S", "1G", "-T", runs.work, "--text", text, "--arpa", arpa])
+
+
+def five_gram(runs):
+    """What `auto` gains and costs, beside the strongest n-gram model that KenLM's users usually build."""
+    import kenlm
+
+    def peer():
+        (arpa, built), binary = lmplz(runs, 5), runs.work / "lmplz.bin"
+        compiled = timed(["build_binary", arpa, binary])
+        model, test = kenlm.Model(str(binary)), limited(runs, "test").read_text().splitlines()
+        seconds, total = min(cpu_seconds(lambda: sum(map(model.score, test))) for _ in range(5))
+        words = sum(len(line.split()) + 1 for line in test)
+        costs = built[0] + compiled[0], max(built[1], compiled[1]), binary.stat().st_size
+        return 10 ** (-total / words), 1e6 * seconds / words, *costs
+
+    results = {"KenLM, order 5": runs.remembered("kenlm-5", peer)}
+    for order in (3, 5):
+        folder, *cost = runs.cost("news", "auto", order)
+        size = sum(path.stat().st_size for path in folder.iterdir())
+        results[f"`auto`, order {order}"] = *runs.perplexity("news", "auto", order), *cost, size
+    rows = [
+        [
+            name,
+            f"{figure:.2f}",
+            f"{seconds:.0f} s, {peak:,.0f} MB",
+            f"{size / 2**20:,.0f} MB",
+            f"{word:.3g} µs",
+        ]
+        for name, (figure, word, seconds, peak, size) in results.items()
+    ]
+    table("Beside a 5-gram, on news", ["", "Test perplexity", "Training", "On disk", "A word"], rows)
 
 
 def peers(runs):
@@ -51,24 +92,10 @@ def peers(runs):
     from scipy.sparse import csc_matrix, diags_array
     from scipy.sparse.linalg import svds
 
-    lm, train = runs.model("news", "off"), runs.text("news", "train")
-    known = set(lm.vocabulary)
-
-    def limited(path):
-        """lmplz has no vocabulary limit, so it is handed text with the rare words already replaced."""
-        with path.open() as file:
-            return [
-                " ".join(w if w in known else "UNKNOWN" for w in line.split())
-                for line in file
-                if line.strip()
-            ]
-
-    text = runs.work / "limited.txt"
-    text.write_text("\n".join(limited(train)) + "\n")
-    test, rows = limited(runs.text("news", "test")), []
+    train = runs.text("news", "train")
+    test, rows = limited(runs, "test").read_text().splitlines(), []
     for order in (2, 3):
-        arpa, folder = runs.work / "lmplz.arpa", runs.work / "timed"
-        theirs = timed(["lmplz", "-o", order, "-S", "1G", "-T", runs.work, "--text", text, "--arpa", arpa])
+        (arpa, theirs), folder = lmplz(runs, order), runs.work / "timed"
         ours = purport_lm(
             "train", train, "-o", folder, "--order", order, "--vocab", 20_000, "--semantic", "off"
         )
@@ -139,7 +166,10 @@ def together(runs):
     )
 
 
-PARTS = {part.__name__: part for part in (peers, perplexity, wikitext, librispeech, speech, together)}
+PARTS = {
+    part.__name__: part
+    for part in (perplexity, five_gram, smoothing, wikitext, librispeech, speech, peers, together)
+}
 
 
 def main(data: Path, work: Path | None = None, parts=PARTS) -> None:

@@ -75,6 +75,17 @@ class Runs:
     def model(self, corpus, semantic, order=3):
         return purport.lm.load(self.cost(corpus, semantic, order)[0])
 
+    def perplexity(self, corpus, semantic, order=3):
+        """Return the test perplexity, and the microseconds that it took for a word."""
+
+        def measure():
+            lm, test = self.model(corpus, semantic, order), self.text(corpus, "test")
+            lm.score_many(["load the kernels"])
+            seconds, result = cpu_seconds(lambda: lm.perplexity(test))
+            return result.perplexity, 1e6 * seconds / result.words
+
+        return self.remembered(f"{corpus}-{semantic}-{order}-scored", measure)
+
     def arpa(self, corpus, order=3):
         path = self.work / f"{corpus}-{order}.arpa"
         if not path.exists():

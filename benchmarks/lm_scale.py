@@ -107,8 +107,6 @@ def building(folder, corpus, lmplz, largest):
 
 
 def scoring(folder, writer, peer):
-    import kenlm
-
     off, auto = (purport.lm.load(folder / kind) for kind in ("off", "auto"))
     test, short = writer.write(folder / "test.txt", 200_000), writer.write(folder / "short.txt", 2_000)
     lines = [*filter(None, test.read_text("utf-8").splitlines())]
@@ -125,17 +123,17 @@ def scoring(folder, writer, peer):
     seconds = per_item(lambda: off.perplexity(test))
     yield "`perplexity` of 200,000 words, off", "KenLM", seconds, theirs * len(lines)
 
-    state, after = kenlm.State(), kenlm.State()
-    peer.BeginSentenceWrite(state)
-    every_word = per_item(lambda: [peer.BaseScore(state, word, after) for word in off.vocabulary])
-    words, baseline = spaced[0].split()[:24], "KenLM on each word"
-    for kind, lm in (("off", off), ("auto", auto)):
-        seconds = per_item(partial(word_by_word, lm, words), len(words))
-        yield f"`advance` and `next_logprobs`, {kind}", baseline, seconds, every_word
+    # KenLM has no call for a whole distribution, and its time for a word leaves out the semantic part.
+    words, a_word = (
+        spaced[0].split()[:24],
+        theirs * len(lines) / sum(len(line.split()) + 1 for line in spaced),
+    )
+    plain, seconds = (per_item(partial(word_by_word, lm, words), len(words)) for lm in (off, auto))
+    yield "`advance` and `next_logprobs`, auto", "`--semantic off`", seconds, plain
     seconds = per_item(lambda: auto.score_many(lines[:1]), len(spaced[0].split()))
-    yield "`score_many`, a word, auto", baseline, seconds, every_word
+    yield "`score_many`, a word, auto", "KenLM's n-grams", seconds, a_word
     seconds, result = cpu_seconds(lambda: auto.perplexity(short))
-    yield "`perplexity`, a word, auto", baseline, seconds / result.words, every_word
+    yield "`perplexity`, a word, auto", "KenLM's n-grams", seconds / result.words, a_word
     yield "`perplexity` of 2,000 words", "The call", purport_lm("perplexity", folder / "auto", short), seconds
 
     for depth in (10, 100, 1_000):

@@ -96,6 +96,7 @@ def test_the_commands_from_corpus_to_rescoring(corpora, topics, tmp_path, monkey
 
     (views,), _ = run("explore", "my lm", "boat", "--text", "a $goat$", "--plot", "near.svg")
     assert views["neighbours"][0]["word"] in topics["sea"]
+    assert views["senses"][0]["words"][0] in topics["sea"]
     assert views["nearest_topics"][0]["words"][0] in topics["farm"]
     run("explore", "my lm", "--clusters", 4, "--plot", "map.png")
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")

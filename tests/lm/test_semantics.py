@@ -4,14 +4,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 
 import purport.lm
 from purport.errors import DataError, ModelError, RequestError
 from purport.lm import noise
+from purport.lm.candidates import score_candidates
 from purport.lm.history import WINDOW, Piece
 from purport.lm.kneser_ney import estimate
 from purport.lm.ngrams import distributions, match
+from purport.lm.semantics import Semantics
+from purport.lm.syntax import induce_roles
 from purport.lm.text import learn_vocabulary
+from purport.lm.totals import add_ngrams
 from purport.numeric.arrays import frozen
 
 KINDS = ["auto", "cache", "plain", "word", "document", "joint"]
@@ -25,6 +30,65 @@ def word_by_word(lm, words):
         scores.append(logprobs[lm.vocabulary.index(word if word in lm.vocabulary else "<unk>")])
         history = lm.advance(history, [word])
     return np.array(scores, np.float64), history
+
+
+def every_word(lm, places):
+    return np.tile(np.arange(len(lm.vocabulary), dtype=np.int32), (places, 1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_whole_vocabulary_scores_as_each_word_does_in_tuning(trained, kind):
+    lm = trained(kind)
+    part, weights = lm.semantics.part, lm.semantics.weights - np.float32(0.1)  # so that none is zero
+    said = lm.lexicon.encode(["the boat is near the boat", "look at that stranger", "we saw a mast"])[1:]
+    piece = Piece.running(part.fading, lm.ngrams, lm.start(), said)
+    logprobs = distributions(lm.ngrams, piece.nodes)
+    tilts = part.terms(lm.ngrams, piece, every_word(lm, len(logprobs)), logprobs) @ weights
+    assert Semantics(part, frozen(weights)).distributions(lm.ngrams, piece) == pytest.approx(
+        log_softmax(logprobs + tilts, axis=1), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("shift", [0, -230, 230])
+def test_totals_are_exact_however_large_the_scores(trained, shift):
+    lm = trained("off")
+    nodes = match(lm.ngrams, lm.lexicon.encode(["the boat we look stranger at that"]))[1]
+    scores = (
+        np.random.default_rng(0).normal(shift, 9, (nodes.shape[1], len(lm.vocabulary))).astype(np.float32)
+    )
+    expected = log_softmax(scores + 0.9 * distributions(lm.ngrams, nodes).astype(np.float64), axis=1)
+    totals = add_ngrams(scores, lm.ngrams, nodes, 0.9)
+    assert scores - totals[:, None] == pytest.approx(expected, abs=1e-4 if shift else 2e-5)
+
+
+@pytest.mark.parametrize("kind", ["auto", "joint"])
+def test_sentences_score_together_as_they_do_alone(trained, kind):
+    lm, rng = trained(kind), np.random.default_rng(0)
+    texts = [
+        " ".join(rng.choice(["a", "boat", "goat", "stranger"], n))
+        for n in [0, 0, *rng.integers(60, size=9), 300, 0]
+    ]
+    alone = [word_by_word(lm, [*text.split(), "</s>"])[0].sum() for text in texts]
+    assert lm.score_many(texts) == pytest.approx(alone, rel=1e-4)
+    assert len(lm.score_many([])) == 0
+
+
+def test_words_that_stand_in_the_same_places_have_like_roles(corpora, topics):
+    lexicon, text = learn_vocabulary([corpora / "train.txt"], 100, False)
+    roles = induce_roles(text.ids, len(lexicon.words), 4)
+    nouns = roles[lexicon.ids(word for words in topics.values() for word in words)]
+    others = roles[lexicon.ids(["the", "is", "look", "saw", "today"])]
+    assert (nouns @ nouns.T).min() > (nouns @ others.T).max()
+
+
+def test_a_word_of_two_topics_has_two_senses_and_the_text_picks_one(corpora, write, topics):
+    text = (corpora / "train.txt").read_text().replace("deck", "bow").replace("violin", "bow")
+    explorer = purport.lm.Explorer(purport.lm.train(write(text), semantic="plain"), top=5)
+    assert sum(sense.share for sense in explorer.senses("bow")) == pytest.approx(1, abs=0.011)
+    for said, topic in (("A bow and an anchor.", "sea"), ("The bow in the choir.", "music")):
+        meant, other = explorer.senses("bow", said)
+        assert set(meant.words) < set(topics[topic]) and not set(other.words) & set(topics[topic])
+    assert [len(explorer.senses(word)) for word in topics["farm"]] == [1] * 8
 
 
 @pytest.mark.parametrize("kind", ["off", *KINDS])
@@ -73,7 +137,7 @@ def test_hypothesis_scores_differ_from_exact_ones_only_by_normalization(trained)
     for word in [*text.split(), "</s>"]:
         piece = Piece.running(part.fading, lm.ngrams, history, np.zeros(0, np.int32))
         logprobs = distributions(lm.ngrams, piece.nodes)
-        logprobs += part.tilt(lm.semantics.weights, part.signals(lm.ngrams, piece, logprobs), slice(None))
+        logprobs += part.terms(lm.ngrams, piece, every_word(lm, 1), logprobs) @ lm.semantics.weights
         unnormalized += logprobs[0, lm.vocabulary.index(word)] - part.level
         history = lm.advance(history, [word])
     assert scores[::2] == pytest.approx(unnormalized, abs=1e-3)
@@ -133,7 +197,7 @@ def test_training_noise_is_drawn_from_the_ngram_model(corpora):
     drawn = noise.draw_words(ngrams, frozen(noise.running_sums(ngrams, own)), nodes[:-1], evenly)
     shares = np.array([np.bincount(row, minlength=len(lexicon.words)) for row in drawn]) / 20_000
     assert shares == pytest.approx(np.exp(expected), abs=3e-4)
-    assert noise.score_candidates(ngrams, nodes[:-1], drawn) == pytest.approx(
+    assert score_candidates(ngrams, nodes[:-1], drawn) == pytest.approx(
         np.take_along_axis(expected, drawn, 1), abs=1e-5
     )
 

@@ -61,6 +61,24 @@ def test_singular_values_match_a_full_decomposition():
     assert space.s == pytest.approx(exact[:30], rel=5e-3)
 
 
+def test_a_damped_space_takes_the_log_of_each_count():
+    counts = topical_counts(40)
+    space = build_space(counts, 8, damped=True)
+    exact = np.linalg.svd(np.log2(1 + counts.toarray()) * space.weights / 80, compute_uv=False)
+    assert space.s == pytest.approx(exact[:8], rel=1e-3)
+
+
+def test_a_space_keeps_an_even_sample_of_each_words_documents():
+    counts = topical_counts(600)
+    uses, used = build_space(counts, 8).uses, counts.toarray() > 0
+    for word, column in enumerate(used.T):
+        sample = uses.of(word)
+        assert column[sample].all() and len(set(sample)) == min(column.sum(), 128)
+        assert column.sum() <= 128 or sample[-1] > 500
+    rare = used.sum(axis=0) <= 128
+    assert np.array_equal(uses.counts_in(np.arange(50))[rare], used[:50, rare].sum(axis=0))
+
+
 @pytest.mark.parametrize("added", [50, 600])
 def test_added_documents_land_where_a_full_decomposition_puts_them(added):
     old, new = topical_counts(200), topical_counts(added, seed=1)

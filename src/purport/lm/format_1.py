@@ -9,8 +9,8 @@ from .predictor import Predictor
 from .semantics import Semantics
 
 
-def with_roles(semantics: Semantics | None) -> Semantics | None:
-    """Give a predictor that knows no syntactic roles empty ones, and no weight on them."""
+def upgraded(semantics: Semantics | None) -> Semantics | None:
+    """Give a predictor that knows no syntactic roles empty ones, and leave the n-grams their full power."""
     if (
         semantics is None
         or not isinstance(part := semantics.part, Predictor)
@@ -19,4 +19,5 @@ def with_roles(semantics: Semantics | None) -> Semantics | None:
         return semantics
     traits = frozen(np.pad(part.traits, ((0, 0), (0, TRAITS - part.traits.shape[1]))))
     inner = frozen(np.pad(part.recall.inner, ((0, FEATURES - len(part.recall.inner)), (0, 0))))
-    return replace(semantics, part=replace(part, traits=traits, recall=part.recall._replace(inner=inner)))
+    part = replace(part, traits=traits, recall=part.recall._replace(inner=inner))
+    return Semantics(part, frozen(np.pad(semantics.weights, (0, 1))))

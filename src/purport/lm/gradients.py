@@ -21,7 +21,7 @@ def gate(errors: Floats, hidden: Floats) -> Floats:
 
 @kernel
 def blame(hidden: Floats, outer: Floats, errors: Floats) -> tuple[Floats, Floats]:
-    """Overwrite the units of a network of one output with their errors. Return two gradients: bias and outer."""
+    """Overwrite hidden units with their errors, given one output's. Return the bias and outer gradients."""
     of_bias, of_outer = np.zeros(len(outer), np.float32), np.zeros(len(outer), np.float32)
     for row in range(len(hidden)):
         error = errors[row]

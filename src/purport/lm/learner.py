@@ -12,7 +12,7 @@ from .noise import draw_words
 from .optimizer import Learned
 from .predictor import Predictor, Reader
 
-FROM_NGRAMS, FROM_DOCUMENT, FROM_PAIRS = 6, 3, 1  # noise words at each place
+FROM_NGRAMS, FROM_DOCUMENT, FROM_PAIRS = 5, 3, 1  # noise words at each place
 RATE, INPUT_RATE, OUTPUT_RATE = 5e-3, 0.13, 0.12
 RANKING = 0.5  # the share of the loss that only ranks the candidates. The rest also keeps scores normalized
 
@@ -41,12 +41,12 @@ class Learner:
             queries = reader.queries(piece.states, reading)
             fit = compare(queries, reader.words, candidates)
         features, rows, shares = self._model.describe(ngrams, piece, candidates, logprobs, fit)
-        recalling = recall.hidden(features)
+        recalling, recalled = recall.forward(features)
 
         chances = np.exp(logprobs)
         repeated = shares @ np.array([FROM_DOCUMENT, FROM_PAIRS], np.float32)
         noise = FROM_NGRAMS * chances + repeated.take(rows)  # how often each candidate is drawn, on average
-        odds = chances / noise * np.exp(np.clip(fit + (recalling @ recall.outer).take(rows), -30, 30))
+        odds = chances / noise * np.exp(np.clip(fit + recalled.take(rows), -30, 30))
         odds[:, -FROM_PAIRS:] *= followed[:, None]
         errors = odds * ((1 - RANKING) / (1 + odds) + RANKING / odds.sum(axis=1, keepdims=True))
         errors[:, 0] -= 1  # the true word

@@ -15,7 +15,7 @@ from ..errors import RequestError
 from ..numeric.arrays import Doubles, Floats
 from ..semantic import Space
 from .exchange import to_arpa
-from .format_1 import with_roles
+from .format_1 import upgraded
 from .history import NO_FADING, History, Piece
 from .hypotheses import MEASURES, measure
 from .ngrams import Ngrams, distributions, match, score_sentences
@@ -108,8 +108,7 @@ class LanguageModel:
         if self.semantics is None:
             score_sentences(self.ngrams, ids, scores)
         else:
-            for number, words in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)[1:-1]):
-                scores[number] = self.semantics.score(self.ngrams, words).sum(dtype=np.float64)
+            self.semantics.score_sentences(self.ngrams, ids, scores)
         return scores
 
     def score_hypotheses(self, texts: Iterable[str], history: History) -> Doubles:
@@ -182,7 +181,7 @@ def load(path: Place) -> LanguageModel:
     """Map a saved model into memory."""
     saved = storage.load(Path(path), KIND, _Saved, _Saved)  # format 2 only adds to the record
     lexicon = Vocabulary(saved.words, saved.normalizer)
-    return LanguageModel(lexicon, saved.ngrams, saved.space, with_roles(saved.semantics))
+    return LanguageModel(lexicon, saved.ngrams, saved.space, upgraded(saved.semantics))
 
 
 def _listed(texts: Iterable[str]) -> Sequence[str]:

@@ -11,13 +11,13 @@ from msgspec import Struct
 
 from ..numeric.arrays import Floats, Ints, frozen
 from ..numeric.kernels import kernel
-from ..numeric.lanes import WIDTH, add_product, load, store
+from ..numeric.lanes import WIDTH, add_product, load, maximum, splat, store, total_of
 from .cache import describe
 from .candidates import compare, score_candidates
 from .history import Fading, Piece
 from .ngrams import Ngrams
 
-_ROWS = 4096  # of features at a time, so that the hidden units stay in the processor's cache
+_ROWS, _WORDS = 1024, 2048  # multiplied at a time, so that the products stay in the processor's cache
 
 
 class Network(NamedTuple):
@@ -32,9 +32,14 @@ class Network(NamedTuple):
         _rectify(hidden, frozen(self.bias[:]))
         return hidden
 
+    def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
+        """Return the hidden units and the outputs of a network with one output."""
+        hidden = inputs @ self.inner
+        return hidden, _rectify_and_sum(hidden, frozen(self.bias[:]), frozen(self.outer[:]))
+
     def outputs(self, inputs: Floats) -> Floats:
         starts = range(0, len(inputs), _ROWS)
-        return np.concatenate([self.hidden(inputs[start : start + _ROWS]) @ self.outer for start in starts])
+        return np.concatenate([self.forward(inputs[start : start + _ROWS])[1] for start in starts])
 
 
 class Reader(NamedTuple):
@@ -64,17 +69,24 @@ class Predictor(Struct, frozen=True, tag="predictor"):
     level: float = 0.0  # the usual log normalizer under the tuned weights, which `tilt_along` takes off
 
     def usual_weights(self) -> Floats:
-        return np.ones(2, np.float32)
+        return np.array([1, 1, 0], np.float32)
+
+    def power(self, weights: Floats) -> float:
+        """Return the power of the n-gram's probability: a little under one, as the fit knows some of it."""
+        return float(1 + weights[2])
 
     def tilts(self, weights: Floats, ngrams: Ngrams, piece: Piece) -> Floats:
-        """Return what to add to every word's log probability at each place, up to a constant for the place."""
+        """Return every word's weighted fit and recall at each place, up to a constant for the place."""
         places, seen = len(piece.depths), np.unique(piece.stream)
         candidates = np.tile(seen, (places, 1))
         if self.reader:
-            queries = self.reader.read(piece.states)
-            tilts, fit = weights[0] * queries @ self.reader.words.T, queries @ self.reader.words[seen].T
+            queries, words = self.reader.read(piece.states), self.reader.words
+            tilts, fit = np.empty((places, len(words)), np.float32), queries @ words[seen].T
+            queries *= weights[0]
+            for start in range(0, len(words), _WORDS):
+                np.matmul(queries, words[start : start + _WORDS].T, out=tilts[:, start : start + _WORDS])
         else:
-            tilts, fit = (np.zeros((places, len(words)), np.float32) for words in (self.traits, seen))
+            tilts, fit = (np.zeros((places, size), np.float32) for size in (len(self.traits), len(seen)))
         logprobs = score_candidates(ngrams, piece.nodes[:-1], candidates)
         features, rows, _ = self.describe(ngrams, piece, candidates, logprobs, fit)
         recall = self.recall.outputs(features)
@@ -82,12 +94,12 @@ class Predictor(Struct, frozen=True, tag="predictor"):
         return tilts
 
     def terms(self, ngrams: Ngrams, piece: Piece, candidates: Ints, logprobs: Floats) -> Floats:
-        """Return the fit and the recall of each place's candidates. Times the weights, they are the tilt."""
+        """Return the fit, recall and n-gram score of each place's candidates, for the weights to multiply."""
         fit = np.zeros_like(logprobs)
         if self.reader:
             fit = compare(self.reader.read(piece.states), self.reader.words, candidates)
         features, rows, _ = self.describe(ngrams, piece, candidates, logprobs, fit)
-        return np.stack([fit, self.recall.outputs(features).take(rows)], axis=-1)
+        return np.stack([fit, self.recall.outputs(features).take(rows), logprobs], axis=-1)
 
     def tilt_along(
         self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats
@@ -119,6 +131,20 @@ def _rectify(hidden: Floats, bias: Floats) -> None:
     for row in range(len(hidden)):
         for j in range(len(bias)):
             hidden[row, j] = max(hidden[row, j] + bias[j], np.float32(0))
+
+
+@kernel
+def _rectify_and_sum(hidden: Floats, bias: Floats, outer: Floats) -> Floats:
+    outputs, zeros = np.empty(len(hidden), np.float32), splat(np.float32(0))
+    for row in range(len(hidden)):
+        total = zeros
+        for j in range(0, len(bias), WIDTH):
+            at = row * len(bias) + j
+            units = maximum(add_product(load(bias, j), load(hidden, at), splat(np.float32(1))), zeros)
+            store(hidden, at, units)
+            total = add_product(total, units, load(outer, j))
+        outputs[row] = total_of(total)
+    return outputs
 
 
 @kernel

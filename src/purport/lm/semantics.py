@@ -6,18 +6,19 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..numeric.arrays import Floats, Ints, frozen
+from ..numeric.arrays import Doubles, Floats, Ints, frozen
 from .history import Piece, cut_up
-from .ngrams import Ngrams, distributions
-from .totals import add_ngrams
+from .ngrams import Ngrams, distributions, match
 from .predictor import Predictor
 from .slides import Slides
 from .text import Text
+from .totals import add_ngrams
+from .vocabulary import END
 
 Part = Predictor | Slides
 
 _PIECE, _TUNING_PIECE = 128, 32  # places scored at once, each over the whole vocabulary
-_CELLS = 8_000_000  # places times words: larger arrays would be paged in afresh for each piece
+_CELLS = 7_500_000  # places times words: larger arrays would be paged in afresh for each piece
 _TUNING_WORDS = 1_500  # for each weight
 _DRAWS = 96
 
@@ -34,16 +35,38 @@ class Semantics(Struct, frozen=True):
 
     def score(self, ngrams: Ngrams, document: Ints) -> Floats:
         """Return the log probability of each word of a document."""
-        logprobs, length = [], min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
-        for piece, targets in cut_up(self.part.fading, ngrams, document, length):
-            scores, totals = self._scores(ngrams, piece)
-            logprobs.append(scores[np.arange(len(targets)), targets] - totals)
-        return np.concatenate(logprobs)
+        pieces = cut_up(self.part.fading, ngrams, document, _piece_length(ngrams))
+        return np.concatenate([self._score(ngrams, piece, targets) for piece, targets in pieces])
+
+    def score_sentences(self, ngrams: Ngrams, ids: Ints, scores: Doubles) -> None:
+        """Set the log probability of each sentence of a stream, each as a document of its own."""
+        fading, ends, done = self.part.fading, np.flatnonzero(ids == END), 0
+        while done < len(scores):
+            # Short sentences share a piece, as reading every word's vector costs more than using it.
+            last = max(int(ends.searchsorted(ends[done] + _piece_length(ngrams), "right")) - 1, done + 1)
+            stream, starts = ids[ends[done] : ends[last] + 1], ends[done : last + 1] - ends[done]
+            if last == done + 1:
+                logprobs = self.score(ngrams, stream[1:])
+            else:
+                depths = np.arange(starts[-1]) - starts[:-1].repeat(np.diff(starts))
+                nodes = match(ngrams, stream[:-1])[1]
+                piece = Piece.branching(fading, fading.start(), stream[:-1], depths, nodes)
+                logprobs = self._score(ngrams, piece, stream[1:])
+            scores[done:last], done = np.add.reduceat(logprobs, starts[:-1], dtype=np.float64), last
+
+    def _score(self, ngrams: Ngrams, piece: Piece, targets: Ints) -> Floats:
+        scores, totals = self._scores(ngrams, piece)
+        logprobs: Floats = scores[np.arange(len(targets)), targets] - totals
+        return logprobs
 
     def _scores(self, ngrams: Ngrams, piece: Piece) -> tuple[Floats, Floats]:
         """Return every word's score at each place, and the logs of the totals that normalize them."""
         scores = self.part.tilts(self.weights, ngrams, piece)
-        return scores, add_ngrams(scores, ngrams, piece.nodes)
+        return scores, add_ngrams(scores, ngrams, piece.nodes, self.part.power(self.weights))
+
+
+def _piece_length(ngrams: Ngrams) -> int:
+    return min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
 
 
 def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
@@ -70,8 +93,10 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
         slope = np.tensordot(odds / totals, terms, 2) / len(terms) - truth + 2 * pull * weights
         return float(np.log(totals).mean() - weights @ truth + pull * weights @ weights), slope
 
-    # Learned terms may be turned down or up, but not round.
-    bounds = [(0, 1.5 * scale) for scale in spread] if isinstance(part, Predictor) else None
+    # Learned terms may be turned down or up, but not round, and the n-grams down a little.
+    bounds = (
+        np.array([(0, 1.5), (0, 1.5), (-0.2, 0)]) * spread[:, None] if isinstance(part, Predictor) else None
+    )
     best = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6)
     if isinstance(part, Predictor):
         part = replace(part, level=float(np.log((chances * np.exp(terms @ best.x)).sum(axis=1)).mean()))

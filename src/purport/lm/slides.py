@@ -1,10 +1,10 @@
 """The four models of Bellegarda, "Data-Driven Semantic Language Modeling". None has a cache.
 
 Each multiplies the n-gram's P(w | context) by P(d | w), where d is the document so far, and normalizes.
-By Bayes' rule, P(d | w) is P(w | d) / P(w) times a constant. `plain` has one signal, the closeness K(w, d). The
-others smooth it with a second, the log of that ratio under a mixture of clusters; alone, a mixture forgets
-which words were said. The slides leave "suitably normalized" open: here log P(d | w) is a quadratic in each
-signal, whose coefficients depend on the word's global weight.
+By Bayes' rule, P(d | w) is P(w | d) / P(w) times a constant. `plain` has one signal, the closeness K(w, d).
+The others smooth it with a second, the log of that ratio under a mixture of clusters, which alone would
+forget the very words that were said. The slides leave "suitably normalized" open: here log P(d | w) is a
+quadratic in each signal, whose coefficients depend on the word's global weight.
 """
 
 from collections.abc import Callable, Iterator
@@ -40,6 +40,10 @@ class Slides(Struct, frozen=True, tag="slides"):
         if self.centres is None:
             return np.array([4, 4, 0, 0, 0], np.float32)
         return np.array([0.4, -0.2, 0, 0, 0] + [2, 4, 0, 0] * (self.directions is not None), np.float32)
+
+    def power(self, weights: Floats) -> float:
+        """Return the power of the n-gram's probability. The slides take it as it is."""
+        return 1.0
 
     def tilts(self, weights: Floats, ngrams: Ngrams, piece: Piece) -> Floats:
         """Return log P(d | w) for every word at each place, up to a constant for the place."""

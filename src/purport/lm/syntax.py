@@ -1,11 +1,11 @@
 """Induces each word's syntactic role from its neighbours (Schütze, "Distributional Part-of-Speech Tagging").
 
-A role is a soft word class: a vector that is alike for words that come after and before the same common words.
+A role is a soft word class: a vector that is alike for words that stand beside the same common words.
 """
 
 import numpy as np
 
-from ..numeric.arrays import Floats, Ints
+from ..numeric.arrays import Floats, Ints, Longs
 from ..semantic.space import Sparse, decompose, unit_rows
 from .kneser_ney import count_ngrams
 
@@ -29,7 +29,7 @@ def induce_roles(ids: Ints, words: int, width: int) -> Floats:
     return unit_rows(np.pad(found, ((0, 0), (0, width - found.shape[1])))).astype(np.float32)
 
 
-def _surprises(pairs: Sparse, neighbours: Ints) -> Sparse:
+def _surprises(pairs: Sparse, neighbours: Longs) -> Sparse:
     """Say how much more often than by chance each word has each neighbour, on a log scale."""
     chosen = pairs[:, neighbours]
     chances = (chosen.sum(axis=0) + 1) / (pairs.sum() + 1)

@@ -1,5 +1,7 @@
 """Sums a tilted n-gram distribution over the whole vocabulary, which is most of what exact scoring costs."""
 
+from typing import Any
+
 import numpy as np
 
 from ..numeric.arrays import Floats, Ints
@@ -12,21 +14,21 @@ _REACH = 80  # of the exponents that a float32 holds
 
 
 @leaf
-def _exp(x: float) -> float:
-    """Return e to the x, to seven digits, in steps that the compiler can vectorize."""
+def _exp(x: Any) -> Any:
+    """Return e to the x, to six digits, in steps that the compiler can vectorize."""
     x = min(max(x, np.float32(-_REACH)), np.float32(_REACH))
     twos = np.floor(x * _LOG2_E + np.float32(0.5))
     rest, total = x - twos * _LN2, np.float32(0)
     for term in _SERIES:
         total = total * rest + term
-    return total * np.int32((np.int32(twos) + 127) << 23).view(np.float32)  # type: ignore[no-any-return]
+    return total * np.int32((np.int32(twos) + 127) << 23).view(np.float32)
 
 
 @kernel
-def add_ngrams(scores: Floats, ngrams: Ngrams, nodes: Ints) -> Floats:
-    """Add the n-gram's log probabilities after `nodes` to (places, words) scores, but for a constant at each.
+def add_ngrams(scores: Floats, ngrams: Ngrams, nodes: Ints, power: float) -> Floats:
+    """Add `power` times the n-gram's log probabilities after `nodes` to (places, words) scores.
 
-    Returns the log of each place's total.
+    Each place is left off by a constant. Returns the log of each place's total.
     """
     entries, children, size = ngrams.entries, ngrams.children, scores.shape[1]
     unigrams, totals = np.empty(size + 1, np.float32), np.empty(len(scores), np.float32)
@@ -42,7 +44,7 @@ def add_ngrams(scores: Floats, ngrams: Ngrams, nodes: Ints) -> Floats:
                     logprobs[int(entries[node, 0])] = entries[node, 1] - skipped
         total = np.float32(0)
         for word in range(size):
-            row[word] += logprobs[word]
+            row[word] += np.float32(power) * logprobs[word]
             logprobs[word] = unigrams[word]
             total += _exp(row[word])
         totals[t] = np.log(total)

@@ -9,13 +9,13 @@ import numpy as np
 from ..numeric.arrays import Floats, Ints
 from .space import Space, unit_rows
 
-_APART = 0.35  # the cosine between two senses is below this
+_APART, _SCALED = 0.35, 0.5  # the cosine between two senses is below these, unscaled and at S^(1/2)
 _COHERENT = 0.35  # the length of the mean of a sense's documents is above this. Not so for "the"
 _LEAST_SHARE, _FEWEST_USES = 0.15, 4
 
 
 def senses_of(space: Space, word: int) -> list[tuple[Floats, Ints]]:
-    """Return each sense's direction among the word vectors, and documents that use it. The commonest is first."""
+    """Return each sense's direction among the word vectors and its documents, the commonest first."""
     used = space.uses.of(word) if space.uses else np.zeros(0, np.int32)
     groups = _split(space, used, max(_LEAST_SHARE * len(used), _FEWEST_USES)) if len(used) else []
     groups.sort(key=len, reverse=True)
@@ -34,6 +34,11 @@ def _split(space: Space, documents: Ints, fewest: float) -> list[Ints]:
         means = np.array([points[half].mean(axis=0) for half in halves])
         one, other = unit_rows(means)
         first = points @ (one - other) > 0
-    if one @ other > _APART or np.linalg.norm(means, axis=1).min() < _COHERENT:
+    scaled = unit_rows(means * np.sqrt(space.s))  # the least dimensions of a small space part anything
+    if (
+        one @ other > _APART
+        or scaled[0] @ scaled[1] > _SCALED
+        or np.linalg.norm(means, axis=1).min() < _COHERENT
+    ):
         return [documents]
     return [group for half in halves for group in _split(space, documents[half], fewest)]
