@@ -69,10 +69,10 @@ def five_gram(runs):
         return 10 ** (-total / words), 1e6 * seconds / words, *costs
 
     results = {"KenLM, order 5": runs.remembered("kenlm-5", peer)}
-    for order in (3, 5):
-        folder, *cost = runs.cost("news", "auto", order)
+    for kind in ("off", "auto"):
+        folder, *cost = runs.cost("news", kind)
         size = sum(path.stat().st_size for path in folder.iterdir())
-        results[f"`auto`, order {order}"] = *runs.perplexity("news", "auto", order), *cost, size
+        results[f"`{kind}`, order 3"] = *runs.perplexity("news", kind), *cost, size
     rows = [
         [
             name,

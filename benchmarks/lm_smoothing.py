@@ -1,6 +1,6 @@
 """Takes Bellegarda's cluster smoothing apart, to show where its gain comes from and what limits it.
 
-Each figure is the cut in perplexity that tuning estimates on a sample of the news corpus's dev split.
+Each figure is the cut in perplexity that tuning estimates on one sample of the news corpus's dev split.
 """
 
 import numpy as np
@@ -46,5 +46,5 @@ def smoothing(runs):
         "`plain` on the bigram": (plain, bigram),
         "`document` on the bigram": (part, bigram),
     }
-    rows = [[name, f"{-np.expm1(-tune(*variant, dev)[1]):.1%}"] for name, variant in variants.items()]
+    rows = [[name, f"{-np.expm1(-tune(*variant, dev, 20_000)[1]):.1%}"] for name, variant in variants.items()]
     table("Smoothing taken apart, on news dev", ["", "Cut in perplexity"], rows)

@@ -160,3 +160,15 @@ def test_a_semantic_part_sits_on_an_import(trained, corpora, tmp_path):
         trained("off").perplexity(corpora / "test.txt").perplexity
     )
     assert result.perplexity < 0.85 * result.ngram_perplexity
+
+
+def test_a_missing_unknown_word_does_not_upset_the_tuning(trained, corpora, write, tmp_path):
+    trained("off").export_arpa(tmp_path / "model.arpa")
+    words = len(trained("off").vocabulary)
+    lines = (tmp_path / "model.arpa").read_text().replace(f"1={words + 1}", f"1={words}").splitlines()
+    arpa = write("\n".join(line for line in lines if "<unk>" not in line), "closed.arpa")
+    dev = write((corpora / "test.txt").read_text().replace("today", "stranger"))
+    lm = purport.lm.import_arpa(arpa, corpus=corpora / "train.txt", dev=dev)
+    result = lm.perplexity(corpora / "test.txt")
+    assert result.perplexity < 0.85 * result.ngram_perplexity
+    assert lm.semantics.part.power(lm.semantics.weights) > 0.9

@@ -17,6 +17,7 @@ from .candidates import compare, score_candidates
 from .history import Fading, Piece
 from .ngrams import Ngrams
 
+RULED_OUT, _USUAL = -100, -5  # log probabilities. An ARPA file without <unk> rules it out
 _ROWS, _WORDS = 1024, 2048  # multiplied at a time, so that the products stay in the processor's cache
 
 
@@ -99,7 +100,9 @@ class Predictor(Struct, frozen=True, tag="predictor"):
         if self.reader:
             fit = compare(self.reader.read(piece.states), self.reader.words, candidates)
         features, rows, _ = self.describe(ngrams, piece, candidates, logprobs, fit)
-        return np.stack([fit, self.recall.outputs(features).take(rows), logprobs], axis=-1)
+        # A word that is ruled out would gain a great deal from a power under one.
+        possible = np.where(logprobs > RULED_OUT, logprobs, np.float32(_USUAL))
+        return np.stack([fit, self.recall.outputs(features).take(rows), possible], axis=-1)
 
     def tilt_along(
         self, weights: Floats, ngrams: Ngrams, piece: Piece, words: Ints, logprobs: Floats

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..numeric.arrays import Doubles, Floats, Ints, frozen
 from .history import Piece, cut_up
 from .ngrams import Ngrams, distributions, match
-from .predictor import Predictor
+from .predictor import RULED_OUT, Predictor
 from .slides import Slides
 from .text import Text
 from .totals import add_ngrams
@@ -69,8 +69,8 @@ def _piece_length(ngrams: Ngrams) -> int:
     return min(_PIECE, _CELLS // len(ngrams.unigrams) + 1)
 
 
-def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
-    """Return the part with the weights that best predict the text, and the nats per word that it gains."""
+def tune(part: Part, ngrams: Ngrams, text: Text, words: int | None = None) -> tuple[Semantics, float]:
+    """Return the part with the weights that best predict about `words` of the text, and its gain in nats."""
     from scipy.optimize import minimize
 
     rng = np.random.default_rng(0)
@@ -78,7 +78,8 @@ def tune(part: Part, ngrams: Ngrams, text: Text) -> tuple[Semantics, float]:
     pieces = (
         piece for document in documents for piece in cut_up(part.fading, ngrams, document, _TUNING_PIECE)
     )
-    sample = islice(pieces, 0, None, len(text.ids) // (_TUNING_WORDS * max(len(part.usual_weights()), 3)) + 1)
+    words = words or _TUNING_WORDS * len(part.usual_weights())
+    sample = islice(pieces, 0, None, len(text.ids) // words + 1)
     drawn = [_draw_terms(part, ngrams, piece, targets, rng) for piece, targets in sample]
     terms, chances = (np.concatenate(column) for column in zip(*drawn, strict=True))
     spread = terms.std(axis=(0, 1)) + 1e-6
@@ -120,4 +121,5 @@ def _draw_terms(
     places, words = np.arange(len(targets))[:, None], np.column_stack([targets, drawn])
     chances = np.exp(logprobs[places, drawn]) / proposal[places, drawn]
     terms = part.terms(ngrams, piece, words.astype(np.int32), logprobs[places, words])
-    return terms.astype(np.float64), chances / chances.sum(axis=1, keepdims=True)
+    possible = logprobs[places[:, 0], targets] > RULED_OUT  # no weights can mend the others
+    return terms[possible].astype(np.float64), (chances / chances.sum(axis=1, keepdims=True))[possible]
