@@ -21,7 +21,9 @@ def homes(data: Path, parts: list[str]):
             if folder := WRITTEN.get(part):
                 yield language, written_home(folder, language), [*written_cases(folder, language)]
             elif language == "en":
-                folder = data / "projects/home-assistant-datasets/assist-mini" if part == "assist" else Path(part)
+                folder = (
+                    data / "projects/home-assistant-datasets/assist-mini" if part == "assist" else Path(part)
+                )
                 yield from ((language, *each) for each in assist_homes(folder))
 
 

@@ -46,4 +46,7 @@ def compare(homes: Iterable[tuple[str, dict, list[Case]]], store: Path) -> None:
     print(HEADER)
     for (title, name), tally in tallies.items():
         counts = " | ".join(str(tally[key]) for key in ("right", "failed", "wrong"))
-        print(f"| {title} ({tally.total()}) | {name} | {counts} | {1000 * median(times[title, name]):.1f} |", flush=True)
+        print(
+            f"| {title} ({tally.total()}) | {name} | {counts} | {1000 * median(times[title, name]):.1f} |",
+            flush=True,
+        )

@@ -65,7 +65,14 @@ def entity(key: str, name: str, area: str | None = None, device_class: str = "")
         **({"current_temperature": 19} if kind == "climate" else {}),
         **({"native_unit_of_measurement": unit} if unit else {}),
     }
-    return {"id": key.lstrip("!"), "name": name, "area": area, "state": state, "attributes": attributes, "exposed": key[0] != "!"}
+    return {
+        "id": key.lstrip("!"),
+        "name": name,
+        "area": area,
+        "state": state,
+        "attributes": attributes,
+        "exposed": key[0] != "!",
+    }
 
 
 def written_cases(folder: Path, language: str) -> Iterator[Case]:
@@ -112,7 +119,9 @@ def _meets(key: str, goal: str, now: dict) -> bool:
         return levels.get(kind, {"current_position": int(goal)}).items() <= now.items()
     if goal in _COLOURS:
         return now.get("rgb_color") == _COLOURS[goal]
-    partial = now.get("current_position", 0) % 100 or (kind == "light" and {"brightness", "rgb_color"} & now.keys())
+    partial = now.get("current_position", 0) % 100 or (
+        kind == "light" and {"brightness", "rgb_color"} & now.keys()
+    )
     wanted = _PLAYER.get(goal) if kind == "media_player" else None
     return not partial and (wanted or {"state": goal}).items() <= now.items()
 
@@ -121,9 +130,13 @@ def assist_homes(folder: Path) -> Iterator[tuple[dict, list[Case]]]:
     """Read a data set in the format of Allen Porter's "assist", which judges by states alone."""
     for fixtures in sorted(folder.rglob("_fixtures.yaml")):
         files = sorted(set(fixtures.parent.glob("*.yaml")) - {fixtures})
-        tests = [test for path in files for test in yaml.safe_load(path.read_text("utf-8")).get("tests") or ()]
+        tests = [
+            test for path in files for test in yaml.safe_load(path.read_text("utf-8")).get("tests") or ()
+        ]
         cases = [
-            Case(folder.name, text, test.get("context_device"), _flat(test.get("setup")), _assist_verdict(test))
+            Case(
+                folder.name, text, test.get("context_device"), _flat(test.get("setup")), _assist_verdict(test)
+            )
             for test in tests
             for text in test["sentences"]
         ]
@@ -141,7 +154,10 @@ def _shown(now: dict) -> dict:
     """As Home Assistant does, show a light's brightness and mode only while it is on."""
     if "brightness" in now or "color_mode" in now:
         lit = now["state"] == "on"
-        return now | {"brightness": now.get("brightness") if lit else None, "color_mode": "brightness" if lit else None}
+        return now | {
+            "brightness": now.get("brightness") if lit else None,
+            "color_mode": "brightness" if lit else None,
+        }
     return now
 
 
@@ -151,15 +167,23 @@ def _assist_verdict(test: dict) -> Callable[[dict], str]:
 
     def differs(key: str, one: dict, other: dict) -> bool:
         names = {*one, *other} - {*ignored.get(key, ()), "todo_items"}
-        return any(one.get(name) != other.get(name) and str(one.get(name)) != str(other.get(name)) for name in names)
+        return any(
+            one.get(name) != other.get(name) and str(one.get(name)) != str(other.get(name)) for name in names
+        )
 
     def verdict(reply: dict) -> str:
         told = {key: [*map(_shown, states)] for key, states in reply["told"].items()}
         if any(key not in expected and differs(key, *states) for key, states in told.items()):
             return "wrong"
-        if any(key not in told or differs(key, told[key][0] | goal, told[key][1]) for key, goal in expected.items()):
+        if any(
+            key not in told or differs(key, told[key][0] | goal, told[key][1])
+            for key, goal in expected.items()
+        ):
             return "failed"
-        said = [answer.lower() in reply["speech"].lower() for answer in ([answers] if isinstance(answers, str) else answers)]
+        said = [
+            answer.lower() in reply["speech"].lower()
+            for answer in ([answers] if isinstance(answers, str) else answers)
+        ]
         return "right" if any(said) or not said else "failed"
 
     return verdict

@@ -38,10 +38,14 @@ class HomeAssistant:
         self.folder.mkdir(parents=True, exist_ok=True)
         command = [PYTHON, Path(__file__).with_name("instance") / "launch.py", self.folder, str(self.port)]
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True
+            )
         self.token = self.process.stdout.readline().strip()
         assert self.token, (self.folder / "log").read_text()
-        self._socket = connect(f"ws://127.0.0.1:{self.port}/api/websocket", max_size=None, proxy=None).__enter__()
+        self._socket = connect(
+            f"ws://127.0.0.1:{self.port}/api/websocket", max_size=None, proxy=None
+        ).__enter__()
         self._numbers = count(1)
         self._socket.recv()
         self._socket.send(json.dumps({"type": "auth", "access_token": self.token}))
@@ -67,19 +71,25 @@ class HomeAssistant:
         return reply | {"speech": reply["response"]["speech"].get("plain", {}).get("speech", "")}
 
     def post(self, path: str, body: dict):
-        request = Request(self.url + path, json.dumps(body).encode(), {"Authorization": f"Bearer {self.token}"})
+        request = Request(
+            self.url + path, json.dumps(body).encode(), {"Authorization": f"Bearer {self.token}"}
+        )
         with urlopen(request) as reply:
             return json.load(reply)
 
     def add_wyoming(self, port: int) -> None:
         """Do the step that is left to the user."""
         flow = self.post("/api/config/config_entries/flow", {"handler": "wyoming"})
-        made = self.post(f"/api/config/config_entries/flow/{flow['flow_id']}", {"host": "127.0.0.1", "port": port})
+        made = self.post(
+            f"/api/config/config_entries/flow/{flow['flow_id']}", {"host": "127.0.0.1", "port": port}
+        )
         assert made["type"] == "create_entry", made
 
 
 class Purport:
-    def __init__(self, home: HomeAssistant, store: Path, *options: str, port: int = 0, music_token: str = "") -> None:
+    def __init__(
+        self, home: HomeAssistant, store: Path, *options: str, port: int = 0, music_token: str = ""
+    ) -> None:
         self.port, self._log = port or free_port(), home.folder / "purport.log"
         self._command = [sys.executable, "-m", "purport", "home-assistant", home.url]
         self._command += ["--port", str(self.port), "--store", store, *options]

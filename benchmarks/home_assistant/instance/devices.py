@@ -17,7 +17,7 @@ from types import MappingProxyType
 
 import probatio
 from homeassistant import config_entries
-from homeassistant.components import conversation, intent, todo, websocket_api
+from homeassistant.components import conversation, intent, media_player, todo, websocket_api
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.core import Context
 from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry
@@ -42,7 +42,10 @@ def _moved(now, position):
 
 
 def _blowing(now, percentage=None, preset_mode=None):
-    return {"state": "off" if percentage == 0 else "on", "percentage": 100 if percentage is None else percentage}
+    return {
+        "state": "off" if percentage == 0 else "on",
+        "percentage": 100 if percentage is None else percentage,
+    }
 
 
 def _to(state):
@@ -108,8 +111,13 @@ class Device:
             key: value for key, value in given.items() if not key.startswith(("supported_", "device_class"))
         }
         self._attr_device_class = _constant(given.get("device_class"))
-        module, kind = sys.modules[f"homeassistant.components.{self.kind}"], self.kind.title().replace("_", "")
-        if flags := getattr(module, f"{kind}EntityFeature", None) or getattr(module, f"{kind}ListEntityFeature", None):
+        module, kind = (
+            sys.modules[f"homeassistant.components.{self.kind}"],
+            self.kind.title().replace("_", ""),
+        )
+        if flags := getattr(module, f"{kind}EntityFeature", None) or getattr(
+            module, f"{kind}ListEntityFeature", None
+        ):
             listed = given.get("supported_features") or []
             listed = [*map(_constant, listed)] if isinstance(listed, list) else [listed]
             if self.kind == "fan":  # data sets from before these were features
@@ -151,6 +159,15 @@ class Device:
         self.async_write_ha_state()
 
 
+async def _search(self, query):
+    """Stand for a streaming service, which has whatever is not in the library."""
+    found = media_player.BrowseMedia(
+        media_class="track", media_content_id=f"search:{query.search_query}", media_content_type="music",
+        title=query.search_query, can_play=True, can_expand=False,
+    )  # fmt: skip
+    return media_player.SearchMedia(result=[found])
+
+
 def _class_of(kind):
     def method(action):
         async def act(self, *arguments, **named):
@@ -159,15 +176,25 @@ def _class_of(kind):
         return act
 
     methods = {f"async_{name}": method(action) for name, action in ACTIONS.get(kind, {}).items()}
+    methods["async_search_media"] = _search
     module = import_module(f"homeassistant.components.{kind}")
-    base = getattr(module, DOMAINS[kind]) if DOMAINS[kind] else import_module("homeassistant.helpers.entity").Entity
+    base = (
+        getattr(module, DOMAINS[kind])
+        if DOMAINS[kind]
+        else import_module("homeassistant.helpers.entity").Entity
+    )
     return type(base)(kind, (Device, base), {"kind": kind, **methods})
 
 
 class House:
     def __init__(self, hass, entry):
         self.hass, self.entry, self.told, self.timers = hass, entry, set(), []
-        self.things, self.devices, self.platforms, self.classes = {}, {}, {}, {kind: _class_of(kind) for kind in DOMAINS}
+        self.things, self.devices, self.platforms, self.classes = (
+            {},
+            {},
+            {},
+            {kind: _class_of(kind) for kind in DOMAINS},
+        )
         self.saved = Path(hass.config.path("house.json"))
 
     async def furnish(self, home, language, keep=False):
@@ -188,10 +215,14 @@ class House:
                     remove(key)
             self.things, self.devices = {}, {}
         for row in home.get("floors", ()):
-            floors.async_get_floor_by_name(row["name"]) or floors.async_create(row["name"], aliases={*row["aliases"]})
+            floors.async_get_floor_by_name(row["name"]) or floors.async_create(
+                row["name"], aliases={*row["aliases"]}
+            )
         rooms = {}
         for row in home.get("areas") or ():
-            floor = row.get("floor") and (floors.async_get_floor_by_name(row["floor"]) or floors.async_create(row["floor"]))
+            floor = row.get("floor") and (
+                floors.async_get_floor_by_name(row["floor"]) or floors.async_create(row["floor"])
+            )
             area = areas.async_get_area_by_name(row["name"]) or areas.async_create(
                 row["name"], aliases={*row.get("aliases", ())}, floor_id=floor and floor.floor_id
             )

@@ -17,7 +17,16 @@ from homeassistant.components.network import util
 from homeassistant.core_config import async_process_ha_core_config
 from homeassistant.setup import async_setup_component
 
-COMPONENTS = ("homeassistant", "http", "websocket_api", "api", "config", "conversation", "wyoming", "intent_script")
+COMPONENTS = (
+    "homeassistant",
+    "http",
+    "websocket_api",
+    "api",
+    "config",
+    "conversation",
+    "wyoming",
+    "intent_script",
+)
 CUSTOM = {"WaterPlants": {"speech": {"text": "Watering the {{ area }} for {{ minutes }} minutes"}}}
 
 
@@ -33,7 +42,9 @@ async def main(folder: str, port: int) -> None:
 
     # A setting that is only on trial falls back to every address.
     store = await http_config.async_get_and_load_store(hass)
-    await store.async_set_pending(http_config.HTTP_STORAGE_SCHEMA({"server_host": "127.0.0.1", "server_port": port}))
+    await store.async_set_pending(
+        http_config.HTTP_STORAGE_SCHEMA({"server_host": "127.0.0.1", "server_port": port})
+    )
     if store.pending:
         await store.async_promote_pending()
     assert store.stable["server_host"] == ["127.0.0.1"]
@@ -47,7 +58,10 @@ async def main(folder: str, port: int) -> None:
     users = [user for user in await hass.auth.async_get_users() if not user.system_generated]
     user = users[0] if users else await hass.auth.async_create_user("Owner", group_ids=["system-admin"])
     refresh = next(iter(user.refresh_tokens.values()), None) or await hass.auth.async_create_refresh_token(
-        user, client_name="Purport", token_type="long_lived_access_token", access_token_expiration=timedelta(9)
+        user,
+        client_name="Purport",
+        token_type="long_lived_access_token",
+        access_token_expiration=timedelta(9),
     )
     print(hass.auth.async_create_access_token(refresh), flush=True)
     await asyncio.to_thread(sys.stdin.read)

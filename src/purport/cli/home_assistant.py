@@ -18,15 +18,24 @@ def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | 
         return None
     with suppress(ValueError):
         parts = urlsplit(given.strip() if "://" in given else f"http://{given.strip()}")
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and "@" not in parts.netloc:
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and parts.port != 0
+            and "@" not in parts.netloc
+        ):
             return f"{parts.scheme}://{parts.netloc}{'/core' * (parts.hostname == 'supervisor')}"
     raise click.BadParameter("write it like http://homeassistant.local:8123, with no name or password.")
 
 
 @click.command("home-assistant")
 @click.argument("url", envvar="HASS_SERVER", callback=_address)
-@click.option("--host", default="127.0.0.1", show_default=True, help="Wyoming has no token: choose with care.")
-@click.option("--port", type=click.IntRange(0, 65535), default=10500, show_default=True, help="0 takes a free one.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Wyoming has no token: choose with care."
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=10500, show_default=True, help="0 takes a free one."
+)
 @click.option("--language", metavar="CODE", help="By default, Home Assistant's own.")
 @click.option(
     "--sentences",
@@ -42,7 +51,9 @@ def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | 
     help="Play from this server's library. Its token is read from MUSIC_ASSISTANT_TOKEN.",
 )
 @click.option(
-    "--store", type=click.Path(file_okay=False, path_type=Path), help="Where to keep models. By default, your cache."
+    "--store",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to keep models. By default, your cache.",
 )
 @threshold_option
 @click.option("--log-utterances", is_flag=True, help="Log every request, and what was made of it.")
@@ -50,7 +61,9 @@ def home_assistant(url: str | None, store: Path | None, **options: Any) -> None:
     """Be the conversation agent of the Home Assistant at URL. Its token is read from HASS_TOKEN."""
     for module in ("aiohttp", "home_assistant_intents", "music_assistant_client", "wyoming"):
         require(module, "home-assistant")
-    token, music_token = (os.environ.pop(name, "").strip() for name in ("HASS_TOKEN", "MUSIC_ASSISTANT_TOKEN"))
+    token, music_token = (
+        os.environ.pop(name, "").strip() for name in ("HASS_TOKEN", "MUSIC_ASSISTANT_TOKEN")
+    )
     if not (url and options["host"]):  # the system would take an empty host for every address
         raise click.UsageError("URL and --host cannot be empty.")
     if not token:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from .. import storage
+from ..catalog.layers import Catalogs
 from ..errors import RequestError
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
@@ -61,6 +62,11 @@ class Engine:
     @property
     def model(self) -> Model:
         return self._ledger.model
+
+    @property
+    def catalogs(self) -> Catalogs:
+        """The catalogs with every edit so far."""
+        return self._ledger.catalogs
 
     @property
     def folder(self) -> Path | None:

@@ -1,7 +1,7 @@
 """Home Assistant's WebSocket API."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from itertools import count
 from typing import Any
@@ -12,6 +12,7 @@ import msgspec
 from ..errors import PurportError
 
 _PATIENCE = 30  # seconds
+Fetch = Callable[[dict[str, Any]], Awaitable[Any]]
 Listener = Callable[[dict[str, Any]], None]
 
 
@@ -25,7 +26,8 @@ class CommandError(PurportError):
 
 
 class Connection:
-    def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse, fetch: Fetch) -> None:
+        self.run_intent = fetch
         self._socket, self._numbers = socket, count(1)
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
         self._listeners: dict[int, Listener] = {}
@@ -75,7 +77,13 @@ async def connected(url: str, token: str) -> AsyncIterator[Connection]:
                 "Home Assistant does not accept the token. Make a long-lived access token in your profile, "
                 "under Security, and put it in HASS_TOKEN."
             )
-        connection = Connection(socket)
+
+        async def run_intent(body: dict[str, Any]) -> Any:
+            headers = {"Authorization": f"Bearer {token}"}
+            async with session.post(f"{url}/api/intent/handle", json=body, headers=headers) as reply:
+                return await reply.json() if reply.ok else None
+
+        connection = Connection(socket, run_intent)
         try:
             yield connection
         finally:

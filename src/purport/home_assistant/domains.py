@@ -6,12 +6,16 @@ _OWN_GROUP = (
     *("scene", "script", "button", "todo", "sensor", "binary_sensor", "person", "weather"),
 )
 _GROUPED = {
-    **dict.fromkeys(("input_boolean", "humidifier", "water_heater", "siren", "remote", "automation"), "switch"),
+    **dict.fromkeys(
+        ("input_boolean", "humidifier", "water_heater", "siren", "remote", "automation"), "switch"
+    ),
     "input_button": "button",
 }
 GROUPS = (*_OWN_GROUP, "other")
 
 ON, OFF = "HassTurnOn", "HassTurnOff"
+NEVER_MIND = "HassNevermind"
+ABOUT_TARGETS = {"name", "area", "floor", "domain", "device_class"}  # slots
 PLAY = "HassMediaSearchAndPlay"
 # For these groups "on" and "off" have words of their own, so they are learned apart. To close is not to unlock.
 APART = ("cover", "valve", "lock", "scene", "script", "button")
@@ -22,6 +26,7 @@ INSTEAD = {
     (OFF, "vacuum"): "HassVacuumReturnToBase",
     (ON, "lawn_mower"): "HassLawnMowerStartMowing",
     (OFF, "lawn_mower"): "HassLawnMowerDock",
+    ("HassClimateGetTemperature", "sensor"): "HassGetState",
     ("HassShoppingListAddItem", "todo"): "HassListAddItem",
     ("HassShoppingListCompleteItem", "todo"): "HassListCompleteItem",
 }

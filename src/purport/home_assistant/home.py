@@ -47,7 +47,10 @@ def described(state: Row) -> tuple[str, str | None, int]:
 
 
 def home_of(
-    states: Iterable[Row], exposed: set[str], entries: Mapping[str, Row | None], registries: Mapping[str, list[Row]]
+    states: Iterable[Row],
+    exposed: set[str],
+    entries: Mapping[str, Row | None],
+    registries: Mapping[str, list[Row]],
 ) -> Home:
     """`registries` has the rows of areas, floors and devices, and `entries` those of entities."""
     devices = {row["id"]: row for row in registries["device"]}
@@ -64,7 +67,9 @@ def home_of(
         if area and key.startswith("assist_satellite."):
             whereabouts[key] = area
         if key in exposed:
-            things.append(Thing(key, _names(name, entry), area, device_class, features, entry.get("platform", "")))
+            things.append(
+                Thing(key, _names(name, entry), area, device_class, features, entry.get("platform", ""))
+            )
         else:
             hidden.append(Thing(key, (name,)))
     rooms = registries["area"]

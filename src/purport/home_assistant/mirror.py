@@ -12,9 +12,16 @@ from .sentences import everyday
 _REGISTRIES = ("area", "floor", "device")
 _SETTLING = 0.1  # seconds, as changes come in bursts
 _POLL = 3  # seconds. No event tells when an entity outside the registry is exposed or hidden
-# Home Assistant's sentences have their own words for lights, fans and most covers.
+# Home Assistant's sentences have their own words for lights and fans.
 _KINDS = ("vacuum", "lawn_mower", "lock", "valve", "climate", "humidifier", "water_heater", "todo")
-_CLASSED = ("media_player", "sensor", "binary_sensor")
+_CLASSED = ("media_player", "cover", "sensor", "binary_sensor")
+_SENSED = (
+    "door",
+    "garage_door",
+    "window",
+    "motion",
+    "smoke",
+)  # other binary sensors are called "Light" and the like
 
 
 class Mirror:
@@ -28,8 +35,10 @@ class Mirror:
     async def homes(self, connection: Connection) -> AsyncIterator[Home]:
         """Yield the home now, and again whenever it changes, until the connection is lost."""
         await connection.ask("subscribe_events", self._take_state, event_type="state_changed")
-        for registry in (*_REGISTRIES, "entity"):
-            event = f"{registry}_registry_updated"
+        for event in (
+            *(f"{registry}_registry_updated" for registry in (*_REGISTRIES, "entity")),
+            "core_config_updated",
+        ):
             await connection.ask("subscribe_events", lambda _: self._changed.set(), event_type=event)
         self._states = {row["entity_id"]: _pared(row) for row in await connection.ask("get_states")}
         known = None
@@ -47,7 +56,9 @@ class Mirror:
     async def _read(self, connection: Connection, exposed: set[str]) -> Home:
         wanted = [key for key in self._states if key in exposed or key.startswith("assist_satellite.")]
         entries = await connection.ask("config/entity_registry/get_entries", entity_ids=wanted)
-        rows = {registry: await connection.ask(f"config/{registry}_registry/list") for registry in _REGISTRIES}
+        rows = {
+            registry: await connection.ask(f"config/{registry}_registry/list") for registry in _REGISTRIES
+        }
         return home_of(self._states.values(), exposed, entries, rows)
 
     def _take_state(self, event: dict[str, Any]) -> None:
@@ -62,7 +73,9 @@ class Mirror:
 
 
 def _pared(state: Row) -> Row:
-    kept = {key: state["attributes"].get(key) for key in ("friendly_name", "device_class", "supported_features")}
+    kept = {
+        key: state["attributes"].get(key) for key in ("friendly_name", "device_class", "supported_features")
+    }
     return {"entity_id": state["entity_id"], "state": state["state"], "attributes": kept}
 
 
@@ -75,11 +88,19 @@ async def read_kinds(connection: Connection, language: str) -> dict[str, list[st
     }
     with suppress(CommandError):  # it may run without its pages
         found = await connection.ask(
-            "frontend/get_translations", language=language, category="entity_component", integration=[*_KINDS, *_CLASSED]
+            "frontend/get_translations",
+            language=language,
+            category="entity_component",
+            integration=[*_KINDS, *_CLASSED],
         )
         for key, word in sorted(found["resources"].items()):
             _, domain, _, device_class, *rest = key.split(".")
-            if rest == ["name"] and (domain in _KINDS) == (device_class == "_"):
+            is_kind = (
+                device_class in _SENSED
+                if domain == "binary_sensor"
+                else (domain in _KINDS) == (device_class == "_")
+            )
+            if rest == ["name"] and is_kind:
                 own = kinds.setdefault(f"{domain}.{device_class}".removesuffix("._"), [])
                 own += [word] * (word.lower() not in map(str.lower, own))
     return kinds

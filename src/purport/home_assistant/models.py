@@ -13,6 +13,8 @@ from xxhash import xxh3_64_hexdigest
 from ..errors import DataError, PurportError
 
 log = logging.getLogger(__name__)
+_MOST_SAMPLES = 8000  # more take more memory than a small machine has
+_THRESHOLD = 0.4  # lower than usual, as the home itself bears a reading out or refutes it
 REPLIES = "replies.json"  # it is written last
 
 
@@ -34,16 +36,25 @@ def digests(folder: Path | None, language: str) -> dict[str, str]:
 async def trained(recipe: Recipe, store: Path) -> Path:
     """Return the folder of the recipe's model. Training elsewhere gives its memory back when it ends."""
     request = msgspec.json.encode(recipe, order="deterministic")
-    own = [path.read_bytes() for path in sorted(Path(__file__).with_name("everyday").glob("*.yaml"))]
+    package = Path(__file__).parent.parent  # a checkout changes while its version stays
+    own = [
+        path.read_bytes()
+        for path in sorted(package.rglob("*"))
+        if path.suffix in (".py", ".toml", ".yaml", ".npz")
+    ]
     releases = f"{version('purport')} {version('home-assistant-intents')}".encode()
     family = f"agent-{recipe.language}{'-music' * recipe.music}."
     folder = store / (family + xxh3_64_hexdigest(b"".join([request, releases, *own])))
     if (folder / REPLIES).exists():
         return folder
-    log.info("Learning the sentences for %r. The very first time, compiling adds a minute or two.", recipe.language)
+    log.info(
+        "Learning the sentences for %r. The very first time, compiling adds a minute or two.", recipe.language
+    )
     folder.mkdir(parents=True, exist_ok=True)
     pipe = asyncio.subprocess.PIPE
-    child = await asyncio.create_subprocess_exec(sys.executable, "-m", __name__, folder, stdin=pipe, stdout=pipe)
+    child = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", __name__, folder, stdin=pipe, stdout=pipe
+    )
     try:
         complaint, _ = await child.communicate(request)
     finally:
@@ -57,18 +68,23 @@ async def trained(recipe: Recipe, store: Path) -> Path:
 
 
 def train(recipe: Recipe, folder: Path) -> None:
-    from ..training import train_project
+    from ..training import templates, train_project
     from .replies import phrasebook_of
-    from .sentences import project_of, read_documents
+    from .sentences import ARTIST, TITLE, project_of, read_documents
 
+    templates.MAX_SAMPLES = _MOST_SAMPLES
     documents = read_documents(recipe.language, [*map(Path, recipe.sentences)])
     project = project_of(documents, recipe.language, recipe.kinds, music=recipe.music)
     for line in project.unused:
         if line.startswith(tuple(recipe.sentences)):
             print(f"Left out: {line}", file=sys.stderr)
-    train_project(project).save(folder / "model")
+    phrasebook = msgspec.json.encode(phrasebook_of(documents, project))
+    del documents
+    train_project(project, threshold=_THRESHOLD, vetted=project.slots.keys() - {TITLE, ARTIST}).save(
+        folder / "model"
+    )
     draft = folder / "draft.json"
-    draft.write_bytes(msgspec.json.encode(phrasebook_of(documents, project)))
+    draft.write_bytes(phrasebook)
     draft.replace(folder / REPLIES)
 
 

@@ -88,7 +88,9 @@ async def _read(client: MusicAssistantClient) -> Library:
 def _item(row: Mapping[str, Any], plays: float) -> Item:
     kind, artists = row["media_type"], row.get("artists") or [{"name": ""}]
     count = plays * _STANDING[kind] * (_FAVOURITE if row.get("favorite") else 1)
-    return Item(row["name"].strip()[:MAX_CHARACTERS], kind, artists[0]["name"].strip()[:MAX_CHARACTERS], count)
+    return Item(
+        row["name"].strip()[:MAX_CHARACTERS], kind, artists[0]["name"].strip()[:MAX_CHARACTERS], count
+    )
 
 
 def _take(library: Library, event: Any) -> None:
@@ -113,4 +115,6 @@ def shelve(engine: Engine, old: Library, new: Library) -> None:
     before, after = (Counter(item.artist for item in each.values() if item.artist) for each in (old, new))
     if ARTIST in engine.slots and before.keys() != after.keys():
         engine.remove_entries(ARTIST, before.keys() - after.keys())
-        engine.add_entries(ARTIST, [Entry(name, count=count) for name, count in after.items() if name not in before])
+        engine.add_entries(
+            ARTIST, [Entry(name, count=count) for name, count in after.items() if name not in before]
+        )

@@ -10,7 +10,7 @@ from ..data.projects.wordings import leaves
 from ..data.projects.yaml_nodes import Node
 from ..data.records import TEMPLATE_MARK, Blank, Project
 from ..text.words import rough_words
-from .domains import slot_of
+from .domains import ABOUT_TARGETS, slot_of
 from .sentences import EVERYDAY, blocks
 
 SAID = "purport_said"  # a slot with the other slots as they are spoken, such as a name for an entity's id
@@ -47,6 +47,13 @@ class Phrasebook(Struct):
         template = best and self.responses.get(intent, {}).get(best.response)
         return _AS_SAID + template if template else None
 
+    def lacks_setting(self, intent: str, slots: Collection[str]) -> bool:
+        """Tell whether each of the intent's sentences has more than a target, and these slots have not."""
+        usages = self.usages.get(intent)
+        return bool(
+            usages and all(each.slots - ABOUT_TARGETS for each in usages) and {*slots} <= ABOUT_TARGETS
+        )
+
     def error(self, key: str, fields: Mapping[str, str] = {}) -> str:
         template = self.errors.get(key) or self.errors.get("no_intent", "")
         return " ".join(SandboxedEnvironment().from_string(template).render(fields).split())
@@ -77,7 +84,9 @@ def phrasebook_of(documents: list[Node], project: Project) -> Phrasebook:
         errors |= _texts(root.get("responses").get("errors"))
         for intent, node in root.get("responses").get("intents").fields().items():
             responses[intent] |= _texts(node)
-    return Phrasebook({intent: [*own.values()] for intent, own in usages.items()}, responses, errors, everything)
+    return Phrasebook(
+        {intent: [*own.values()] for intent, own in usages.items()}, responses, errors, everything
+    )
 
 
 def _texts(node: Node) -> dict[str, str]:

@@ -28,7 +28,8 @@ from .models import REPLIES, Recipe, digests, trained
 from .replies import SAID, Phrasebook
 
 if TYPE_CHECKING:
-    from .agent import Agent, Call
+    from .agent import Agent
+    from .calls import Call
     from .music import Library
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class Runner:
         self._recipe: Recipe | None = None
         self._home = Home()
         self._library: Library = {}
-        self._editing, self._ready = asyncio.Lock(), asyncio.Event()
+        self._training, self._editing, self._ready = asyncio.Lock(), asyncio.Lock(), asyncio.Event()
 
     async def run(self) -> None:
         """Return when told to stop."""
@@ -68,9 +69,13 @@ class Runner:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
         try:
             where = {"host": settings.host, "port": settings.port, "start_serving": False}
-            server = await start_server(lambda: info("home", self._known.engine.language), self._answer, **where)  # type: ignore[arg-type]
+            server = await start_server(
+                lambda: info("home", self._known.engine.language), self._answer, **where
+            )  # type: ignore[arg-type]
         except OSError as error:
-            raise PurportError(f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}.") from error
+            raise PurportError(
+                f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}."
+            ) from error
         jobs = [stop.wait(), self._serve(server), _persist("Home Assistant", self._follow_home)]
         if settings.music_url:
             jobs.append(_persist("Music Assistant", self._follow_music))
@@ -90,15 +95,9 @@ class Runner:
     async def _follow_home(self, found: Callable[[], None]) -> None:
         settings = self._settings
         async with connected(settings.url, settings.token) as connection:
-            config = await connection.ask("get_config")
-            if config["state"] != "RUNNING":
-                raise ConnectionError("it is starting")
-            language = _spoken(settings.language or config["language"])
-            if not self._recipe or self._recipe.language != language:
-                kinds, own = await read_kinds(connection, language), digests(settings.sentences, language)
-                await self._learn(Recipe(language, kinds, own, bool(settings.music_url)))
             try:
                 async for self._home in self._mirror.homes(connection):  # noqa: B020
+                    await self._follow_language(connection)
                     async with self._editing:
                         await asyncio.to_thread(self._known.move_to, self._home)
                     self._connection = connection
@@ -106,6 +105,15 @@ class Runner:
                     found()
             finally:
                 self._connection = None
+
+    async def _follow_language(self, connection: Connection) -> None:
+        settings, config = self._settings, await connection.ask("get_config")
+        if config["state"] != "RUNNING":
+            raise ConnectionError("it is starting")
+        language = _spoken(settings.language or config["language"])
+        if not self._recipe or self._recipe.language != language:
+            kinds, own = await read_kinds(connection, language), digests(settings.sentences, language)
+            await self._learn(Recipe(language, kinds, own, bool(settings.music_url)))
 
     async def _follow_sentences(self, recipe: Recipe) -> None:
         own = digests(self._settings.sentences, recipe.language)
@@ -131,9 +139,10 @@ class Runner:
 
     async def _learn(self, recipe: Recipe) -> None:
         self._recipe = recipe
-        folder = await trained(recipe, self._settings.store)
-        async with self._editing:
-            self._agent = await asyncio.to_thread(self._load, recipe, folder)
+        async with self._training:
+            folder = await trained(recipe, self._settings.store)
+            async with self._editing:
+                self._agent = await asyncio.to_thread(self._load, recipe, folder)
 
     def _load(self, recipe: Recipe, folder: Path) -> "Agent":
         from ..engine.engine import load
@@ -161,18 +170,31 @@ class Runner:
             return [NotRecognized(agent.phrasebook.error("handle_error")).event()]
         answer = agent.answer(utterance.text, utterance.context)
         if self._settings.log_utterances:
-            log.info("%r: %s", utterance.text, [(call.intent, call.slots) for call in answer.calls] or answer.speech)
+            log.info(
+                "%r: %s",
+                utterance.text,
+                [(call.intent, call.slots) for call in answer.calls] or answer.speech,
+            )
         if len(answer.calls) > 1 and not utterance.takes_several:
             return [NotRecognized(agent.engine.model.language_file.messages.several).event()]
         if not answer.calls:
             speech = answer.speech.translate(NO_TEMPLATE)
-            return [(Handled(speech, continue_conversation=True) if answer.asks else NotRecognized(speech)).event()]
+            return [
+                (
+                    Handled(speech, continue_conversation=True) if answer.asks else NotRecognized(speech)
+                ).event()
+            ]
         try:
+            for call in answer.calls:
+                if key := await _timer_error(call, utterance.context, connection):
+                    return [NotRecognized(agent.phrasebook.error(key)).event()]
             calls = [await _played(call, connection) if call.media else call for call in answer.calls]
-        except (CommandError, OSError) as error:
-            log.warning("Playing failed: %s", error)
+        except (CommandError, OSError, aiohttp.ClientError) as error:
+            log.warning("A request failed: %s", error)
             return [NotRecognized(agent.phrasebook.error("handle_error")).event()]
-        return events_of([Intent(c.intent, [Entity(*pair) for pair in c.slots.items()], c.reply) for c in calls])
+        return events_of(
+            [Intent(c.intent, [Entity(*pair) for pair in c.slots.items()], c.reply) for c in calls]
+        )
 
 
 def run(settings: Settings) -> None:
@@ -192,12 +214,30 @@ def _announce(home: Home, host: str, port: int) -> None:
     )
 
 
+async def _timer_error(call: "Call", context: dict[str, Any], connection: Connection) -> str | None:
+    """Foresee the usual errors of timers, which over Wyoming Home Assistant would tell in English."""
+    device = context.get("device_id")
+    if call.intent == "HassStartTimer":
+        return None if device or "conversation_command" in call.slots else "no_timer_support"
+    if call.intent not in _TIMER_ORDERS:
+        return None
+    which = {
+        name: value
+        for name, value in call.slots.items()
+        if name in ("name", "area") or name.startswith("start_")
+    }
+    status = await connection.run_intent({"name": "HassTimerStatus", "data": which, "device_id": device})
+    return "timer_not_found" if status and status.get("speech_slots", {}).get("timers") == [] else None
+
+
 async def _played(call: "Call", connection: Connection) -> "Call":
     """No intent takes an item's URI, so start it here, and leave only the reply to Home Assistant."""
     assert call.media
     media: dict[str, Any] = {"media_content_id": call.media, "media_content_type": call.media.split("/")[2]}
     target = {"entity_id": call.slots["name"]}
-    await connection.ask("call_service", domain="media_player", service="play_media", target=target, service_data=media)
+    await connection.ask(
+        "call_service", domain="media_player", service="play_media", target=target, service_data=media
+    )
     said = call.slots[SAID] | {"media": {"title": call.slots["search_query"], **media}}
     return call._replace(intent="HassRespond", slots={SAID: said})
 
@@ -226,6 +266,12 @@ def _spoken(language: str) -> str:
     """Return the language of Home Assistant's sentences that is nearest."""
     known = home_assistant_intents.get_languages()
     with suppress(ValueError):
-        if nearest := language if language in known else langcodes.closest_supported_match(language, known, 10):
+        if (
+            nearest := language
+            if language in known
+            else langcodes.closest_supported_match(language, known, 10)
+        ):
             return nearest
-    raise PurportError(f"Home Assistant has no sentences in {language!r}. Pass --language, one of: {' '.join(known)}.")
+    raise PurportError(
+        f"Home Assistant has no sentences in {language!r}. Pass --language, one of: {' '.join(known)}."
+    )

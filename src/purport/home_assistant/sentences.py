@@ -4,6 +4,7 @@ A model learns what names are like and never which they are, so one model serves
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from random import Random
@@ -19,6 +20,7 @@ from ..data.projects.yaml_nodes import Node, parse_yaml
 from ..data.records import TEMPLATE_MARK, Blank, Entry, Group, Project, SlotSpec, Template, Wording
 from ..languages import base_code
 from ..text.language import common_words
+from ..text.words import rough_words
 from .domains import APART, GROUPS, OFF, ON, group_of, slot_of
 
 EVERYDAY = Path(__file__).with_name("everyday")
@@ -53,14 +55,17 @@ def project_of(documents: list[Node], language: str, kinds: Kinds, *, music: boo
     }
     project = read_hassil(documents, given, None)
     project.language = language
+    own = _words_by_domain(project)
     for group in GROUPS:
-        names = catalog_of(map(Entry, stand_ins.names(group)), "")
+        names = catalog_of(map(Entry, stand_ins.names(group, own)), "")
         project.slots[slot_of(group)] = SlotSpec([names], closed=True, reported_as="name")
     if music:
         project.slots |= {slot: SlotSpec([catalog_of(stand_ins.titles(), "")]) for slot in (TITLE, ARTIST)}
     credits = [f" {word.text()} " for root in documents if music for word in root.get("by").items()]
     project.templates = [_adapted(template, credits) for template in project.templates]
-    used = {part.slot for each in project.templates for part in leaves(each.wording) if isinstance(part, Blank)}
+    used = {
+        part.slot for each in project.templates for part in leaves(each.wording) if isinstance(part, Blank)
+    }
     project.slots = {key: spec for key, spec in project.slots.items() if key in used}
     return project
 
@@ -75,6 +80,19 @@ def _domains(documents: list[Node]) -> Iterator[str]:
     for block in blocks(documents):
         asked = block.get("requires_context").get("domain")
         yield from (item.text() for item in asked.items() if isinstance(item.content, str))
+
+
+def _words_by_domain(project: Project) -> dict[str, list[str]]:
+    """Return the words that only one domain's sentences have, such as "lamp". The rest are under ""."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for template in project.templates:
+        text = " ".join(part for part in leaves(template.wording) if isinstance(part, str))
+        for word in rough_words(text):
+            found[word].add(str(dict(template.fixed).get("domain", "")))
+    words = defaultdict(list)
+    for word, domains in sorted(found.items()):
+        words[min(domains - {""}) if len(domains - {""}) == 1 else ""] += [word] * (len(word) > 2)
+    return words
 
 
 def _adapted(template: Template, credits: list[str]) -> Template:
@@ -122,12 +140,31 @@ class _StandIns:
         self._kinds, self._random = kinds, Random(0)
         self.places = {"area": self._some(60), "floor": self._some(20)}
 
-    def names(self, group: str) -> list[str]:
+    def names(self, group: str, ordinary: Mapping[str, list[str]]) -> list[str]:
         pick = self._random.choice
-        kinds = [word for key, words in self._kinds.items() if group_of(key.split(".")[0]) == group for word in words]
-        kinds = kinds[:20] or self._some(3)
-        longer = (f"{pick([self._word(), pick(self.places['area'])])} {pick(kinds)}" for _ in range(25))
-        return [*dict.fromkeys([*kinds, *longer, *self._some(15)])]
+        kinds = [
+            word
+            for key, words in self._kinds.items()
+            if group_of(key.split(".")[0]) == group
+            for word in words
+        ]
+        kinds = self._random.sample(kinds, min(len(kinds), 20))
+        # Real names have the words of commands in them, so the catalog has to count for more than the words.
+        common = ordinary[""] or self._words
+        heads = [*kinds, *ordinary[group]] or common
+        longer = [
+            " ".join(
+                [
+                    *(
+                        pick([self._word(), pick(self.places["area"]), pick(common)])
+                        for _ in range(1 + at % 4 // 3)
+                    ),
+                    pick(heads),
+                ]
+            )
+            for at in range(80)
+        ]
+        return [*dict.fromkeys([*kinds, *longer, *self._some(40)])]
 
     def titles(self) -> list[Entry]:
         random = self._random
@@ -135,7 +172,9 @@ class _StandIns:
         def word() -> str:
             return self._words[int(len(self._words) * random.random() ** 5)]
 
-        names = {" ".join(word() for _ in range(random.choice((1, 2, 2, 2, 3, 3, 4, 5)))) for _ in range(3000)}
+        names = {
+            " ".join(word() for _ in range(random.choice((1, 2, 2, 2, 3, 3, 4, 5)))) for _ in range(3000)
+        }
         return [Entry(name, count=int(random.paretovariate(1))) for name in sorted(names)]
 
     def _some(self, count: int) -> list[str]:

@@ -1,15 +1,28 @@
 """Finds the exposed entities that a command means."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from ..engine.results import Slot
-from .domains import ACTS_ON, APART, INSTEAD, LIKELY_STATE, NEEDS_PLAYING, OFF, ON, PLAY, WINDOW_COVERINGS, group_of
+from .domains import (
+    ACTS_ON,
+    APART,
+    INSTEAD,
+    LIKELY_STATE,
+    NEEDS_PLAYING,
+    OFF,
+    ON,
+    PLAY,
+    WINDOW_COVERINGS,
+    group_of,
+)
 from .home import Place, Thing
 from .names import Fit, Names, key_of
 from .sentences import KIND
 
 _SEARCH_MEDIA = 4194304
+_STEM = 5  # letters
 
 
 class Unmet(Exception):  # noqa: N818
@@ -24,6 +37,8 @@ class Order(NamedTuple):
 
     intent: str
     slots: dict[str, Slot]
+    words: str  # outside its slots
+    places: dict[str, list[Place]]  # by slot, all that its words may mean
     local: bool  # it is about the speaker's area
     here: str | None
     sweeping: bool  # it says "all"
@@ -41,22 +56,29 @@ class Targets:
     def __init__(self, names: Names, state_of: Callable[[str], str]) -> None:
         self._names, self._state_of = names, state_of
 
-    def places(self, order: Order) -> dict[str, list[Place]]:
+    def places(self, slots: Mapping[str, Slot]) -> dict[str, list[Place]]:
         """Return what the area and the floor that were said may be."""
-        found = {slot: known.get(order.slots[slot].id or "") for slot, known in self._names.places.items() if slot in order.slots}
-        for slot in (slot for slot, places in found.items() if not places):
-            raise Unmet(f"no_{slot}", **{slot: order.slots[slot].text})
-        return found  # type: ignore[return-value]
+        found = {}
+        for slot in sorted(slots.keys() & self._names.places.keys()):
+            if slots[slot].id not in (known := self._names.places[slot]):
+                raise Unmet(f"no_{slot}", **{slot: slots[slot].text})
+            found[slot] = known[slots[slot].id or ""]
+        return found
 
-    def find(self, order: Order) -> list[Thing]:
-        fits, places = self._called(order), self.places(order)
-        for slot, meant in places.items():
-            fits = _only(fits, lambda thing: _is_in(thing, meant))  # noqa: B023
+    def find(self, order: Order, chosen: list[Thing] | None = None) -> list[Thing]:
+        """`chosen` is the user's answer to a question about this order."""
+        fits = self._called(order)
+        if chosen and (still := [thing for thing in chosen if thing in fits]):
+            return still
+        # A vacuum is told where to go, and not where it is.
+        places = {} if order.intent == "HassVacuumCleanArea" else order.places
+        for meant in places.values():
+            fits = _only(fits, partial(_is_in, meant))
         if not fits:
             raise self._none(order, {slot: meant[0].names[0] for slot, meant in places.items()})
         fits = self._able(order, fits)
         generic = not order.named or order.named.id in self._names.kinds
-        if not places and (order.local or order.named):
+        if not places and (order.local or order.named or "domain" not in order.slots):
             fits = self._nearest(order, fits, generic)
         best = min(fits.values())
         things = [thing for thing, fit in fits.items() if fit == best or (generic and best > Fit.WHOLE)]
@@ -74,6 +96,8 @@ class Targets:
         else:
             domains = [domain] if domain else [] if order.intent in (ON, OFF) else ACTS_ON[order.intent]
             called = {thing: Fit.WHOLE for each in domains for thing in names.by_domain.get(each, ())}
+        if state := order.named and order.value("state"):  # a lock and its sensor often share a name
+            return _only(called, lambda thing: (thing.domain == "lock") == state.endswith("locked")) or called
         if order.intent.startswith("HassShoppingList"):
             return _only(called, lambda thing: thing.platform == "shopping_list")
         if wanted := order.slots.get("device_class"):
@@ -98,13 +122,18 @@ class Targets:
     def _nearest(self, order: Order, fits: dict[Thing, Fit], generic: bool) -> dict[Thing, Fit]:
         """With no place said, prefer the speaker's area, and then the players that are in use."""
         best, here = min(fits.values()), self._names.home.areas.get(order.here or "")
-        near = _only(fits, lambda thing: here is not None and _is_in(thing, [here]) and (generic or fits[thing] == best))
+        near = _only(
+            fits,
+            lambda thing: here is not None and _is_in([here], thing) and (generic or fits[thing] == best),
+        )
         if here and not near and order.value("domain") in ("light", "fan"):
             raise self._none(order, {"area": here.names[0]})
         fits = near or fits
         return (generic and self._in_state(fits, LIKELY_STATE.get(order.intent))) or fits
 
-    def _takes_all(self, order: Order, things: list[Thing], places: Mapping[str, list[Place]], generic: bool) -> bool:
+    def _takes_all(
+        self, order: Order, things: list[Thing], places: Mapping[str, list[Place]], generic: bool
+    ) -> bool:
         if order.sweeping and order.intent != PLAY and (not order.local or order.here is None or places):
             return True
         if not generic or order.intent == PLAY or any(thing.domain in ("todo", "sensor") for thing in things):
@@ -115,7 +144,7 @@ class Targets:
             return all(len(meant) == 1 for meant in places.values())
         here = self._names.home.areas.get(order.here or "")
         if order.local or order.named:
-            return here is not None and all(_is_in(thing, [here]) for thing in things)
+            return here is not None and all(_is_in([here], thing) for thing in things)
         return "domain" in order.slots
 
     def _in_state(self, fits: dict[Thing, Fit], state: str | None) -> dict[Thing, Fit]:
@@ -145,7 +174,7 @@ def _takes(order: Order, thing: Thing) -> bool:
     return group == "valve" or group not in (*APART, "sensor", "binary_sensor", "todo", "person", "weather")
 
 
-def _is_in(thing: Thing, places: list[Place]) -> bool:
+def _is_in(places: list[Place], thing: Thing) -> bool:
     """A thing that was put in no area is where its name says."""
     if thing.area:
         return any(thing.area in place.areas for place in places)
@@ -153,10 +182,10 @@ def _is_in(thing: Thing, places: list[Place]) -> bool:
 
 
 def _class_fit(thing: Thing, wanted: Slot) -> Fit | None:
-    words = key_of(wanted.text)
+    stem = key_of(wanted.text)[:_STEM]
     if thing.device_class == wanted.value:
         return Fit.WHOLE
-    if words and any(f" {words} " in f" {key_of(name)} " for name in thing.names):
+    if stem and not thing.device_class and any(stem in key_of(name) for name in thing.names):
         return Fit.PART
     alike = wanted.value in WINDOW_COVERINGS and thing.device_class in WINDOW_COVERINGS
     return Fit.KIND if alike else None

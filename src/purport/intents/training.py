@@ -147,10 +147,11 @@ def _with_dense(vectors: Vectors, count: int, dense: Floats) -> Vectors:
     """Append each row of `dense` to its sparse row, as features from `count` on."""
     if not dense.size:
         return vectors
-    places, end = np.repeat(vectors.starts[1:], dense.shape[1]), vectors.starts[-1]
-    features = np.tile(np.arange(count, count + dense.shape[1], dtype=np.int32), len(dense))
-    return Vectors(
-        vectors.starts + dense.shape[1] * np.arange(len(vectors.starts)),
-        np.insert(vectors.features[:end], places, features),
-        np.insert(vectors.values[:end], places, dense.ravel()),
-    )
+    (rows, width), end = dense.shape, vectors.starts[-1]
+    runs = np.column_stack([np.diff(vectors.starts), np.full(rows, width)]).ravel()
+    is_dense = np.repeat(np.tile([False, True], rows), runs)  # np.insert would take four times the memory
+    features, values = np.empty(len(is_dense), np.int32), np.empty(len(is_dense), np.float32)
+    features[~is_dense], values[~is_dense] = vectors.features[:end], vectors.values[:end]
+    features[is_dense] = np.tile(np.arange(count, count + width, dtype=np.int32), rows)
+    values[is_dense] = dense.ravel()
+    return Vectors(vectors.starts + width * np.arange(rows + 1), features, values)

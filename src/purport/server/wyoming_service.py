@@ -87,5 +87,7 @@ def _deliverable(result: Result, engine: Engine, known: dict[str, str], utteranc
 
 def _entities(command: Result | Command, known: dict[str, str]) -> list[Entity]:
     values = dict.fromkeys((slot.slot, slot.value) for slot in command.slots)
-    values |= dict.fromkeys((name, known[name]) for name in (*command.needs, _PREFERRED_AREA) if name in known)
+    values |= dict.fromkeys(
+        (name, known[name]) for name in (*command.needs, _PREFERRED_AREA) if name in known
+    )
     return [Entity(name, value) for name, value in values]

@@ -1,7 +1,7 @@
 """Builds a model from a project."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -57,8 +57,12 @@ def train_project(
     threshold: float | None = None,
     buckets: int = 5,
     seed: int = 0,
+    vetted: Collection[str] = (),
 ) -> Engine:
-    """Train on a project that is already read. The same project and seed give the same model."""
+    """Train on a project that is already read. The same project and seed give the same model.
+
+    The catalogs of `vetted` slots have no junk, and are not weighted.
+    """
     code = project.language or "en"
     file = language_file(code, project.language_additions)
     language = load_language(file)
@@ -80,8 +84,10 @@ def train_project(
         log.info(
             "Weighting and indexing %s catalog entries.", f"{sum(len(c.names) for c in catalogs.values()):,}"
         )
-    weights = weigh_catalogs(
-        catalogs,
+    sound = {slot: catalogs[slot] for slot in vetted if slot in catalogs}
+    weights = weigh_catalogs(sound, (), evidence=project.evidence, method="none", language=code)
+    weights |= weigh_catalogs(
+        {slot: catalog for slot, catalog in catalogs.items() if slot not in sound},
         examples,
         evidence=project.evidence,
         method=weighting,

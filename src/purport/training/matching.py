@@ -103,12 +103,13 @@ class _Blanks:
             return [self._way(VALUE, number, TYPES.index("number"), bounds=blank.numbers)]
         if number < 0:
             return [words for words, _ in blank.phrases] or [self._way(FREE, number)]
+        cost = FAVOURED_COST if blank.favoured else LISTED_COST
         if blank.phrases:
             own = len(self.rows) + 1
             for owner in (own, ~number):
                 self._said[owner].update(words for words, _ in blank.phrases)
-            return [self._way(NAME, number, own, cost=FAVOURED_COST if blank.favoured else LISTED_COST)]
-        slot, name = self._model.slots[number], self._way(NAME, number)
+            return [self._way(NAME, number, own, cost=cost)]
+        slot, name = self._model.slots[number], self._way(NAME, number, cost=cost)
         if slot.type:
             return [name, self._way(VALUE, number, TYPES.index(slot.type), bounds=slot.bounds)]
         return [name] if slot.closed or slot.patterns or slot.scorer else [name, self._way(FREE, number)]

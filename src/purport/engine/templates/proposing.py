@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from ...data.records import FROM_CALLER
 from ...deciding.evidence import Doubt, Sign
 from ...text.lexicon import gloss
-from ...text.marks import CUES
+from ...text.marks import ACTS, CUES
 from ...text.strings import pack
 from ...text.tokens import START, tokenize
+from ..conversation.words import words_of
 from ..decoding.decoder import Decoder
 from ..decoding.layout import DOUBT, DOUBTED_END, DOUBTED_START, SPAN_ENTRIES, SPAN_SLOT, STRANGE, SpanRow
-from ..frames import Frame
+from ..frames import Fault, Frame
 from ..model import Model
 from ..request import Request
 from ..resolving.resolver import Resolver
@@ -31,6 +33,10 @@ class Proposer:
         self._leads = {"", *model.language_file.names.articles}
         self._core, self._intents = model.core, model.core.habits.intents.tolist()
         self._only_templates = (model.core.habits.traits[:, Sign.TEMPLATED] > _ALL_TEMPLATES).tolist()
+        # These imply what they act on, and leave where to the caller: "lights on".
+        self._local = [
+            len(each.fixed) > 1 and FROM_CALLER in dict(each.fixed).values() for each in model.classes
+        ]
 
     def reconsider(self, first: Frame, request: Request) -> Frame:
         """Return the better of a finished reading and those of the templates that fit its text."""
@@ -38,6 +44,8 @@ class Proposer:
             return first
         matches = self._matcher.match(first.text, request.catalogs, guessing=True)
         first.worded = bool(matches) and _agrees(first, matches[0])
+        if not matches and first.confidence and not first.slots and self._local[first.number]:
+            self._check_pronouns(first)
         if not matches or (first.confidence > _SURE and first.worded):
             return first
         if any(match.guessed for match in matches):
@@ -53,6 +61,13 @@ class Proposer:
         rivals = [own] if own else by_intent.values()
         frames = (self._contest(first, match, request) for match in rivals)
         return max(frames, key=lambda frame: frame.confidence, default=first)
+
+    def _check_pronouns(self, frame: Frame) -> None:
+        """Keep "it" from standing for all that the class implies, such as the lights of a room."""
+        words = words_of(frame.text, self._core)
+        pronouns = [frame.text[word.start : word.end] for word in words if word.is_pronoun]
+        if pronouns and not any(word.is_telling and not word.marks & ACTS for word in words):
+            frame.rule_out(Fault("unknown_value", "unknown_words", heard=pronouns[0]))
 
     def _contest(self, first: Frame, match: Match, request: Request) -> Frame:
         acted = first.confidence > request.threshold

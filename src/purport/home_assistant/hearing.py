@@ -1,0 +1,147 @@
+"""Parses a request with what the home tells, and doubts what the home gives cause to doubt."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from ..engine.conversation.words import Word, words_of
+from ..engine.engine import Engine
+from ..engine.results import Command, Result, Slot
+from ..languages.phrases import END, START, VALUE, written_out
+from ..text.marks import DETERMINER
+from .domains import ACTS_ON, OFF, ON
+from .names import Fit, Names, key_of
+from .replies import Phrasebook
+from .respelling import respelled
+from .sentences import KIND
+
+_WORDED = 0.95  # a confidence that little but a known sentence gets
+_REACH = 3  # words
+
+
+@cache
+def _forms(phrases: tuple[str, ...]) -> list[str]:
+    return [f" {form} " for form in written_out(phrases)]
+
+
+class Heard(NamedTuple):
+    result: Result
+    slip: float = 0  # how unlike what was heard its names sound
+
+
+class Hearer(NamedTuple):
+    engine: Engine
+    phrasebook: Phrasebook
+    names: Names
+
+    def hear(self, text: str, previous: Result | None) -> Heard:
+        result, words = self._parse(text, previous), self.words(text)
+        taken = [slot for command in result.commands for slot in command.slots]
+        if unknown := [word for word in words if self._is_unknown(word, text) and not word.is_in(taken)]:
+            mended, slip = respelled(text, words, unknown, self.engine, self.names)
+            if mended != text and (second := self._parse(mended, previous)).intent:
+                free = (slot.text for each in second.commands for slot in each.slots if not slot.match)
+                if all(said in text for said in free):
+                    return Heard(second, slip)
+        return Heard(result)
+
+    def words(self, text: str) -> list[Word]:
+        return words_of(text, self.engine.model.core)
+
+    def commands(self, result: Result) -> Iterator[tuple[Result | Command, list[Word]]]:
+        """Yield each command, with the words outside slots that lie between its neighbours' slots."""
+        commands = result.commands
+        outside = [word for word in self.words(result.text) if not any(word.is_in(c.slots) for c in commands)]
+        for at, command in enumerate(commands):
+            start = max((slot.end for each in commands[:at] for slot in each.slots), default=0)
+            later = (slot.start for each in commands[at + 1 :] for slot in each.slots if slot.end > start)
+            end = min(later, default=len(result.text))
+            yield command, [word for word in outside if start <= word.start < end]
+
+    def is_doubtful(
+        self, command: Result | Command, result: Result, words: list[Word], *, follows: bool
+    ) -> bool:
+        intent, slots, text = command.intent or "", {slot.slot: slot for slot in command.slots}, result.text
+        if len(slots) < len(command.slots) or self.phrasebook.lacks_setting(intent, slots):
+            return True
+        if later := slots.get("conversation_command"):
+            return not self.engine.parse(later.text).intent
+        named = slots["name"] if "name" in slots and slots["name"].id else None
+        is_generic = not named or named.id in self.names.kinds
+        if (intent in ACTS_ON or command.needs) and command.confidence < _WORDED:
+            if self._is_relative(command, text, words) or (is_generic and self._narrows(text, words, slots)):
+                return True
+        if not named or not named.text:
+            return False
+        is_whole = Fit.WHOLE in self.names.things.get(named.id or "", {}).values() and named.match != "sound"
+        said = [word for word in words if not word.is_idle]
+        # A whole name alone turns its thing on, but not a part of one, and not after an unknown verb.
+        if len(command.slots) == 1 + (KIND in slots) and all(self._is_unknown(word, text) for word in said):
+            if said or not (is_whole or follows or result.then):
+                return True
+        return self._names_hidden(text, named, is_whole)
+
+    def _parse(self, text: str, previous: Result | None) -> Result:
+        """If it is refused, try again with only the intents that are for the things it names."""
+        result = self.engine.parse(text, previous=previous)
+        if result.intent or not (slots := self.names.slots_in(text)):
+            return result
+        intents = [
+            intent for intent, usages in self.phrasebook.usages.items() if any(slots & u.keys for u in usages)
+        ]
+        surer = (1 + 2 * self.engine.threshold) / 3  # as it has fewer rivals
+        second = (
+            self.engine.parse(text, previous=previous, intents=intents, threshold=surer)
+            if intents
+            else result
+        )
+        return second if second.intent else result
+
+    def _is_unknown(self, word: Word, text: str) -> bool:
+        said = key_of(text[word.start : word.end])
+        return not (word.is_idle or word.marks or said.isdigit() or said in self.names.words)
+
+    def _is_relative(self, command: Result | Command, text: str, words: list[Word]) -> bool:
+        """Tell "up by 2" from "up to 2", and "turn the lamp up" from "turn it on". Few intents change by a step."""
+        file, slots = self.engine.model.language_file, [slot for slot in command.slots if slot.text]
+        amounts = [
+            slot for slot in slots if isinstance(slot.value, int | float) and slot.slot != "volume_step"
+        ]
+
+        def says(phrases: Iterable[str], values: list[Slot]) -> bool:
+            pieces = [(word.start, key_of(text[word.start : word.end])) for word in words if not word.is_idle]
+            pieces += [(slot.start, VALUE if slot in values else "?") for slot in slots]
+            said = " ".join([" ", START, *(piece for _, piece in sorted(pieces)), END, " "])
+            return any(form in said for form in _forms((*phrases,)))
+
+        if amounts:
+            return says(file.cues.change, amounts) and not says(file.roles.get("goal", ()), amounts)
+        if command.intent not in (ON, OFF) or any(
+            slot.slot in (KIND, "device_class") for slot in command.slots
+        ):
+            return False
+        level, power = (chain(*file.opposites.get(table, {}).values()) for table in ("level", "power"))
+        return says(level, slots) and not says(power, slots)
+
+    def _narrows(self, text: str, words: list[Word], slots: dict[str, Slot]) -> bool:
+        """Tell whether a word that was passed over may pick some out: "the skylight blind" is not any blind."""
+        starts = [slots[name].start for name in ("name", "device_class") if name in slots]
+        for one, two in pairwise(words):
+            if one.marks & DETERMINER and text[one.end : two.start].isspace():
+                leads = any(text[two.end : start].isspace() for start in starts)
+                if self._is_unknown(two, text) or (leads and not (two.is_idle or two.marks)):
+                    return True
+        rest = f" {key_of(' '.join(text[word.start : word.end] for word in words))} "
+        places = (key for slot, keys in self.names.places.items() if slot not in slots for key in keys)
+        return any(f" {key} " in rest for key in places if key not in self.phrasebook.words)
+
+    def _names_hidden(self, text: str, slot: Slot, is_whole: bool) -> bool:
+        """Tell whether the slot's words are, or are part of, the name of something that is not exposed."""
+        before, after = key_of(text[: slot.start]).split(), key_of(text[slot.end :]).split()
+        return any(
+            key_of(" ".join([*before[len(before) - left :], slot.text, *after[:right]])) in self.names.hidden
+            for left in range(min(len(before), _REACH) + 1)
+            for right in range(min(len(after), _REACH) + 1)
+            if left or right or not is_whole
+        )
