@@ -54,17 +54,14 @@ def large_home() -> dict:
 
 def large_library(data: Path, random: Random) -> list[dict]:
     def names(file: str, count: int) -> list[str]:
-        return random.sample(read_catalog(next((data / "catalogs").glob(f"{file}.*")), file).names, count)
+        paths = sorted((data / "catalogs").glob(f"{file}.*"))
+        return random.sample([name for path in paths for name in read_catalog(path, "name").names], count)
 
-    artists = names("wikidata_artists", 5_000)
-    tracks = [
-        item("track", at, name, random.choice(artists))
-        for at, name in enumerate(names("wikidata_songs", 100_000))
-    ]
-    albums = [
-        item("album", at, name, random.choice(artists))
-        for at, name in enumerate(names("wikidata_albums", 8_000))
-    ]
+    # The lists of songs are too short, so most tracks are named as albums are.
+    artists, titles = names("wikidata_artists", 5_000), names("*_songs", 30_000) + names("wikidata_albums", 78_000)
+    random.shuffle(titles)
+    albums = [item("album", at, name, random.choice(artists)) for at, name in enumerate(titles[:8_000])]
+    tracks = [item("track", at, name, random.choice(artists)) for at, name in enumerate(titles[8_000:])]
     return [*(item("artist", at, name) for at, name in enumerate(artists)), *albums, *tracks]
 
 
