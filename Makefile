@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-home-assistant lint benchmarks
 
 demo: .venv/example.installed
 	rm -rf build/demo
@@ -13,6 +13,17 @@ demo: .venv/example.installed
 
 test: .venv/dev.installed
 	$(BIN)/pytest
+
+# Home Assistant needs Python 3.14, and about 1 GB.
+HOME_ASSISTANT_PYTHON ?= build/home-assistant/bin/python
+export HOME_ASSISTANT_PYTHON
+
+test-home-assistant: .venv/dev.installed $(HOME_ASSISTANT_PYTHON)
+	$(BIN)/pytest tests/home_assistant/live.py
+
+build/home-assistant/bin/python: | benchmarks/home_assistant/instance/requirements.txt
+	python3.14 -m venv --clear build/home-assistant
+	build/home-assistant/bin/pip install --quiet --requirement $| || (rm -r build/home-assistant; false)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Purport beside Home Assistant's default agent, in a real Home Assistant on loopback.
 
-Usage: python -m benchmarks.home_assistant DATA [PART ...], after `make build/home-assistant`. A part is
+Usage: python -m benchmarks.home_assistant DATA [PART ...], after `make test-home-assistant`. A part is
 `assist`, `fresh`, `scale`, `tuning`, or the folder of another data set in assist's format.
 The requests in fresh/ are model-written and model-labelled, and are for measuring only.
 """

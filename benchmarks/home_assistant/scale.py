@@ -58,7 +58,10 @@ def large_library(data: Path, random: Random) -> list[dict]:
         return random.sample([name for path in paths for name in read_catalog(path, "name").names], count)
 
     # The lists of songs are too short, so most tracks are named as albums are.
-    artists, titles = names("wikidata_artists", 5_000), names("*_songs", 30_000) + names("wikidata_albums", 78_000)
+    artists, titles = (
+        names("wikidata_artists", 5_000),
+        names("*_songs", 30_000) + names("wikidata_albums", 78_000),
+    )
     random.shuffle(titles)
     albums = [item("album", at, name, random.choice(artists)) for at, name in enumerate(titles[:8_000])]
     tracks = [item("track", at, name, random.choice(artists)) for at, name in enumerate(titles[8_000:])]

@@ -165,3 +165,24 @@ def test_a_wildcard_does_not_get_past_the_decision(tmp_path, text):
     engine = trained(tmp_path, ["call {who}", "play {song} [in the {room}]", "{song} on repeat"], slots)
     without = purport.Engine(replace(engine.model, automaton=None))
     assert meaning(engine.parse(text)) == meaning(without.parse(text))
+
+
+def test_a_pronoun_never_stands_for_what_a_sentence_implies(tmp_path):
+    (tmp_path / "sentences.yaml").write_text(
+        """
+language: en
+lists: {name: {values: [Kettle, Heater, Radio]}}
+intents:
+  turn_on:
+    data:
+      - sentences: ["(turn|switch) on the {name}"]
+      - sentences: ["[turn|switch] [the] (light|lights) on", "(turn|switch) on [the] lights", "turn it all on"]
+        slots: {domain: light}
+        requires_context: {area: {slot: true}}
+  time: {data: [{sentences: ["what time is it"]}]}
+"""
+    )
+    engine = purport.train(tmp_path / "sentences.yaml")
+    assert all(engine.parse(text, threshold=0).refusal for text in ("turn it on", "please switch it on"))
+    assert engine.parse("turn it all on").needs == engine.parse("switch that light on").needs == ("area",)
+    assert engine.parse("switch it on", previous=engine.parse("turn on the radio")).slots[0].value == "Radio"

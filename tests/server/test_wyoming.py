@@ -1,4 +1,5 @@
 import asyncio
+import json
 import signal
 import socket
 from unittest.mock import ANY
@@ -69,6 +70,37 @@ def test_several_commands_are_not_half_obeyed(server):
     reply = ask(server, Transcript("play mossy gate and set a timer for ten minutes").event())
     assert (reply.type, reply.data["text"]) == ("not-recognized", "Please ask for one thing at a time.")
     assert reply.data["context"]["purport_previous"]["intent"] is None
+
+
+def test_home_assistant_gets_several_commands_as_a_list(server):
+    async def converse():
+        async with AsyncClient.from_uri(server.wyoming) as client:
+            await client.write_event(Transcript(text, context={"conversation_id": "list"}).event())
+            return [await client.read_event() for _ in range(4)]
+
+    text = "play mossy gate and set a timer for ten minutes"
+    start, first, second, stop = asyncio.run(converse())
+    assert (start.type, stop.type) == ("intents-start", "intents-stop")
+    assert (first.data["entities"][0]["value"], second.data["name"]) == ("Mossy Gate", "set_timer")
+
+    address = urlsplit(server.wyoming)
+    older = {
+        "type": "transcript",
+        "version": "1.7.2",
+        "data": {"text": text, "context": {"conversation_id": "x"}},
+    }
+    with socket.create_connection((address.hostname, address.port), timeout=60) as connection:
+        connection.sendall(json.dumps(older).encode() + b"\n")
+        assert json.loads(connection.makefile("rb").readline())["type"] == "not-recognized"
+
+
+def test_a_conversation_is_remembered_by_its_id(server):
+    ask(server, Transcript("set a timer", context={"conversation_id": "one"}).event())
+    other, same = (
+        ask(server, Transcript("ten minutes", context={"conversation_id": key}).event())
+        for key in ("two", "one")
+    )
+    assert other.type == "not-recognized" and same.data["entities"] == [{"name": "length", "value": 600}]
 
 
 def test_the_context_that_a_client_hands_back_carries_the_conversation(server):

@@ -24,7 +24,7 @@ def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | 
             and parts.port != 0
             and "@" not in parts.netloc
         ):
-            return f"{parts.scheme}://{parts.netloc}{'/core' * (parts.hostname == 'supervisor')}"
+            return f"{parts.scheme}://{parts.netloc}{'/core' * (parts.path == '/core')}"  # the Supervisor's
     raise click.BadParameter("write it like http://homeassistant.local:8123, with no name or password.")
 
 

@@ -1,28 +1,29 @@
 """Answers a request with the intents that Home Assistant is to run, or with something to say."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from ..data.records import Entry
 from ..engine.conversation.words import Word
 from ..engine.engine import Engine
+from ..engine.model import Model
 from ..engine.results import Result
+from ..languages.phrases import written_out
 from ..server.wyoming_events import Conversations
-from ..text.marks import cue_bit
+from ..text.marks import ACTS, DETERMINER, cue_bit
 from .calls import Call, calls_for
-from .domains import ACTS_ON, NEVER_MIND, OFF, ON
+from .domains import ARTIST, NEVER_MIND, OFF, ON, TITLE, WORDED, Kinds
 from .hearing import Heard, Hearer
 from .home import Home, Thing
 from .names import Names, key_of
 from .replies import Phrasebook
-from .sentences import ARTIST, TITLE, Kinds
-from .targets import Order, Targets, Unmet
+from .shelving import MOST_EDITS, Library, differences, restock, stocked
+from .targets import Targets, Unmet
 
 _MOST_CHOICES = 4  # that a question reads out
-_SLIGHT, _SURE = (
-    0.25,
-    0.6,
-)  # to open a door: the most that a name may be misheard by, and the least confidence
+# To open a door or to reach the whole home: the most that a name may be misheard by, and the least confidence.
+_SLIGHT, _SURE = 0.25, 0.6
 _EVERYTHING = cue_bit("everything")
 _UNKNOWN = {"name": "entity", "area": "area", "floor": "floor"}  # by slot, as Home Assistant's errors say it
 
@@ -35,109 +36,124 @@ class Answer(NamedTuple):
 
 class _Turn(NamedTuple):
     heard: Heard
-    chosen: dict[int, list[Thing]]  # by command, where the user was asked
+    chosen: dict[int, list[Thing]]  # by command, where they are settled
     asked: tuple[int, list[Thing]] | None = None
 
 
 class Agent:
+    """Edits take turns, but requests may be answered during them."""
+
     def __init__(
-        self, engine: Engine, phrasebook: Phrasebook, kinds: Kinds, state_of: Callable[[str], str]
+        self, model: Model, phrasebook: Phrasebook, kinds: Kinds, state_of: Callable[[str], str]
     ) -> None:
-        self.engine, self.phrasebook, self._kinds, self._state_of = engine, phrasebook, kinds, state_of
-        self._ordinary = phrasebook.words.union(
-            engine.model.own_words.words if engine.model.own_words else ()
-        )
-        self._names, self._turns = (
-            Names(Home(), kinds, (), engine.model.core.language),
-            Conversations[_Turn](),
-        )
-        for slot in (*self._names.catalogs, TITLE, ARTIST):
-            if slot in engine.slots and engine.slots[slot].entries:
-                engine.replace_entries(slot, [])  # the stand-ins
+        self.model, self.phrasebook, self._kinds, self._state_of = model, phrasebook, kinds, state_of
+        self._ordinary = phrasebook.words.union(model.own_words.words if model.own_words else ())
+        self._nowhere, self._turns = Names(Home(), kinds, (), model.core.language), Conversations[_Turn]()
+        self._library: Library = {}
+        self._engine = stocked(model, {}, {*self._nowhere.catalogs})
+        self._hearer = Hearer(self._engine, None, phrasebook, self._nowhere)
 
     def move_to(self, home: Home) -> None:
-        """Take in the home as it is now. Requests may be answered meanwhile."""
-        names = Names(home, self._kinds, self._ordinary, self.engine.model.core.language)
-        for slot in sorted(names.catalogs.keys() & self.engine.slots.keys()):
-            old, new = self._names.catalogs[slot].items(), names.catalogs[slot].items()
-            for edit, pairs in (
-                (self.engine.remove_entries, old - new),
-                (self.engine.add_entries, new - old),
-            ):
+        """Take in the home as it is now."""
+        self._name(self._hearer.names, Names(home, self._kinds, self._ordinary, self.model.core.language))
+
+    def shelve(self, library: Library) -> None:
+        """Take in the music library as it is now."""
+        changes, names = len(differences(self._library, library)), self._hearer.names
+        if changes > MOST_EDITS or (changes and not self._library):
+            self._engine = stocked(self.model, library, {*names.catalogs})
+            self._library = library
+            self._name(self._nowhere, names)
+        elif changes:
+            restock(self._engine, self._library, library)
+            self._library = library
+            self._name(names, names)
+
+    def _name(self, before: Names, names: Names) -> None:
+        engine = self._engine
+        for slot in sorted(names.catalogs.keys() & engine.slots.keys()):
+            old, new = before.catalogs[slot].items(), names.catalogs[slot].items()
+            for edit, pairs in ((engine.remove_entries, old - new), (engine.add_entries, new - old)):
                 if pairs:
                     edit(slot, [Entry(phrase, key) for key, phrase in sorted(pairs)])
-        self._names = names
+        # Any words are some song's title, so commands for the house are heard without the library.
+        plain = (
+            reduce(Engine.without_catalog, {TITLE, ARTIST} & engine.slots.keys(), engine)
+            if self._library
+            else engine
+        )
+        self._hearer = Hearer(plain, engine if self._library else None, self.phrasebook, names)
 
     def answer(self, text: str, context: dict[str, Any]) -> Answer:
         """`context` may have a `conversation_id`, a `satellite_id` and a `device_id`."""
-        hearer, last = Hearer(self.engine, self.phrasebook, self._names), self._turns.take(context)
+        hearer, last = self._hearer, self._turns.take(context)
         places = (
             hearer.names.home.whereabouts.get(str(context.get(key))) for key in ("satellite_id", "device_id")
         )
         if last and last.asked and (picked := _picked(text, last.asked[1], hearer)):
             turn = _Turn(last.heard, last.chosen | {last.asked[0]: picked})
         else:
-            turn = _Turn(hearer.hear(text, last.heard.result if last else None), {})
+            turn = _following(text, last, hearer) if last else _Turn(hearer.hear(text, None), {})
         if any(command.intent == NEVER_MIND for command in turn.heard.result.commands):
             return Answer([Call(NEVER_MIND, {})])
-        answer, asked = self._carry_out(turn, hearer, next(filter(None, places), None), follows=bool(last))
-        if answer.calls or asked or turn.heard.result.refusal:
-            self._turns.keep(context, turn._replace(asked=asked))
+        answer, turn = self._carry_out(turn, hearer, next(filter(None, places), None), follows=bool(last))
+        if answer.calls or answer.asks or turn.heard.result.refusal:
+            self._turns.keep(context, turn)
         return answer
 
     def _carry_out(
         self, turn: _Turn, hearer: Hearer, here: str | None, *, follows: bool
-    ) -> tuple[Answer, tuple[int, list[Thing]] | None]:
-        """Nothing is done unless every command can be."""
-        (result, slip), calls, targets = turn.heard, [], Targets(hearer.names, self._state_of)
+    ) -> tuple[Answer, _Turn]:
+        """Nothing is done unless every command can be. The turn comes back with each command's things."""
+        (result, slip), targets = (
+            turn.heard,
+            Targets(hearer.names, self._state_of, self.model.language_file.names.articles),
+        )
         if not result.intent:
-            return Answer(speech=self._refusal(result)), None
+            return Answer(speech=self._refusal(result)), turn
+        calls, found = [], {}
         for at, (command, words) in enumerate(hearer.commands(result)):
             try:
                 if hearer.is_doubtful(command, result, words, follows=follows):
                     raise Unmet("no_intent")
-                slots = {slot.slot: slot for slot in command.slots}
-                order = Order(
-                    intent=command.intent or "",
-                    slots=slots,
-                    words=" ".join(result.text[word.start : word.end] for word in words),
-                    places=targets.places(slots),
-                    local="area" in command.needs,
-                    here=here,
+                order = targets.order_of(
+                    command,
+                    [result.text[word.start : word.end] for word in words],
+                    here,
                     sweeping=any(word.marks & _EVERYTHING for word in words),
                 )
-                things = (
-                    targets.find(order, turn.chosen.get(at)) if order.named or order.intent in ACTS_ON else []
-                )
+                things = found[at] = targets.find(order, turn.chosen.get(at, []))
                 is_sure = slip <= _SLIGHT and command.confidence > _SURE
-                if not is_sure and any(_lets_in(order.intent, thing) for thing in things):
+                is_grave = (order.sweeping and not order.places) or any(
+                    _lets_in(order.intent, t) for t in things
+                )
+                if is_grave and things and not is_sure:
                     raise Unmet("no_intent")
                 calls += calls_for(order, things, hearer.names, self.phrasebook)
             except Unmet as unmet:
                 speech = self.phrasebook.error(unmet.key, unmet.fields) + self._question(unmet.choices)
-                return Answer(speech=speech, asks=bool(unmet.choices)), (
-                    at,
-                    unmet.choices,
-                ) if unmet.choices else None
-        return Answer(calls), None
+                return Answer(speech=speech, asks=bool(unmet.choices)), turn._replace(
+                    asked=(at, unmet.choices)
+                )
+        return Answer(calls), _Turn(turn.heard, found)
 
     def _refusal(self, result: Result) -> str:
         for slot in result.slots if result.refusal and result.refusal.reason == "unknown_value" else ():
             if (
                 slot.match is None
                 and (field := _UNKNOWN.get(slot.slot))
-                and key_of(slot.text) not in self._names.words
+                and key_of(slot.text) not in self._hearer.names.words
             ):
                 return self.phrasebook.error(f"no_{field}", {field: slot.text})
         return self.phrasebook.error("no_intent")
 
     def _question(self, things: list[Thing]) -> str:
         """Name the things by whatever tells them apart."""
-        areas = self._names.home.areas
+        areas = self._hearer.names.home.areas
         rooms = [areas[thing.area].names[0] if thing.area in areas else thing.names[0] for thing in things]
         for labels in ([thing.names[0] for thing in things], rooms):
             if 1 < len(set(labels)) == len(labels) <= _MOST_CHOICES:
-                return f". {self.engine.model.language_file.messages.either.join(labels)}?"
+                return f". {self.model.language_file.messages.either.join(labels)}?"
         return ""
 
 
@@ -145,6 +161,25 @@ def _lets_in(intent: str, thing: Thing) -> bool:
     if thing.domain == "lock":
         return intent == OFF
     return intent in (ON, "HassSetPosition") and thing.device_class in ("door", "garage", "gate")
+
+
+def _following(text: str, last: _Turn, hearer: Hearer) -> _Turn:
+    """Take a pronoun for the things of the last turn, however they were called."""
+    # A word's marks are those of the longest phrase that it is in, such as the question "is it".
+    words, listed = hearer.words(text), written_out(hearer.engine.model.language_file.words.pronouns)
+    pronouns = [at for at, word in enumerate(words) if key_of(text[word.start : word.end]) in listed]
+    if not pronouns or last.asked or not last.chosen:
+        return _Turn(hearer.hear(text, last.heard.result), {})
+    alone, things = hearer.hear(text, None), [thing for each in last.chosen.values() for thing in each]
+    for at in pronouns[:2] if things and len(last.chosen) == 1 and alone.result.confidence < WORDED else ():
+        word, after = words[at], words[at + 1 : at + 2]
+        if word.marks & DETERMINER and any(each.is_telling and not each.marks & ACTS for each in after):
+            continue  # "that light"
+        heard = hearer.hear(text[: word.start] + things[0].names[0] + text[word.end :], None)
+        for number, command in enumerate(heard.result.commands):
+            if any(slot.slot == "name" and slot.id and slot.start == word.start for slot in command.slots):
+                return _Turn(heard, {number: things})
+    return _Turn(alone, {})
 
 
 def _picked(text: str, things: list[Thing], hearer: Hearer) -> list[Thing]:

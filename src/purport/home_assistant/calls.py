@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .domains import ABOUT_TARGETS, INSTEAD, group_of
+from .domains import ABOUT_TARGETS, ARTIST, INSTEAD, KIND, TITLE, group_of
 from .home import Place, Thing
 from .names import Names
 from .replies import SAID, Phrasebook
-from .sentences import ARTIST, KIND, TITLE
 from .targets import Order, Unmet
 
 _TEMPERATURE = "HassClimateGetTemperature"

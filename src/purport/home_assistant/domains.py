@@ -1,5 +1,7 @@
 """What Home Assistant's domains and intent handlers can do."""
 
+Kinds = dict[str, list[str]]  # what a domain, or a "domain.device_class", is called
+
 # Each group of domains has a catalog of names, so that a name tells the model what the thing is.
 _OWN_GROUP = (
     *("light", "switch", "fan", "cover", "valve", "lock", "climate", "media_player", "vacuum", "lawn_mower"),
@@ -16,6 +18,9 @@ GROUPS = (*_OWN_GROUP, "other")
 ON, OFF = "HassTurnOn", "HassTurnOff"
 NEVER_MIND = "HassNevermind"
 ABOUT_TARGETS = {"name", "area", "floor", "domain", "device_class"}  # slots
+KIND = "kind"  # an implied slot: the group of domains that a wording is for
+TITLE, ARTIST = "search_query", "artist"
+WORDED = 0.95  # a confidence that little but a known sentence gets
 PLAY = "HassMediaSearchAndPlay"
 # For these groups "on" and "off" have words of their own, so they are learned apart. To close is not to unlock.
 APART = ("cover", "valve", "lock", "scene", "script", "button")

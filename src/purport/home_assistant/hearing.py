@@ -10,19 +10,21 @@ from ..engine.engine import Engine
 from ..engine.results import Command, Result, Slot
 from ..languages.phrases import END, START, VALUE, written_out
 from ..text.marks import DETERMINER
-from .domains import ACTS_ON, OFF, ON
+from .domains import ACTS_ON, KIND, OFF, ON, PLAY, WORDED
 from .names import Fit, Names, key_of
 from .replies import Phrasebook
 from .respelling import respelled
-from .sentences import KIND
 
-_WORDED = 0.95  # a confidence that little but a known sentence gets
 _REACH = 3  # words
 
 
 @cache
 def _forms(phrases: tuple[str, ...]) -> list[str]:
     return [f" {form} " for form in written_out(phrases)]
+
+
+def _plays(result: Result) -> bool:
+    return any(command.intent == PLAY for command in result.commands)
 
 
 class Heard(NamedTuple):
@@ -32,11 +34,15 @@ class Heard(NamedTuple):
 
 class Hearer(NamedTuple):
     engine: Engine
+    with_music: Engine | None
     phrasebook: Phrasebook
     names: Names
 
     def hear(self, text: str, previous: Result | None) -> Heard:
         result, words = self._parse(text, previous), self.words(text)
+        if self.with_music and (_plays(result) or result.confidence < WORDED):
+            musical = self.with_music.parse(text, previous=previous)
+            result = musical if _plays(musical) else result
         taken = [slot for command in result.commands for slot in command.slots]
         if unknown := [word for word in words if self._is_unknown(word, text) and not word.is_in(taken)]:
             mended, slip = respelled(text, words, unknown, self.engine, self.names)
@@ -65,11 +71,13 @@ class Hearer(NamedTuple):
         intent, slots, text = command.intent or "", {slot.slot: slot for slot in command.slots}, result.text
         if len(slots) < len(command.slots) or self.phrasebook.lacks_setting(intent, slots):
             return True
+        if intent == "HassGetState" and not {"name", "domain", "device_class"} & slots.keys():
+            return True
         if later := slots.get("conversation_command"):
             return not self.engine.parse(later.text).intent
         named = slots["name"] if "name" in slots and slots["name"].id else None
         is_generic = not named or named.id in self.names.kinds
-        if (intent in ACTS_ON or command.needs) and command.confidence < _WORDED:
+        if (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED:
             if self._is_relative(command, text, words) or (is_generic and self._narrows(text, words, slots)):
                 return True
         if not named or not named.text:

@@ -4,13 +4,21 @@ import asyncio
 import logging
 import shutil
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from ..errors import DataError, PurportError
+from .domains import ARTIST, TITLE
+from .replies import Phrasebook, phrasebook_of
+from .sentences import project_of, read_documents
+
+if TYPE_CHECKING:
+    from .agent import Agent
 
 log = logging.getLogger(__name__)
 _MOST_SAMPLES = 8000  # more take more memory than a small machine has
@@ -67,10 +75,21 @@ async def trained(recipe: Recipe, store: Path) -> Path:
     return folder
 
 
+def load(
+    recipe: Recipe, folder: Path, state_of: Callable[[str], str], threshold: float | None = None
+) -> "Agent":
+    from ..engine.engine import load
+    from .agent import Agent
+
+    model = load(folder / "model").model
+    model = model if threshold is None else msgspec.structs.replace(model, threshold=threshold)
+    return Agent(
+        model, msgspec.json.decode((folder / REPLIES).read_bytes(), type=Phrasebook), recipe.kinds, state_of
+    )
+
+
 def train(recipe: Recipe, folder: Path) -> None:
     from ..training import templates, train_project
-    from .replies import phrasebook_of
-    from .sentences import ARTIST, TITLE, project_of, read_documents
 
     templates.MAX_SAMPLES = _MOST_SAMPLES
     documents = read_documents(recipe.language, [*map(Path, recipe.sentences)])

@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
 
 from ..catalog.matching import spoken_keys
-from ..engine.limits import MAX_CHARACTERS
 from ..text.language import Language
 from ..text.words import rough_words
-from .domains import APART, GROUPS, SWITCHED, group_of, slot_of
+from .domains import APART, GROUPS, SWITCHED, Kinds, group_of, slot_of
 from .home import Home, Place, Thing
-from .sentences import Kinds
 
+_MOST_LETTERS = 200  # of a name that anyone would say
 _LONGEST = 8  # words of a name that is taken apart
 _MISTAKABLE = {*SWITCHED, *APART}
 
@@ -37,6 +36,7 @@ class Names:
         }  # spellings by key
         self.places = {"area": self._places("area", home.areas), "floor": self._places("floor", home.floors)}
         self.kinds = {key_of(word) for words in kinds.values() for word in words}
+        self.any_player = {*map(key_of, kinds.get("media_player", ()))}  # such as "music"
         self.things: dict[str, dict[Thing, Fit]] = defaultdict(dict)
         self.by_domain: dict[str, list[Thing]] = defaultdict(list)
         for thing in home.things:
@@ -49,7 +49,7 @@ class Names:
             key = keys[phrase]
             if key and (fit != Fit.PART or not any(key in places for places in self.places.values())):
                 self.things[key].setdefault(thing, fit)
-                self.catalogs[slot_of(group_of(thing.domain))].setdefault(key, phrase[:MAX_CHARACTERS])
+                self.catalogs[slot_of(group_of(thing.domain))].setdefault(key, phrase)
         self.words = {word for catalog in self.catalogs.values() for key in catalog for word in key.split()}
         self.words.update(ordinary)
         self.hidden = {
@@ -79,14 +79,14 @@ class Names:
     def _places(self, slot: str, places: Mapping[str, Place]) -> dict[str, list[Place]]:
         whole = [(name, place) for place in places.values() for name in place.names]
         parts = [(part, place) for name, place in whole for part in self._parts(name)]
-        keys, found = self._keys(phrase for phrase, _ in whole + parts), {}
+        keys, found = self._keys(phrase for phrase, _ in whole + parts), dict[str, list[Place]]()
         catalog = self.catalogs[slot] = {}
         for pairs in (whole, parts):
             own: dict[str, dict[Place, None]] = defaultdict(dict)
             for phrase, place in pairs:
                 if key := keys[phrase]:
                     own[key][place] = None
-                    catalog.setdefault(key, phrase[:MAX_CHARACTERS])
+                    catalog.setdefault(key, phrase)
             found = {key: [*meant] for key, meant in own.items()} | found
         return found
 
@@ -95,7 +95,7 @@ class Names:
         distinct, firsts = sorted({*phrases}), dict[int, str]()
         spoken = spoken_keys(distinct, self._language).tolist() if distinct else []
         return {
-            phrase: firsts.setdefault(said, key_of(phrase))
+            phrase: firsts.setdefault(said, key_of(phrase)) if len(phrase) <= _MOST_LETTERS else ""
             for phrase, said in zip(distinct, spoken, strict=True)
         }
 

@@ -24,13 +24,13 @@ from ..server.wyoming_events import NO_TEMPLATE, Utterance, events_of, info, sta
 from .connection import CommandError, Connection, connected
 from .home import Home
 from .mirror import Mirror, read_kinds
-from .models import REPLIES, Recipe, digests, trained
-from .replies import SAID, Phrasebook
+from .models import Recipe, digests, load, trained
+from .replies import SAID
 
 if TYPE_CHECKING:
     from .agent import Agent
     from .calls import Call
-    from .music import Library
+    from .shelving import Library
 
 log = logging.getLogger(__name__)
 _RETRY = 2  # seconds
@@ -68,10 +68,10 @@ class Runner:
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
         try:
-            where = {"host": settings.host, "port": settings.port, "start_serving": False}
+            where: dict[str, Any] = {"host": settings.host, "port": settings.port, "start_serving": False}
             server = await start_server(
-                lambda: info("home", self._known.engine.language), self._answer, **where
-            )  # type: ignore[arg-type]
+                lambda: info("home", self._known.model.language), self._answer, **where
+            )
         except OSError as error:
             raise PurportError(
                 f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}."
@@ -125,13 +125,13 @@ class Runner:
                 log.error("%s The sentences from before stay in use.", error)
 
     async def _follow_music(self, found: Callable[[], None]) -> None:
-        from .music import libraries, shelve
+        await self._ready.wait()
+        from .music import libraries
 
-        async with aclosing(libraries(self._settings.music_url or "", self._settings.music_token)) as states:  # type: ignore[type-var]
+        async with aclosing(libraries(self._settings.music_url or "", self._settings.music_token)) as states:
             async for library in states:
-                await self._ready.wait()
                 async with self._editing:
-                    await asyncio.to_thread(shelve, self._known.engine, self._library, library)
+                    await asyncio.to_thread(self._known.shelve, library)
                     if not self._library:
                         log.info("Music Assistant's library has %s items.", f"{len(library):,}")
                     self._library = library
@@ -145,18 +145,10 @@ class Runner:
                 self._agent = await asyncio.to_thread(self._load, recipe, folder)
 
     def _load(self, recipe: Recipe, folder: Path) -> "Agent":
-        from ..engine.engine import load
-        from .agent import Agent
-
-        engine = load(folder / "model")
-        engine.threshold = engine.threshold if self._settings.threshold is None else self._settings.threshold
-        phrasebook = msgspec.json.decode((folder / REPLIES).read_bytes(), type=Phrasebook)
-        agent = Agent(engine, phrasebook, recipe.kinds, self._mirror.state_of)
+        agent = load(recipe, folder, self._mirror.state_of, self._settings.threshold)
+        agent.shelve(self._library)
         agent.move_to(self._home)
-        if self._library:
-            from .music import shelve
-
-            shelve(engine, {}, self._library)
+        agent.answer(agent.model.examples()[0].text, {})  # so that no request waits for kernels to load
         return agent
 
     @property
@@ -176,7 +168,7 @@ class Runner:
                 [(call.intent, call.slots) for call in answer.calls] or answer.speech,
             )
         if len(answer.calls) > 1 and not utterance.takes_several:
-            return [NotRecognized(agent.engine.model.language_file.messages.several).event()]
+            return [NotRecognized(agent.model.language_file.messages.several).event()]
         if not answer.calls:
             speech = answer.speech.translate(NO_TEMPLATE)
             return [

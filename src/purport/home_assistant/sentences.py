@@ -19,15 +19,10 @@ from ..data.projects.wordings import join, leaves
 from ..data.projects.yaml_nodes import Node, parse_yaml
 from ..data.records import TEMPLATE_MARK, Blank, Entry, Group, Project, SlotSpec, Template, Wording
 from ..languages import base_code
-from ..text.language import common_words
 from ..text.words import rough_words
-from .domains import APART, GROUPS, OFF, ON, group_of, slot_of
+from .domains import APART, ARTIST, GROUPS, KIND, OFF, ON, TITLE, Kinds, group_of, slot_of
 
 EVERYDAY = Path(__file__).with_name("everyday")
-KIND = "kind"  # an implied slot: the group of domains that a wording is for
-TITLE, ARTIST = "search_query", "artist"
-
-Kinds = Mapping[str, list[str]]  # what a domain, or a "domain.device_class", is called
 
 
 def read_documents(language: str, own: list[Path]) -> list[Node]:
@@ -60,9 +55,13 @@ def project_of(documents: list[Node], language: str, kinds: Kinds, *, music: boo
         names = catalog_of(map(Entry, stand_ins.names(group, own)), "")
         project.slots[slot_of(group)] = SlotSpec([names], closed=True, reported_as="name")
     if music:
-        project.slots |= {slot: SlotSpec([catalog_of(stand_ins.titles(), "")]) for slot in (TITLE, ARTIST)}
-    credits = [f" {word.text()} " for root in documents if music for word in root.get("by").items()]
-    project.templates = [_adapted(template, credits) for template in project.templates]
+        titles = stand_ins.titles()  # artists are among what can be played
+        project.slots |= {
+            TITLE: SlotSpec([catalog_of(titles, "")]),
+            ARTIST: SlotSpec([catalog_of(titles[::3], "")]),
+        }
+    credits = [f" {word.text()} " for root in documents for word in root.get("by").items()]
+    project.templates = [_adapted(template, credits, music=music) for template in project.templates]
     used = {
         part.slot for each in project.templates for part in leaves(each.wording) if isinstance(part, Blank)
     }
@@ -89,19 +88,21 @@ def _words_by_domain(project: Project) -> dict[str, list[str]]:
         text = " ".join(part for part in leaves(template.wording) if isinstance(part, str))
         for word in rough_words(text):
             found[word].add(str(dict(template.fixed).get("domain", "")))
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for word, domains in sorted(found.items()):
         words[min(domains - {""}) if len(domains - {""}) == 1 else ""] += [word] * (len(word) > 2)
     return words
 
 
-def _adapted(template: Template, credits: list[str]) -> Template:
+def _adapted(template: Template, credits: list[str], *, music: bool) -> Template:
     """Give each group of domains its own blank, and let a title have its artist after it."""
     taken: set[str] = set()
 
     def fill(blank: Blank) -> Wording:
-        if blank.slot == TITLE and credits:
-            return join("all", [blank, join("any", [join("all", [join("any", credits), Blank(ARTIST)]), ""])])
+        if blank.slot == TITLE and music:
+            blank = Blank(TITLE, favoured=True)  # what the library lacks is left to a search
+            by = join("all", [join("any", [*credits]), Blank(ARTIST)])
+            return join("all", [blank, join("any", [by, ""])]) if credits else blank
         if not blank.favoured:
             return blank
         groups = {group_of(domain) for domain, _ in blank.phrases}
@@ -135,6 +136,8 @@ class _StandIns:
     """Made-up names in the shapes that real ones have."""
 
     def __init__(self, language: str, kinds: Kinds) -> None:
+        from ..text.language import common_words  # it brings Numba, which a process that waits need not hold
+
         ranked = common_words(base_code(language))[0] or common_words("en")[0]
         self._words = [word for word in ranked[:20_000] if word.isalpha()]
         self._kinds, self._random = kinds, Random(0)

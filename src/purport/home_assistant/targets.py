@@ -4,22 +4,27 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from ..engine.results import Slot
+from msgspec.structs import replace
+
+from ..engine.results import Command, Result, Slot
 from .domains import (
     ACTS_ON,
     APART,
+    ARTIST,
     INSTEAD,
+    KIND,
     LIKELY_STATE,
     NEEDS_PLAYING,
     OFF,
     ON,
     PLAY,
+    TITLE,
     WINDOW_COVERINGS,
+    WORDED,
     group_of,
 )
 from .home import Place, Thing
 from .names import Fit, Names, key_of
-from .sentences import KIND
 
 _SEARCH_MEDIA = 4194304
 _STEM = 5  # letters
@@ -28,7 +33,7 @@ _STEM = 5  # letters
 class Unmet(Exception):  # noqa: N818
     """A command has no target, or too many. `key` and `fields` are for one of Home Assistant's errors."""
 
-    def __init__(self, key: str, choices: Iterable[Thing] = (), **fields: str) -> None:
+    def __init__(self, key: str, choices: Iterable[Thing] = (), /, **fields: str) -> None:
         self.key, self.choices, self.fields = key, [*choices], fields
 
 
@@ -53,10 +58,30 @@ class Order(NamedTuple):
 
 
 class Targets:
-    def __init__(self, names: Names, state_of: Callable[[str], str]) -> None:
+    def __init__(self, names: Names, state_of: Callable[[str], str], articles: list[str]) -> None:
+        self._articles = [[article] for article in articles]
         self._names, self._state_of = names, state_of
 
-    def places(self, slots: Mapping[str, Slot]) -> dict[str, list[Place]]:
+    def order_of(
+        self, command: Result | Command, words: list[str], here: str | None, *, sweeping: bool
+    ) -> Order:
+        intent, slots = command.intent or "", {slot.slot: slot for slot in command.slots}
+        if (
+            intent == PLAY
+            and not {"name", "media_class", ARTIST} & slots.keys()
+            and (title := slots.get(TITLE))
+        ):
+            words_said = key_of(title.text).split()
+            key = " ".join(words_said[words_said[:1] in self._articles :])
+            if any(thing.domain == "media_player" for thing in self._names.things.get(key, ())):
+                # "Play the music" and "play the kitchen speaker" name no music.
+                intent, slots["name"] = "HassMediaUnpause", replace(slots.pop(TITLE), id=key, value=key)
+        places, local = self._places(slots), "area" in command.needs
+        # Some sentences mean the whole home without saying "all". One that is only like them does not.
+        is_whole = "domain" in slots and not (local or places) and command.confidence >= WORDED
+        return Order(intent, slots, " ".join(words), places, local, here, sweeping or is_whole)
+
+    def _places(self, slots: Mapping[str, Slot]) -> dict[str, list[Place]]:
         """Return what the area and the floor that were said may be."""
         found = {}
         for slot in sorted(slots.keys() & self._names.places.keys()):
@@ -65,11 +90,20 @@ class Targets:
             found[slot] = known[slots[slot].id or ""]
         return found
 
-    def find(self, order: Order, chosen: list[Thing] | None = None) -> list[Thing]:
-        """`chosen` is the user's answer to a question about this order."""
+    def find(self, order: Order, chosen: list[Thing]) -> list[Thing]:
+        """`chosen` has the things that an answer or a pronoun stands for."""
+        if not (order.named or order.intent in ACTS_ON):
+            return []
+        if chosen:
+            fits = {
+                t: Fit.WHOLE
+                for t in chosen
+                if t in self._names.by_domain.get(t.domain, ()) and _takes(order, t)
+            }
+            if not fits:
+                raise Unmet("no_intent")
+            return [*self._able(order, fits)]
         fits = self._called(order)
-        if chosen and (still := [thing for thing in chosen if thing in fits]):
-            return still
         # A vacuum is told where to go, and not where it is.
         places = {} if order.intent == "HassVacuumCleanArea" else order.places
         for meant in places.values():
@@ -78,10 +112,14 @@ class Targets:
             raise self._none(order, {slot: meant[0].names[0] for slot, meant in places.items()})
         fits = self._able(order, fits)
         generic = not order.named or order.named.id in self._names.kinds
-        if not places and (order.local or order.named or "domain" not in order.slots):
+        if not places and (order.local or not order.sweeping):
             fits = self._nearest(order, fits, generic)
         best = min(fits.values())
-        things = [thing for thing, fit in fits.items() if fit == best or (generic and best > Fit.WHOLE)]
+        things = [
+            thing
+            for thing, fit in fits.items()
+            if fit == best or (order.named and generic and (best or order.sweeping))
+        ]
         if len(things) > 1 and not self._takes_all(order, things, places, generic):
             if order.named and best == Fit.WHOLE:
                 raise Unmet("duplicate_entities", things, entity=str(order.named.value))
@@ -112,7 +150,8 @@ class Targets:
 
         if not (fits := _only(fits, has_features)):
             raise Unmet("feature_not_supported")
-        if order.intent in NEEDS_PLAYING and not (fits := self._in_state(fits, "playing")):
+        is_music = order.intent == OFF and order.named and order.named.id in self._names.any_player
+        if (order.intent in NEEDS_PLAYING or is_music) and not (fits := self._in_state(fits, "playing")):
             raise Unmet("entity_wrong_state", state="playing")
         fits = _only(fits, lambda thing: self._state_of(thing.id) != "unavailable") or fits
         if order.intent == PLAY:
@@ -143,9 +182,7 @@ class Targets:
         if places:
             return all(len(meant) == 1 for meant in places.values())
         here = self._names.home.areas.get(order.here or "")
-        if order.local or order.named:
-            return here is not None and all(_is_in([here], thing) for thing in things)
-        return "domain" in order.slots
+        return here is not None and all(_is_in([here], thing) for thing in things)
 
     def _in_state(self, fits: dict[Thing, Fit], state: str | None) -> dict[Thing, Fit]:
         return _only(fits, lambda thing: self._state_of(thing.id) == state)
@@ -169,6 +206,8 @@ def _takes(order: Order, thing: Thing) -> bool:
     group = group_of(thing.domain)
     if order.intent not in (ON, OFF):
         return thing.domain in ACTS_ON.get(order.intent, (thing.domain,))
+    if domain := order.value("domain"):
+        return thing.domain == domain
     if kind := order.value(KIND):
         return group == kind or {group, kind} <= {"cover", "valve"}
     return group == "valve" or group not in (*APART, "sensor", "binary_sensor", "todo", "person", "weather")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..catalog.layers import Catalogs, Layer
 from ..catalog.matching import spoken_keys
+from ..data.projects.wordings import leaves
 from ..data.records import Blank, Example, Group, Project, Wording
 from ..engine.limits import MAX_CHARACTERS
 from ..engine.model import Model
@@ -25,6 +26,7 @@ from ..engine.templates.automaton import (
 )
 from ..engine.templates.matcher import TemplateMatcher
 from ..engine.templates.pieces import letter_keys, phrase_keys
+from ..engine.templates.proposing import SETTING
 from ..engine.templates.typed import thousandths
 from ..numeric.arrays import frozen
 from ..text.hashing import Table, make_table
@@ -75,6 +77,9 @@ def _compile(model: Model, project: Project, wordings: Sequence[tuple[Wording, i
     writer.write(wordings)
     skip_words = sorted({word for words in {each.skip_words for each in project.templates} for word in words})
     edges: dict[int, tuple[int, int, bool]] = {}
+    used = {part for wording, _ in wordings for part in leaves(wording) if isinstance(part, Blank)}
+    targets = {blank.slot for blank in used if blank.target}
+    settings = {slot.key for slot in model.slots if slot.closed and targets and slot.key not in targets}
     return frozen(
         Automaton(
             np.array(writer.nodes, np.int64),
@@ -83,7 +88,7 @@ def _compile(model: Model, project: Project, wordings: Sequence[tuple[Wording, i
             np.array(blanks.rows, np.int64).reshape(-1, LETTER_COST + 1),
             blanks.phrases(),
             make_table(letter_keys(tokens_of(skip_words))),
-            np.array([slot.closed for slot in model.slots], np.int32),
+            np.array([SETTING if slot.key in settings else slot.closed for slot in model.slots], np.int32),
             glued=any(_edges(wording, edges)[2] for wording, _ in wordings),
             contextual=any(each.context for rows in (project.examples, project.templates) for each in rows),
         )
@@ -97,7 +102,7 @@ class _Blanks:
         self._said: dict[int, set[str]] = defaultdict(set)  # by list, and by ~slot
 
     def fillings(self, blank: Blank) -> list[tuple[int, int] | str]:
-        """A slot with a catalog takes no wildcard: the tagger and the sounds know where a name ends."""
+        """A slot with a catalog takes no wildcard, unless favoured: the tagger knows where a name ends."""
         number = self._numbers.get(blank.slot or "", -1)
         if blank.numbers:
             return [self._way(VALUE, number, TYPES.index("number"), bounds=blank.numbers)]
@@ -112,7 +117,8 @@ class _Blanks:
         slot, name = self._model.slots[number], self._way(NAME, number, cost=cost)
         if slot.type:
             return [name, self._way(VALUE, number, TYPES.index(slot.type), bounds=slot.bounds)]
-        return [name] if slot.closed or slot.patterns or slot.scorer else [name, self._way(FREE, number)]
+        is_listed = slot.closed or slot.patterns or (slot.scorer and not blank.favoured)
+        return [name] if is_listed else [name, self._way(FREE, number)]
 
     def _way(
         self,

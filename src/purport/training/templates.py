@@ -32,6 +32,7 @@ MAX_SAMPLES = 24_000  # in all, though every template gives at least one
 
 _FEWEST_PER_INTENT = 150  # if its templates have that many wordings
 _UNLISTED_SHARE = 0.1  # of catalog slots get made-up words, so that an unknown name is still seen as a name
+_BEYOND_CATALOG = 0.3  # of a favoured open slot's values, as it takes any words too
 _SKIP_WORD_SHARE = 0.15
 _FUNCTION_WORDS = 100  # a language's commonest words
 _UNSPACED = ("zh", "ja", "th")
@@ -72,10 +73,12 @@ def _share_of(template: Template, project: Project) -> float:
 
 
 def _has_free_text(template: Template, project: Project) -> bool:
-    specs = (
-        project.slots.get(part.slot or "") for part in leaves(template.wording) if isinstance(part, Blank)
+    blanks = (part for part in leaves(template.wording) if isinstance(part, Blank))
+    specs = ((blank, spec) for blank in blanks if (spec := project.slots.get(blank.slot or "")))
+    return any(
+        not (spec.type or spec.patterns) and (not spec.catalogs or (blank.favoured and not spec.closed))
+        for blank, spec in specs
     )
-    return any(spec and not (spec.catalogs or spec.type or spec.patterns) for spec in specs)
 
 
 class _Sampler:
@@ -158,6 +161,8 @@ class _Sampler:
         may_be_unlisted = anchored and (template.intent, template.fixed) not in self._takes_free_text
         if spec.catalogs and not spec.type and may_be_unlisted and rng.random() < _UNLISTED_SHARE:
             return _Filler(self._made_up(rng.choice((1, 1, 2))), unlisted=True)
+        if blank.favoured and not spec.closed and not blank.phrases and rng.random() < _BEYOND_CATALOG:
+            return _Filler(self._free_text(template, anchored), unlisted=True)
         if blank.phrases:
             deck = (id(blank), template.intent, template.fixed)
             return _Filler(*blank.phrases[self._deal(deck, len(blank.phrases))])

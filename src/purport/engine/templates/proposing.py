@@ -10,7 +10,16 @@ from ...text.strings import pack
 from ...text.tokens import START, tokenize
 from ..conversation.words import words_of
 from ..decoding.decoder import Decoder
-from ..decoding.layout import DOUBT, DOUBTED_END, DOUBTED_START, SPAN_ENTRIES, SPAN_SLOT, STRANGE, SpanRow
+from ..decoding.layout import (
+    DOUBT,
+    DOUBTED_END,
+    DOUBTED_SLOT,
+    DOUBTED_START,
+    SPAN_ENTRIES,
+    SPAN_SLOT,
+    STRANGE,
+    SpanRow,
+)
 from ..frames import Fault, Frame
 from ..model import Model
 from ..request import Request
@@ -21,6 +30,7 @@ from ..verdict import is_misphrased
 from .automaton import Automaton
 from .matcher import Match, TemplateMatcher
 
+SETTING = 2  # in an automaton's `closed`: a list of the sentences' own, which names nothing of the user's
 _SURE = 0.9  # a reading that a template bears out is not judged again from here on
 _ALL_TEMPLATES = 0.999  # of a class's examples
 
@@ -30,6 +40,7 @@ class Proposer:
         patterns = [slot.patterns for slot in model.slots]
         self._matcher = TemplateMatcher(automaton, model.core.language, model.language_file, patterns)
         self._decoder, self._resolver, self._contextual = decoder, resolver, automaton.contextual
+        self._settings = {slot for slot, kind in enumerate(automaton.closed.tolist()) if kind == SETTING}
         self._leads = {"", *model.language_file.names.articles}
         self._core, self._intents = model.core, model.core.habits.intents.tolist()
         self._only_templates = (model.core.habits.traits[:, Sign.TEMPLATED] > _ALL_TEMPLATES).tolist()
@@ -44,7 +55,12 @@ class Proposer:
             return first
         matches = self._matcher.match(first.text, request.catalogs, guessing=True)
         first.worded = bool(matches) and _agrees(first, matches[0])
-        if not matches and first.confidence and not first.slots and self._local[first.number]:
+        if (
+            not matches
+            and first.confidence > request.threshold
+            and not first.slots
+            and self._local[first.number]
+        ):
             self._check_pronouns(first)
         if not matches or (first.confidence > _SURE and first.worded):
             return first
@@ -101,6 +117,8 @@ class Proposer:
         listed = {(slot.start, slot.end): span[SPAN_SLOT] for span, slot in _pairs(first) if slot.match}
         if not titles or first.fault or not all(title in listed for title in titles):
             return False
+        if len({*listed.values()}) < len({span[SPAN_SLOT] for span in match.spans if span[SPAN_ENTRIES]}):
+            return False  # the tagger gave one slot two of them
         spans = (span for each in matches for span in each.spans)
         return any(span[1:3] in titles and listed[span[1], span[2]] != span[SPAN_SLOT] for span in spans)
 
@@ -115,7 +133,7 @@ class Proposer:
         """Tell whether a wildcard would swallow a retraction, an unknown room or a name that was found."""
         if not match.wildcards:
             return False
-        doubt, strict = first.row[DOUBT], self._resolver.strict
+        doubt, strict = first.row[DOUBT], self._resolver.strict - self._settings
         if not acted and is_misphrased(first):
             return not self._accounts_for_cue(first, match)
         found = [
@@ -123,7 +141,7 @@ class Proposer:
             for span, slot in _pairs(first)
             if (acted if has_value(slot) else span[SPAN_SLOT] in strict)
         ]
-        if not acted and doubt == Doubt.TARGET:
+        if not acted and doubt == Doubt.TARGET and first.row[DOUBTED_SLOT] not in self._settings:
             found.append((first.row[DOUBTED_START], first.row[DOUBTED_END]))
         return any(slot.match == "sound" for slot in first.slots) or any(
             low <= start and end <= high and high - low > end - start
