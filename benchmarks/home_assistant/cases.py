@@ -9,8 +9,8 @@ from typing import NamedTuple
 import yaml
 
 _FEATURES = {
-    "fan": 1, "cover": 7, "valve": 7, "climate": 1 | 128 | 256, "vacuum": 8192 | 16 | 8, "lawn_mower": 5, "todo": 1,
-    "media_player": 1 | 4 | 8 | 16 | 32 | 128 | 256 | 512 | 1024 | 16384 | 4194304,
+    "fan": 1, "cover": 7, "valve": 7, "climate": 1 | 128 | 256, "vacuum": 8192 | 16 | 8, "lawn_mower": 5,
+    "todo": 1, "media_player": 1 | 4 | 8 | 16 | 32 | 128 | 256 | 512 | 1024 | 16384 | 4194304,
 }  # fmt: skip
 _STATES = {
     "cover": "closed", "valve": "closed", "lock": "locked", "climate": "heat", "media_player": "idle",
@@ -152,13 +152,13 @@ def _flat(states: dict | None) -> dict[str, dict]:
 
 def _shown(now: dict) -> dict:
     """As Home Assistant does, show a light's brightness and mode only while it is on."""
-    if "brightness" in now or "color_mode" in now:
-        lit = now["state"] == "on"
-        return now | {
-            "brightness": now.get("brightness") if lit else None,
-            "color_mode": "brightness" if lit else None,
-        }
-    return now
+    if "mode" not in now:
+        return now
+    mode = now["mode"] if now["state"] == "on" else None
+    return now | {
+        "color_mode": mode,
+        "brightness": now.get("brightness") if mode not in (None, "onoff") else None,
+    }
 
 
 def _assist_verdict(test: dict) -> Callable[[dict], str]:

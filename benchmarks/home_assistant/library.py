@@ -10,8 +10,8 @@ from websockets.sync.server import serve
 
 TOKEN = "let-me-listen"
 _GREETING = {
-    "server_id": "stand-in", "server_version": "2.7.0", "schema_version": 28, "min_supported_schema_version": 28,
-    "base_url": "http://127.0.0.1",
+    "server_id": "stand-in", "server_version": "2.7.0", "schema_version": 28,
+    "min_supported_schema_version": 28, "base_url": "http://127.0.0.1",
 }  # fmt: skip
 
 

@@ -99,10 +99,8 @@ def _start(purport: Purport, title: str) -> None:
     finally:
         done.set()
     size, cpu = _usage(purport.process.pid)
-    print(
-        f"| {title} | {home:.1f} | {time.monotonic() - began:.1f} | {cpu:.1f} | {max(sizes):.0f} | {size:.0f} |",
-        flush=True,
-    )
+    whole = time.monotonic() - began
+    print(f"| {title} | {home:.1f} | {whole:.1f} | {cpu:.1f} | {max(sizes):.0f} | {size:.0f} |", flush=True)
 
 
 def measure(data: Path) -> None:
@@ -140,10 +138,8 @@ def _answers(hass: HomeAssistant, lights: list[dict]) -> None:
         replies[name].append((reply["seconds"] * 1000, row["id"] in str(reply["response"]["data"])))
     print("\n| Agent | Median ms | 90th percentile | Right of 100 |\n" + "|---" * 4 + "|")
     for name, pairs in replies.items():
-        times = [ms for ms, _ in pairs]
-        print(
-            f"| {name} | {median(times):.1f} | {quantiles(times, n=10)[-1]:.1f} | {sum(right for _, right in pairs)} |"
-        )
+        times, right = zip(*pairs, strict=True)
+        print(f"| {name} | {median(times):.1f} | {quantiles(times, n=10)[-1]:.1f} | {sum(right)} |")
 
 
 def _renames(hass: HomeAssistant, lights: list[dict]) -> None:

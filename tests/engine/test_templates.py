@@ -176,7 +176,7 @@ intents:
   turn_on:
     data:
       - sentences: ["(turn|switch) on the {name}"]
-      - sentences: ["[turn|switch] [the] (light|lights) on", "(turn|switch) on [the] lights", "turn it all on"]
+      - sentences: ["[turn|switch] [the] (light|lights) on", "turn on [the] lights", "turn it all on"]
         slots: {domain: light}
         requires_context: {area: {slot: true}}
   time: {data: [{sentences: ["what time is it"]}]}

@@ -1,4 +1,4 @@
-"""The agent in a real Home Assistant, judged by what its devices are told. Run by `make test-home-assistant`."""
+"""The agent in a real Home Assistant, judged by what its devices are told: `make test-home-assistant`."""
 
 import os
 import subprocess

@@ -123,7 +123,8 @@ class Device:
             if self.kind == "fan":  # data sets from before these were features
                 listed += [flags.TURN_ON, flags.TURN_OFF]
             self._attr_supported_features = flags(reduce(or_, listed, 0))
-        self._modes = given.get("supported_color_modes") or ["onoff"]
+        self._modes = [*map(_constant, given.get("supported_color_modes") or ["onoff"])]
+        self.start |= {"mode": self._modes[0]} if self.kind == "light" else {}
         self._attr_native_unit_of_measurement = given.get("native_unit_of_measurement")
         self.become(self.start)
 
@@ -240,13 +241,13 @@ class House:
         return self.devices
 
     async def _add(self, row, area):
-        hass, (kind, _, name), maker = self.hass, row["id"].partition("."), row.get("platform", "house")
+        hass, kind, maker = self.hass, row["id"].partition(".")[0], row.get("platform", "house")
         if kind not in DOMAINS:
             return hass.states.async_set(row["id"], str(row.get("state")), {"friendly_name": row["name"]})
         if (kind, maker) not in self.platforms:
             platform = self.platforms[kind, maker] = EntityPlatform(
-                hass=hass, logger=logging.getLogger(__name__), domain=kind, platform_name=maker, platform=None,
-                scan_interval=timedelta(1), entity_namespace=None,
+                hass=hass, logger=logging.getLogger(__name__), domain=kind, platform_name=maker,
+                platform=None, scan_interval=timedelta(1), entity_namespace=None,
             )  # fmt: skip
             platform.async_prepare()
         thing = self.things[row["id"]] = self.classes[kind](row, self.told)

@@ -22,7 +22,7 @@ from .shelving import MOST_EDITS, Library, differences, restock, stocked
 from .targets import Targets, Unmet
 
 _MOST_CHOICES = 4  # that a question reads out
-# To open a door or to reach the whole home: the most that a name may be misheard by, and the least confidence.
+# To open a door or to reach the whole home: the largest slip in a name, and the least confidence.
 _SLIGHT, _SURE = 0.25, 0.6
 _EVERYTHING = cue_bit("everything")
 _UNKNOWN = {"name": "entity", "area": "area", "floor": "floor"}  # by slot, as Home Assistant's errors say it

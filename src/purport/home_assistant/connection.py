@@ -22,7 +22,6 @@ class CommandError(PurportError):
     def __init__(self, command: str, code: str, message: str) -> None:
         advice = " Use the token of an administrator." * (code == "unauthorized")
         super().__init__(f"Home Assistant refused {command}: {message.rstrip('.')}.{advice}")
-        self.code = code
 
 
 class Connection:
@@ -62,7 +61,7 @@ class Connection:
 
 @asynccontextmanager
 async def connected(url: str, token: str) -> AsyncIterator[Connection]:
-    """Raise `OSError` or `aiohttp.ClientError` where trying again may help."""
+    """Raise `ConnectionError`, `TimeoutError` or `aiohttp.ClientError` where trying again may help."""
     async with (
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_PATIENCE)) as session,
         session.ws_connect(f"{url}/api/websocket", heartbeat=_PATIENCE, max_msg_size=2**28) as socket,

@@ -22,7 +22,7 @@ KIND = "kind"  # an implied slot: the group of domains that a wording is for
 TITLE, ARTIST = "search_query", "artist"
 WORDED = 0.95  # a confidence that little but a known sentence gets
 PLAY = "HassMediaSearchAndPlay"
-# For these groups "on" and "off" have words of their own, so they are learned apart. To close is not to unlock.
+# These groups have their own words for "on" and "off", so they are learned apart: to close is not to unlock.
 APART = ("cover", "valve", "lock", "scene", "script", "button")
 SWITCHED = ("light", "switch", "fan", "climate", "media_player", "valve", "vacuum", "lawn_mower")
 # What is meant by an intent that a domain does not have.

@@ -77,17 +77,19 @@ class Hearer(NamedTuple):
             return not self.engine.parse(later.text).intent
         named = slots["name"] if "name" in slots and slots["name"].id else None
         is_generic = not named or named.id in self.names.kinds
-        if (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED:
-            if self._is_relative(command, text, words) or (is_generic and self._narrows(text, words, slots)):
-                return True
+        is_reworded = (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED
+        if is_reworded and (
+            self._is_relative(command, text, words) or (is_generic and self._narrows(text, words, slots))
+        ):
+            return True
         if not named or not named.text:
             return False
         is_whole = Fit.WHOLE in self.names.things.get(named.id or "", {}).values() and named.match != "sound"
         said = [word for word in words if not word.is_idle]
         # A whole name alone turns its thing on, but not a part of one, and not after an unknown verb.
-        if len(command.slots) == 1 + (KIND in slots) and all(self._is_unknown(word, text) for word in said):
-            if said or not (is_whole or follows or result.then):
-                return True
+        is_alone = slots.keys() <= {"name", KIND} and all(self._is_unknown(word, text) for word in said)
+        if is_alone and (said or not (is_whole or follows or result.then)):
+            return True
         return self._names_hidden(text, named, is_whole)
 
     def _parse(self, text: str, previous: Result | None) -> Result:
@@ -111,7 +113,7 @@ class Hearer(NamedTuple):
         return not (word.is_idle or word.marks or said.isdigit() or said in self.names.words)
 
     def _is_relative(self, command: Result | Command, text: str, words: list[Word]) -> bool:
-        """Tell "up by 2" from "up to 2", and "turn the lamp up" from "turn it on". Few intents change by a step."""
+        """Tell "up by 2" from "up to 2", and "turn the lamp up" from "turn it on"."""
         file, slots = self.engine.model.language_file, [slot for slot in command.slots if slot.text]
         amounts = [
             slot for slot in slots if isinstance(slot.value, int | float) and slot.slot != "volume_step"
@@ -133,7 +135,7 @@ class Hearer(NamedTuple):
         return says(level, slots) and not says(power, slots)
 
     def _narrows(self, text: str, words: list[Word], slots: dict[str, Slot]) -> bool:
-        """Tell whether a word that was passed over may pick some out: "the skylight blind" is not any blind."""
+        """Tell whether a word left over may pick some out: "the skylight blind" is not any blind."""
         starts = [slots[name].start for name in ("name", "device_class") if name in slots]
         for one, two in pairwise(words):
             if one.marks & DETERMINER and text[one.end : two.start].isspace():

@@ -32,8 +32,10 @@ class Mirror:
     def state_of(self, entity: str) -> str:
         return str(self._states[entity]["state"]) if entity in self._states else "unavailable"
 
-    async def homes(self, connection: Connection) -> AsyncIterator[Home]:
-        """Yield the home now, and again whenever it changes, until the connection is lost."""
+    async def homes(self, connection: Connection) -> AsyncIterator[tuple[Home, str]]:
+        """Yield the home and its language now, and whenever they change, until the connection is lost."""
+        if (await connection.ask("get_config"))["state"] != "RUNNING":
+            raise ConnectionError("it is starting")
         await connection.ask("subscribe_events", self._take_state, event_type="state_changed")
         for event in (
             *(f"{registry}_registry_updated" for registry in (*_REGISTRIES, "entity")),
@@ -48,7 +50,7 @@ class Mirror:
             if self._changed.is_set() or exposed != known:
                 self._changed.clear()
                 known = exposed
-                yield await self._read(connection, exposed)
+                yield await self._read(connection, exposed), (await connection.ask("get_config"))["language"]
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), _POLL)
                 await asyncio.sleep(_SETTLING)

@@ -68,7 +68,7 @@ async def libraries(url: str, token: str | None) -> AsyncGenerator[Library]:
 
 
 async def _read(client: MusicAssistantClient) -> Library:
-    """Ask for plain rows, as the client's own records are slow to make. A row tells no plays, but its rank does."""
+    """Ask for plain rows, as the client's records are slow to make. Only a row's rank tells its plays."""
     library: Library = {}
     for kind in _STANDING:
         rank = 0

@@ -70,7 +70,7 @@ def _slips(text: str, words: list[Word], unknown: list[Word], engine: Engine, na
 
 
 def _stretches(words: list[Word], unknown: list[Word]) -> set[tuple[int, int]]:
-    """Return the offsets of the short runs that have an unknown word, and no article or the like at an end."""
+    """Return the offsets of the short runs with an unknown word, and no article or the like at an end."""
     return {
         (words[first].start, words[last].end)
         for at in [*map(words.index, unknown[:_MOST_UNKNOWN])]

@@ -6,10 +6,12 @@ A model learns what names are like and never which they are, so one model serves
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import home_assistant_intents
+import langcodes
 from msgspec.structs import replace
 
 from ..data.catalogs import catalog_of
@@ -18,11 +20,21 @@ from ..data.projects.hassil_sentences import read_hassil
 from ..data.projects.wordings import join, leaves
 from ..data.projects.yaml_nodes import Node, parse_yaml
 from ..data.records import TEMPLATE_MARK, Blank, Entry, Group, Project, SlotSpec, Template, Wording
+from ..errors import PurportError
 from ..languages import base_code
 from ..text.words import rough_words
 from .domains import APART, ARTIST, GROUPS, KIND, OFF, ON, TITLE, Kinds, group_of, slot_of
 
 EVERYDAY = Path(__file__).with_name("everyday")
+
+
+def nearest_language(code: str) -> str:
+    """Return the language of Home Assistant's sentences that is nearest to this one."""
+    known = home_assistant_intents.get_languages()
+    with suppress(ValueError):
+        if nearest := code if code in known else langcodes.closest_supported_match(code, known, 10):
+            return nearest
+    raise PurportError(f"Home Assistant has no sentences in {code!r}. Pass --language: {', '.join(known)}.")
 
 
 def read_documents(language: str, own: list[Path]) -> list[Node]:
