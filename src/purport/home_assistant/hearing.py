@@ -76,21 +76,27 @@ class Hearer(NamedTuple):
         if later := slots.get("conversation_command"):
             return not self.engine.parse(later.text).intent
         named = slots["name"] if "name" in slots and slots["name"].id else None
-        is_generic = not named or named.id in self.names.kinds
-        is_reworded = (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED
-        if is_reworded and (
-            self._is_relative(command, text, words) or (is_generic and self._narrows(text, words, slots))
-        ):
-            return True
+        said = [word for word in words if not word.is_idle]
+        if (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED:
+            is_generic = not named or named.id in self.names.kinds
+            if (
+                self._is_relative(command, text, words)
+                or (is_generic and self._narrows(text, words, slots))
+                or (intent in (ON, OFF) and self._has_unknown_verb(command, text, said))
+            ):
+                return True
         if not named or not named.text:
             return False
         is_whole = Fit.WHOLE in self.names.things.get(named.id or "", {}).values() and named.match != "sound"
-        said = [word for word in words if not word.is_idle]
-        # A whole name alone turns its thing on, but not a part of one, and not after an unknown verb.
-        is_alone = slots.keys() <= {"name", KIND} and all(self._is_unknown(word, text) for word in said)
-        if is_alone and (said or not (is_whole or follows or result.then)):
-            return True
+        if slots.keys() <= {"name", KIND} and not (said or is_whole or follows or result.then):
+            return True  # a whole name alone turns its thing on, but a stray word must not
         return self._names_hidden(text, named, is_whole)
+
+    def _has_unknown_verb(self, command: Result | Command, text: str, words: list[Word]) -> bool:
+        """A particle is not enough: to swap a lamp out is not to put it out."""
+        start = min((slot.start for slot in command.slots if slot.text), default=len(text))
+        unknown = [self._is_unknown(word, text) for word in words]
+        return bool(words) and (all(unknown) or (unknown[0] and words[0].start < start))
 
     def _parse(self, text: str, previous: Result | None) -> Result:
         """If it is refused, try again with only the intents that are for the things it names."""
@@ -142,9 +148,12 @@ class Hearer(NamedTuple):
                 leads = any(text[two.end : start].isspace() for start in starts)
                 if self._is_unknown(two, text) or (leads and not (two.is_idle or two.marks)):
                     return True
-        rest = f" {key_of(' '.join(text[word.start : word.end] for word in words))} "
-        places = (key for slot, keys in self.names.places.items() if slot not in slots for key in keys)
-        return any(f" {key} " in rest for key in places if key not in self.phrasebook.words)
+        rest, names = key_of(" ".join(text[word.start : word.end] for word in words)), self.names
+        places = (key for slot, keys in names.places.items() if slot not in slots for key in keys)
+        things = (word for word in rest.split() if Fit.WHOLE in names.things.get(word, {}).values())
+        return any(
+            f" {key} " in f" {rest} " and key not in self.phrasebook.words for key in chain(places, things)
+        )
 
     def _names_hidden(self, text: str, slot: Slot, is_whole: bool) -> bool:
         """Tell whether the slot's words are, or are part of, the name of something that is not exposed."""
