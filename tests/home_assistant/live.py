@@ -197,7 +197,9 @@ def test_the_library_is_kept_in_step(hass, music, purport):
 
 
 def test_names_are_never_taken_for_templates(hass):
-    assert hass.say("add my {{ 6 * 7 }} eggs to groceries", setup={})["speech"].endswith("{{ 6 * 7 }} eggs")
+    assert hass.say("add brown {{ 6 * 7 }} eggs to groceries", setup={})["speech"].endswith(
+        "{{ 6 * 7 }} eggs"
+    )
     assert "42" not in hass.say("turn on the lights in the {{ 6 * 7 }}")["speech"]
 
 

@@ -25,7 +25,6 @@ _MOST_CHOICES = 4  # that a question reads out
 # To open a door or to reach the whole home: the largest slip in a name, and the least confidence.
 _SLIGHT, _SURE = 0.25, 0.6
 _EVERYTHING = cue_bit("everything")
-_UNKNOWN = {"name": "entity", "area": "area", "floor": "floor"}  # by slot, as Home Assistant's errors say it
 
 
 class Answer(NamedTuple):
@@ -110,7 +109,7 @@ class Agent:
             Targets(hearer.names, self._state_of, self.model.language_file.names.articles),
         )
         if not result.intent:
-            return Answer(speech=self._refusal(result)), turn
+            return Answer(speech=hearer.excuse(result)), turn
         calls, found = [], {}
         for at, (command, words) in enumerate(hearer.commands(result)):
             try:
@@ -136,16 +135,6 @@ class Agent:
                     asked=(at, unmet.choices)
                 )
         return Answer(calls), _Turn(turn.heard, found)
-
-    def _refusal(self, result: Result) -> str:
-        for slot in result.slots if result.refusal and result.refusal.reason == "unknown_value" else ():
-            if (
-                slot.match is None
-                and (field := _UNKNOWN.get(slot.slot))
-                and key_of(slot.text) not in self._hearer.names.words
-            ):
-                return self.phrasebook.error(f"no_{field}", {field: slot.text})
-        return self.phrasebook.error("no_intent")
 
     def _question(self, things: list[Thing]) -> str:
         """Name the things by whatever tells them apart."""

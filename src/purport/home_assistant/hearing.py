@@ -16,6 +16,7 @@ from .replies import Phrasebook
 from .respelling import respelled
 
 _REACH = 3  # words
+_FIELDS = {"name": "entity", "area": "area", "floor": "floor"}  # by slot, in Home Assistant's errors
 
 
 @cache
@@ -97,6 +98,21 @@ class Hearer(NamedTuple):
         start = min((slot.start for slot in command.slots if slot.text), default=len(text))
         unknown = [self._is_unknown(word, text) for word in words]
         return bool(words) and (all(unknown) or (unknown[0] and words[0].start < start))
+
+    def excuse(self, result: Result) -> str:
+        """Say why a request was refused, in Home Assistant's words."""
+        if result.refusal and result.refusal.reason == "unknown_value":
+            for slot in result.slots:
+                field = _FIELDS.get(slot.slot)
+                if field and slot.match is None and key_of(slot.text) not in self.names.words:
+                    return self.phrasebook.error(f"no_{field}", {field: slot.text})
+            text, places = result.text, _forms((*self.engine.model.language_file.roles.get("place", ()),))
+            for lead, word in pairwise(word for word in self.words(text) if not word.is_idle):
+                if f" {key_of(text[lead.start : lead.end])} {VALUE} " in places and self._is_unknown(
+                    word, text
+                ):
+                    return self.phrasebook.error("no_area", {"area": text[word.start :].rstrip(" .!?")})
+        return self.phrasebook.error("no_intent")
 
     def _parse(self, text: str, previous: Result | None) -> Result:
         """If it is refused, try again with only the intents that are for the things it names."""
