@@ -94,6 +94,7 @@ def with_things(home, *things):
         ("is the shed door locked", None, "GetState lock.shed"),
         ("what is the temperature in the backyard", None, "GetState sensor.outside"),
         ("turn on the wall scones", None, "TurnOn light.entry"),
+        ("close the right shake", None, "TurnOff cover.family2"),
         ("lock the yell deadbolt", None, "TurnOn lock.entry"),
     ],
 )
@@ -124,6 +125,8 @@ def test_a_satellites_own_area_wins_over_its_devices(agent):
         "turn on the lights in the attic",
         "printer",
         "fix the printer",
+        "turn on the patio light",
+        "turn on the sun room light",
         "turn on the kettle and turn on the fans in the foyer",
         "the train leaves in ten minutes",
     ],

@@ -8,7 +8,6 @@ from ..data.records import Entry
 from ..engine.conversation.words import Word
 from ..engine.engine import Engine
 from ..engine.model import Model
-from ..engine.results import Result
 from ..languages.phrases import written_out
 from ..server.wyoming_events import Conversations
 from ..text.marks import ACTS, DETERMINER, cue_bit

@@ -45,8 +45,10 @@ class Hearer(NamedTuple):
             musical = self.with_music.parse(text, previous=previous)
             result = musical if _plays(musical) else result
         taken = [slot for command in result.commands for slot in command.slots]
-        if unknown := [word for word in words if self._is_unknown(word, text) and not word.is_in(taken)]:
-            mended, slip = respelled(text, words, unknown, self.engine, self.names)
+        loose = [word for word in words if not (word.is_idle or word.is_in(taken))]
+        loose.sort(key=lambda word: not self._is_unknown(word, text))
+        if loose and (result.confidence < WORDED or self._is_unknown(loose[0], text)):
+            mended, slip = respelled(text, words, loose, self.engine, self.names)
             if mended != text and (second := self._parse(mended, previous)).intent:
                 free = (slot.text for each in second.commands for slot in each.slots if not slot.match)
                 if all(said in text for said in free):
@@ -84,6 +86,7 @@ class Hearer(NamedTuple):
                 self._is_relative(command, text, words)
                 or (is_generic and self._narrows(text, words, slots))
                 or (intent in (ON, OFF) and self._has_unknown_verb(command, text, said))
+                or (intent in (ON, OFF) and any(self._runs_on(text, words, slot) for slot in command.slots))
             ):
                 return True
         if not named or not named.text:
@@ -155,6 +158,26 @@ class Hearer(NamedTuple):
             return False
         level, power = (chain(*file.opposites.get(table, {}).values()) for table in ("level", "power"))
         return says(level, slots) and not says(power, slots)
+
+    def _runs_on(self, text: str, words: list[Word], slot: Slot) -> bool:
+        """Tell whether the next word makes a name another's: the patio light is not the Patio Heater."""
+        following = (
+            word for word in words if slot.end and text[slot.end : word.start].isspace() and not word.marks
+        )
+        word, names = next((key_of(text[each.start : each.end]) for each in following), ""), self.names
+        if slot.slot == "area":
+            own = " ".join(
+                name for place in names.places["area"].get(slot.id or "", ()) for name in place.names
+            )
+            return word not in key_of(own).split() and any(
+                key.endswith(f" {word}") for key in names.places["area"]
+            )
+        fits, domain = names.things.get(slot.id or "", {}).items(), self.phrasebook.nouns.get(word)
+        # Many a lamp is on a switch.
+        is_one = any(
+            thing.domain == domain or (thing.domain, fit) == ("switch", Fit.WHOLE) for thing, fit in fits
+        )
+        return slot.slot == "name" and bool(domain) and not is_one
 
     def _narrows(self, text: str, words: list[Word], slots: dict[str, Slot]) -> bool:
         """Tell whether a word left over may pick some out: "the skylight blind" is not any blind."""

@@ -11,7 +11,7 @@ from ..data.projects.yaml_nodes import Node
 from ..data.records import TEMPLATE_MARK, Blank, Project
 from ..text.words import rough_words
 from .domains import ABOUT_TARGETS, slot_of
-from .sentences import EVERYDAY, blocks
+from .sentences import EVERYDAY, blocks, words_by_domain
 
 SAID = "purport_said"  # a slot with the other slots as they are spoken, such as a name for an entity's id
 _AS_SAID = f"{{% set slots = dict(slots, **slots.{SAID}) %}}"
@@ -31,6 +31,7 @@ class Phrasebook(Struct):
     usages: dict[str, list[Usage]]  # by intent
     responses: dict[str, dict[str, str]]
     errors: dict[str, str]
+    nouns: dict[str, str]  # the domain that a word such as "lamp" stands for
     words: set[str]  # all that the sentences have outside names
 
     def response(self, intent: str, slots: Collection[str], group: str | None, said: str) -> str | None:
@@ -78,6 +79,8 @@ def phrasebook_of(documents: list[Node], project: Project) -> Phrasebook:
             own, domain = {blank.slot for blank in blanks if blank.slot}, dict(template.fixed).get("domain")
             new = Usage(response, domain and str(domain), own, {*map(project.reported_name, own)}, set())  # type: ignore[arg-type]
             usages[template.intent].setdefault((response, domain, frozenset(own)), new).words.update(words)
+    by_domain = words_by_domain(project)
+    nouns = {word: domain for domain in ("light", "fan") for word in by_domain[domain]}
     responses: dict[str, dict[str, str]] = defaultdict(dict)
     errors: dict[str, str] = {}
     for root in reversed(documents):
@@ -85,7 +88,7 @@ def phrasebook_of(documents: list[Node], project: Project) -> Phrasebook:
         for intent, node in root.get("responses").get("intents").fields().items():
             responses[intent] |= _texts(node)
     return Phrasebook(
-        {intent: [*own.values()] for intent, own in usages.items()}, responses, errors, everything
+        {intent: [*own.values()] for intent, own in usages.items()}, responses, errors, nouns, everything
     )
 
 

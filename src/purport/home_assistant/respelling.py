@@ -12,11 +12,13 @@ from ..catalog.sounds.alignment import DIFFERENCES, MAX_WORDS, ROW, SOUND, whole
 from ..catalog.sounds.rules import say
 from ..engine.conversation.words import Word
 from ..engine.engine import Engine
-from .names import Names, key_of
+from ..engine.resolving.regions import SAME_SOUND
+from .names import Fit, Names, key_of
 
-_MOST, _MOST_PER_SOUND = 0.95, 0.105  # the cost of the sounds that differ
+# The most that the sounds which differ may cost, in all and per sound. A word that was heard right allows more.
+_LIMITS, _WIDER = (0.95, 0.105), (1.3, 0.15)
 _CLEARLY = 0.3  # by which a name must be nearer than any other for the same words
-_LONGEST, _MOST_UNKNOWN = 4, 4  # words
+_LONGEST, _MOST_LOOSE = 4, 4  # words
 _PER_SOUND = DIFFERENCES.index("sound share")
 
 
@@ -28,13 +30,11 @@ class Slip(NamedTuple):
 
 
 def respelled(
-    text: str, words: list[Word], unknown: list[Word], engine: Engine, names: Names
+    text: str, words: list[Word], loose: list[Word], engine: Engine, names: Names
 ) -> tuple[str, float]:
-    """Return the text with names for its `unknown` words, and the cost of the largest slip."""
+    """Return the text with names for its `loose` words, and the cost of the largest slip."""
     # The longest come first, as "wall scones" is more than "scones".
-    slips = sorted(
-        _slips(text, words, unknown, engine, names), key=lambda slip: (slip.start - slip.end, slip)
-    )
+    slips = sorted(_slips(text, words, loose, engine, names), key=lambda slip: (slip.start - slip.end, slip))
     chosen: list[Slip] = []
     for slip in slips:
         rivals = (
@@ -49,12 +49,12 @@ def respelled(
     return text, max((slip.cost for slip in chosen), default=0)
 
 
-def _slips(text: str, words: list[Word], unknown: list[Word], engine: Engine, names: Names) -> Iterator[Slip]:
+def _slips(text: str, words: list[Word], loose: list[Word], engine: Engine, names: Names) -> Iterator[Slip]:
     catalogs, language = engine.catalogs, engine.model.core.language
     slots = [
         (number, slot.key) for number, slot in enumerate(engine.model.slots) if names.catalogs.get(slot.key)
     ]
-    for start, end in _stretches(words, unknown):
+    for start, end in _stretches(words, loose):
         heard = text[start:end]
         said, bounds = say([heard], language, catalogs.sounds)
         if key_of(heard) in names.hidden or not 0 < len(bounds) <= MAX_WORDS:
@@ -63,17 +63,31 @@ def _slips(text: str, words: list[Word], unknown: list[Word], engine: Engine, na
         for number, key in slots:
             for layer, spans, features in catalogs.alikes(number, language, letters, 0, len(said) - 1, edges):
                 for row, costs in zip(spans[:, ROW].tolist(), features.tolist(), strict=True):
-                    if costs[SOUND] <= _MOST and costs[_PER_SOUND] <= _MOST_PER_SOUND:
+                    if _is_within(costs, _WIDER):
                         name, own = catalogs.identify(number, Place(layer, row))
-                        if own in names.catalogs[key] and _digits(heard) == _digits(name):
+                        if own in names.catalogs[key] and _is_slip(heard, name, costs, names):
                             yield Slip(costs[SOUND], start, end, name)
 
 
-def _stretches(words: list[Word], unknown: list[Word]) -> set[tuple[int, int]]:
-    """Return the offsets of the short runs with an unknown word, and no article or the like at an end."""
+def _is_within(costs: list[float], limits: tuple[float, float]) -> bool:
+    return costs[SOUND] <= limits[0] and costs[_PER_SOUND] <= limits[1]
+
+
+def _is_slip(heard: str, name: str, costs: list[float], names: Names) -> bool:
+    said, meant = ({*key_of(text).split()} for text in (heard, name))
+    if _digits(heard) != _digits(name) or said <= meant or meant <= said:
+        return False
+    is_anchored = bool(said & meant) and Fit.WHOLE in names.things.get(key_of(name), {}).values()
+    if said <= names.words:  # each word has its own use in this home
+        return is_anchored and costs[SOUND] <= SAME_SOUND
+    return is_anchored or _is_within(costs, _LIMITS)
+
+
+def _stretches(words: list[Word], loose: list[Word]) -> set[tuple[int, int]]:
+    """Return the offsets of the short runs with a loose word, and no article or the like at an end."""
     return {
         (words[first].start, words[last].end)
-        for at in [*map(words.index, unknown[:_MOST_UNKNOWN])]
+        for at in [*map(words.index, loose[:_MOST_LOOSE])]
         for first in range(max(at - _LONGEST + 1, 0), at + 1)
         for last in range(at, min(first + _LONGEST, len(words)))
         if not (words[first].is_idle or words[last].is_idle)

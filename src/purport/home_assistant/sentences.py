@@ -62,7 +62,7 @@ def project_of(documents: list[Node], language: str, kinds: Kinds, *, music: boo
     }
     project = read_hassil(documents, given, None)
     project.language = language
-    own = _words_by_domain(project)
+    own = words_by_domain(project)
     for group in GROUPS:
         names = catalog_of(map(Entry, stand_ins.names(group, own)), "")
         project.slots[slot_of(group)] = SlotSpec([names], closed=True, reported_as="name")
@@ -93,7 +93,7 @@ def _domains(documents: list[Node]) -> Iterator[str]:
         yield from (item.text() for item in asked.items() if isinstance(item.content, str))
 
 
-def _words_by_domain(project: Project) -> dict[str, list[str]]:
+def words_by_domain(project: Project) -> dict[str, list[str]]:
     """Return the words that only one domain's sentences have, such as "lamp". The rest are under ""."""
     found: dict[str, set[str]] = defaultdict(set)
     for template in project.templates:
