@@ -15,7 +15,7 @@ from ..engine.engine import Engine
 from ..engine.resolving.regions import SAME_SOUND
 from .names import Fit, Names, key_of
 
-# The most that the sounds which differ may cost, in all and per sound. A word that was heard right allows more.
+# The most that the differing sounds may cost, in all and per sound. A word heard right allows more.
 _LIMITS, _WIDER = (0.95, 0.105), (1.3, 0.15)
 _CLEARLY = 0.3  # by which a name must be nearer than any other for the same words
 _LONGEST, _MOST_LOOSE = 4, 4  # words
