@@ -10,6 +10,7 @@ import click
 from ..errors import PurportError
 from .catalog import catalog
 from .evaluate import evaluate
+from .home_assistant import home_assistant
 from .lm import lm
 from .parse import parse
 from .serve import serve
@@ -39,5 +40,18 @@ def main(quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
 
 
-for command in (catalog, evaluate, init, lessons, lm, parse, review, serve, teach, train, weigh):
+for command in (
+    catalog,
+    evaluate,
+    home_assistant,
+    init,
+    lessons,
+    lm,
+    parse,
+    review,
+    serve,
+    teach,
+    train,
+    weigh,
+):
     main.add_command(command)

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from .. import storage
+from ..catalog.layers import Catalogs
 from ..data.records import Example, Value
 from ..errors import RequestError
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
 from .conversation.lists import parse_list
 from .conversation.topics import Previous, as_result
+from .conversation.words import Word, words_of
 from .decoding.layout import NO_HINTS
 from .edits.browsing import Page, page_of
 from .edits.editor import EntryLike, ExtraEntries, as_entries
@@ -79,6 +81,11 @@ class Engine:
     @property
     def _parser(self) -> Parser:
         return self._tutor.listener.parser
+
+    @property
+    def catalogs(self) -> Catalogs:
+        """The catalogs with every edit so far."""
+        return self._ledger.catalogs
 
     @property
     def folder(self) -> Path | None:
@@ -224,6 +231,10 @@ class Engine:
             )
             for number, slot in enumerate(self.model.slots)
         }
+
+    def words(self, text: str) -> list[Word]:
+        """Return the text's words, with what the language says of each."""
+        return words_of(text, self._parser.decoder.boxed)
 
     def search(self, slot: str, text: str, limit: int = 10) -> list[Candidate]:
         """Return the entries of the slot's catalog that are said, or sound, like the text."""

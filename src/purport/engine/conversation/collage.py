@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...text.strings import pack
 from ..frames import Fault, Frame
 from ..model import Model
 from ..parser import Parser
 from ..request import Request
 from ..results import Slot
-from .words import Word, as_words, word_rows
+from .words import Word, words_of
 
 
 class Piece(NamedTuple):
@@ -50,7 +49,7 @@ class Reader(NamedTuple):
         return self.parser.model
 
     def words_of(self, text: str) -> list[Word]:
-        return as_words(word_rows(self.parser.decoder.boxed, pack([text])))
+        return words_of(text, self.parser.decoder.boxed)
 
     def piece(self, start: int, end: int) -> Piece:
         return Piece(self.text[start:end], start)

@@ -11,6 +11,7 @@ from ...numeric.kernels import kernel
 from ...text.lexicon import gloss
 from ...text.links import write_links
 from ...text.marks import ACTS, CORRECTS, CUES, DETERMINER, FOLLOWS, JOINS, POLITE, PRONOUN, cue_bit
+from ...text.strings import pack
 from ...text.tokens import START, STOP, WORD, tokenize
 from ..decoding.layout import Boxed
 from ..results import Slot
@@ -68,6 +69,10 @@ def word_rows(model: Boxed, data: Bytes) -> Longs:
 
 def as_words(rows: Longs) -> list[Word]:
     return [Word(*row) for row in rows.tolist()]
+
+
+def words_of(text: str, model: Boxed) -> list[Word]:
+    return as_words(word_rows(model, pack([text])))
 
 
 def runs(chosen: Iterable[object]) -> Iterator[tuple[int, int]]:
