@@ -1,0 +1,1 @@
+"""A CTC beam search with a language model in its first pass."""
