@@ -1,7 +1,7 @@
 """Convert a Hugging Face CTC model, such as wav2vec2 or HuBERT, to a folder that `--recognizer` takes.
 
-    pip install onnx onnxruntime torch transformers
-    python scripts/export_recognizer.py facebook/wav2vec2-base-960h wav2vec2
+pip install onnx onnxruntime torch transformers
+python scripts/export_recognizer.py facebook/wav2vec2-base-960h wav2vec2
 """
 
 import os

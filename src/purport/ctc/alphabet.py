@@ -81,9 +81,9 @@ def read_frames(logprobs: Any) -> Floats:
         raise RequestError(f"Frame {np.isfinite(best).argmin()} is not finite.", "logprobs")
     if len(frames) and frames.min() >= 0 and np.allclose(frames.sum(axis=1), 1, atol=0.01):
         raise RequestError("The frames are probabilities. Give their natural logs.", "logprobs")
-    frames = np.maximum(frames - best, NEVER, order="C")
-    frames -= np.log(np.exp(frames).sum(axis=1, keepdims=True))
-    return frames
+    logs: Floats = np.maximum(frames - best, NEVER, order="C")
+    logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
+    return logs
 
 
 def written(alphabet: Alphabet, labels: Iterable[int]) -> str:

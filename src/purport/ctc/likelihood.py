@@ -50,7 +50,7 @@ def _forward(odds: Doubles, silent: Doubles, arcs: Longs, length: int) -> float:
                 twins[arc] = other
     # The probability of being at each place in the text after a blank, in each arc, and at each place.
     resting, inside, reached = np.zeros(length + 1), np.zeros(len(arcs)), np.zeros(length + 1)
-    reached[0] = 1
+    reached[0], scale = 1, 0.0
     for t in range(len(odds)):
         for arc in range(len(arcs) - 1, -1, -1):
             entering = reached[arcs[arc, 0]]
@@ -61,4 +61,13 @@ def _forward(odds: Doubles, silent: Doubles, arcs: Longs, length: int) -> float:
             reached[place] = resting[place] = reached[place] * silent[t]
         for arc in range(len(arcs)):
             reached[arcs[arc, 1]] += inside[arc]
-    return np.log(max(reached[length], 1e-300))  # type: ignore[no-any-return]
+        total = 1e-300
+        for place in range(length + 1):
+            total += reached[place]
+        if total < 1e-30:
+            scale += np.log(total)
+            for place in range(length + 1):
+                reached[place], resting[place] = reached[place] / total, resting[place] / total
+            for arc in range(len(arcs)):
+                inside[arc] /= total
+    return scale + np.log(reached[length] + 1e-300)  # type: ignore[no-any-return]

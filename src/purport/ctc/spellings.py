@@ -56,7 +56,11 @@ def _sort(letters: Bytes, starts: Longs, items: Ints, runs: Longs) -> Bytes:
                 items[at], items[less] = items[less], item
                 less += 1
             at += 1
-        for first, end, place in ((low, less, depth), (more, high, depth), (less, more * (pivot > 0), depth + 1)):
+        for first, end, place in (
+            (low, less, depth),
+            (more, high, depth),
+            (less, more * (pivot > 0), depth + 1),
+        ):
             stack[size, 0], stack[size, 1], stack[size, 2] = first, end, place
             size += end - first > 1
     ordered, size = np.empty(len(letters), np.uint8), 0

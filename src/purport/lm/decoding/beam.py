@@ -46,7 +46,10 @@ def _advance(
                 state = beam[at]
                 heard = (state.blank if label == state.label else state.heard) + frame[label]
                 # Finishing a word may gain more than was guessed.
-                if heard + state.settled + state.ahead * (1 - 0.5 * letters.opens[label]) < floor:
+                if (
+                    heard + state.settled + max(state.ahead, 0.5 * state.ahead * (2 - letters.opens[label]))
+                    < floor
+                ):
                     continue
                 work.forks[0] = state
                 fork = work.forks[0]
@@ -58,11 +61,13 @@ def _advance(
                     fork = work.forks[number]
                     begins = spells and fork.depth == 0
                     anywhere = begins and fork.section == VOCABULARY
-                    for section in range(fork.section, len(lexicon.sections) if anywhere else fork.section + 1):
+                    for section in range(
+                        fork.section, len(lexicon.sections) if anywhere else fork.section + 1
+                    ):
                         found[size] = fork
                         if begins:
                             enter(lexicon, settings, work, found[size], section)
-                        if heard + found[size].settled < floor:
+                        if heard + found[size].settled + settings.word < floor:
                             continue
                         spell(lexicon, letters, settings, found[size])
                         if _total(found[size]) >= floor:
@@ -76,7 +81,7 @@ def _advance(
 @leaf
 def _add_logs(one: float, other: float) -> float:
     high, gap = max(one, other), -abs(one - other)
-    return high if gap < -12 else high + np.log1p(np.exp(np.float32(gap)))  # type: ignore[no-any-return]
+    return high if gap < -12 else high + np.log1p(np.exp(np.float32(gap)))
 
 
 @leaf
@@ -162,13 +167,15 @@ def _keep_best(work: Work, size: int, floor: float, variants: int) -> None:
     kept = 0
     for at in range(_rank(work, size, floor)):
         state = work.found[work.ranks[at]]
-        future = mix(mix(state.context, state.label), state.section)
-        if state.depth:
-            future = mix(mix(future, state.low), state.depth * (state.low != NONE))
+        # An unknown word can be spelled in any number of ways, which all have the same future.
+        unknown = state.depth > 0 and state.low == NONE
+        future = mix(mix(state.context, state.section), NONE if unknown else state.label)
+        if state.depth and not unknown:
+            future = mix(mix(future, state.low), state.depth)
         alike = 0
         for other in range(kept):
             alike += work.futures[other] == future
-        if alike >= variants:
+        if alike >= variants + unknown:
             continue
         if state.place == NONE:
             state.place = work.sizes[1]

@@ -12,12 +12,11 @@ from ..history import History
 from ..ngrams import Ngrams
 from ..semantics import Semantics
 from ..vocabulary import Vocabulary
-from .fusion import search_with
+from .fusion import expecting, search_with
 from .layout import Settings
 from .search import Search, lexicon_of, word_of
 
 MAX_WIDTH = 1_000
-_SEMANTIC_VARIANTS = 4  # what the n-grams cannot tell apart, the semantic part still can
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -49,11 +48,11 @@ class Decoder:
         alphabet = read_alphabet(labels, frames.shape[1], by_character=self._vocabulary.normalizer.characters)
         semantics = self._semantics if settings.semantic else None
         search = Search(
-            self._lexicon,
+            expecting(self._lexicon, history) if semantics else self._lexicon,
             alphabet,
-            settings,
+            settings if semantics else settings._replace(semantic=0.0),
             frames,
-            variants=max(count, _SEMANTIC_VARIANTS) if semantics else count,
+            variants=count,
             recent=history.recent[-self._ngrams.order :].tolist(),
         )
         if semantics:

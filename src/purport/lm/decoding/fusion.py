@@ -10,14 +10,27 @@ from ...numeric.kernels import kernel
 from ..history import History, Piece
 from ..ngrams import Ngrams, match
 from ..semantics import Semantics
-from .layout import NONE, States
+from ..vocabulary import UNKNOWN
+from .layout import NONE, VOCABULARY, Lexicon, States
 from .search import Search
 
 _FRAMES = 12
+_REPEATS, _SHORT = 0.2, 50  # the share of words that are repeats, and a history's length at half of that
 _OWN_WORDS = 8  # a hypothesis has this many before a new word. Further back, it shares the best one's
 
 
-def search_with(search: Search, ngrams: Ngrams, semantics: Semantics, history: History, weight: float) -> None:
+def expecting(lexicon: Lexicon, history: History) -> Lexicon:
+    """Make the search look ahead to the history's own words, which might be pruned before they are scored."""
+    spellings, said = lexicon.sources[VOCABULARY], history.recent
+    counts = np.bincount(said, minlength=len(spellings.items))[spellings.items]
+    masses = spellings.masses.copy()
+    masses[1:] += counts.cumsum() * (_REPEATS / (len(said) + _SHORT))
+    return lexicon._replace(sources=(frozen(spellings._replace(masses=masses)),) * 4)
+
+
+def search_with(
+    search: Search, ngrams: Ngrams, semantics: Semantics, history: History, weight: float
+) -> None:
     shared, unfinished = 0, True  # how many words of the sentence `history` has taken in
     while unfinished:
         unfinished = search.advance(_FRAMES)
@@ -35,6 +48,8 @@ def search_with(search: Search, ngrams: Ngrams, semantics: Semantics, history: H
         for at, words, done in zip(waiting, sentences, (tilted[waiting] - shared).tolist(), strict=True):
             beam["settled"][at] += weight * sum(tilts[words[: end + 1]] for end in range(done, len(words)))
         tilted[:] = tokens
+        beam["settled"] -= beam["guessed"]
+        beam["guessed"] = 0
 
 
 def _tilts(
@@ -52,6 +67,7 @@ def _tilts(
     tilts = part.tilt_along(
         semantics.weights, ngrams, piece, windows[:, -1].copy(), logprobs[size - 1 :: size].copy()
     )
+    tilts[windows[:, -1] == UNKNOWN] = 0  # that others came before says nothing of this one
     return dict(zip(beginnings, tilts.tolist(), strict=True))
 
 

@@ -23,6 +23,7 @@ STATE = np.dtype(
         ("heard", np.float64),  # and for both
         ("settled", np.float64),  # the language model's score for its finished words
         ("ahead", np.float64),  # and a guess at the one under way
+        ("guessed", np.float64),  # the part of `settled` that stands in for semantic scores to come
         ("place", np.int32),  # in the trail, or NONE as yet
         ("parent", np.int32),  # in the trail: itself before its last label
         ("earlier", np.int32),  # in the trail: itself before its last token
@@ -45,19 +46,20 @@ SECTION = np.dtype(
     [("token", np.int32), ("source", np.int32), ("low", np.int32), ("high", np.int32), ("share", np.float64)],
     align=True,
 )
-States = Sections = np.ndarray[Any, np.dtype[np.void]]
+States = np.ndarray[Any, np.dtype[Any]]
+Sections = np.ndarray[Any, np.dtype[Any]]
 
 
 class Settings(NamedTuple):
     """How much the language model counts beside the recognizer, and how widely to search."""
 
-    ngram: float = 0.6
-    semantic: float = 0.6
-    word: float = 1.0  # for each word
-    unknown: float = 0.0  # for each word outside the vocabulary,
-    letter: float = -1.0  # and for each of its letters
-    beam: float = 15.0  # how far a hypothesis may fall behind the best
-    label_beam: float = 12.0  # how far a label may fall behind the best of its frame
+    ngram: float = 1.2
+    semantic: float = 1.6
+    word: float = 2.0  # for each word
+    unknown: float = 2.0  # for each word outside the vocabulary,
+    letter: float = -2.0  # and for each of its letters
+    beam: float = 20.0  # how far a hypothesis may fall behind the best
+    label_beam: float = 13.0  # how far a label may fall behind the best of its frame
     width: int = 64  # the most hypotheses kept after a frame
 
 

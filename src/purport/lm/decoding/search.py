@@ -83,7 +83,9 @@ class Search:
         recent: Sequence[int] = (END,),
         in_names: tuple[str, ...] | None = None,
     ) -> None:
-        letters = letters_of(alphabet.blank, alphabet.opens.tobytes(), alphabet.texts, in_names or alphabet.texts)
+        letters = letters_of(
+            alphabet.blank, alphabet.opens.tobytes(), alphabet.texts, in_names or alphabet.texts
+        )
         self._model, self._texts, self._variants = (lexicon, letters, settings), alphabet.texts, variants
         self._frames = np.full((len(frames) + 2, frames.shape[1] + 2), NEVER, np.float32)
         self._frames[:-2, :-2] = frames
@@ -141,7 +143,7 @@ def _begin(work: Work, recent: Ints, label: int) -> None:
     for at in range(len(recent)):
         state = work.trail[at]
         state.key = state.context = state.tokens = state.tilted = state.frame = state.depth = 0
-        state.blank = state.heard = state.settled = state.ahead = 0.0
+        state.blank = state.heard = state.settled = state.ahead = state.guessed = 0.0
         state.spoken, state.label, state.section = IMPOSSIBLE, label, VOCABULARY
         state.place, state.earlier, state.token = at, max(at - 1, 0), recent[at]
         state.parent = state.closed = state.low = state.high = NONE

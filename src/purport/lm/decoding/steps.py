@@ -30,13 +30,13 @@ def _logprob(ngrams: Ngrams, work: Work, token: int) -> float:
     entries, children = ngrams.entries, ngrams.children
     logprob = entries[token, 1]
     for length in range(len(work.recent)):
-        node = np.int64(work.recent[length])
+        node = int(work.recent[length])
         for at in range(length - 1, -1, -1):
             node = find(entries, children, node, work.recent[at]) if node != EMPTY else EMPTY
         if node != EMPTY:
             child = find(entries, children, node, token)
             logprob = entries[child, 1] if child != EMPTY else logprob + ngrams.backoffs[node]
-    return max(logprob, _LEAST_UNKNOWN) if token == UNKNOWN else logprob  # type: ignore[no-any-return]
+    return max(logprob, _LEAST_UNKNOWN) if token == UNKNOWN else logprob
 
 
 @leaf
@@ -50,7 +50,7 @@ def _push(work: Work, state: Any, token: int) -> None:
 @leaf
 def _as_unknown(lexicon: Lexicon, settings: Settings, depth: int) -> float:
     unknown = max(lexicon.ngrams.entries[UNKNOWN, 1], _LEAST_UNKNOWN)
-    return settings.ngram * unknown + settings.unknown + settings.letter * depth  # type: ignore[no-any-return]
+    return settings.ngram * unknown + settings.unknown + settings.letter * depth
 
 
 @leaf
@@ -77,6 +77,10 @@ def finish(lexicon: Lexicon, letters: Letters, settings: Settings, work: Work) -
             token = item
             fork.settled += settings.ngram * _logprob(lexicon.ngrams, work, token)
             fork.settled += (settings.unknown + settings.letter * state.depth) * (item == UNKNOWN)
+            if settings.semantic and at < end:
+                mass = spellings.masses[at + 1] - spellings.masses[at]
+                guess = settings.semantic * max(np.log(mass + 1e-30) - lexicon.ngrams.entries[item, 1], 0.0)
+                fork.settled, fork.guessed = fork.settled + guess, fork.guessed + guess
         elif at < end:
             mass = spellings.masses[end if listed else at + 1] - spellings.masses[at]
             fork.settled += settings.ngram * np.log(mass + 1e-30)
@@ -123,3 +127,4 @@ def spell(lexicon: Lexicon, letters: Letters, settings: Settings, state: Any) ->
         state.ahead = max(state.ahead, settings.ngram * np.log(mass + 1e-30))
     else:
         state.low = state.high = NONE
+    state.ahead += settings.word
