@@ -1,6 +1,8 @@
 """N-gram language models with a semantic memory of the whole document, and n-best rescoring."""
 
 from ..data.nbest import Utterance, read_nbest
+from .decoding.decoder import Transcript, Word
+from .decoding.layout import Settings
 from .error_rates import WordError, word_error
 from .exploring import Explorer
 from .history import History
@@ -14,8 +16,11 @@ __all__ = [
     "History",
     "LanguageModel",
     "Perplexity",
+    "Settings",
+    "Transcript",
     "Utterance",
     "Weights",
+    "Word",
     "WordError",
     "import_arpa",
     "load",

@@ -5,15 +5,19 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from .. import storage
+from ..ctc.alphabet import Labels
 from ..data.arpa import NEVER, write_arpa
 from ..errors import RequestError
 from ..numeric.arrays import Doubles, Floats
 from ..semantic import Space
+from .decoding.decoder import Decoder, Transcript
+from .decoding.layout import Settings
 from .exchange import to_arpa
 from .history import NO_FADING, History, Piece
 from .hypotheses import MEASURES, measure
@@ -137,6 +141,19 @@ class LanguageModel:
         unigram += unknown * self._one_unknown
         return measures
 
+    def decode(
+        self,
+        logprobs: Any,
+        labels: Labels,
+        history: History | None = None,
+        *,
+        count: int = 10,
+        settings: Settings | None = None,
+    ) -> list[Transcript]:
+        """Return up to `count` sentences that a CTC recognizer's frames may spell, best first."""
+        self._check(history := history or self._start)
+        return self._decoder.decode(logprobs, labels, history, count, settings or Settings())
+
     def perplexity(self, corpus: Place) -> Perplexity:
         """Measure a corpus, carrying the history through each document."""
         text = read_documents([Path(corpus)], self.lexicon)
@@ -169,6 +186,10 @@ class LanguageModel:
     def _check(self, history: History) -> None:
         if len(history.faded) != len(self._start.faded) or history.recent.max() >= len(self.vocabulary):
             raise RequestError("This history belongs to another model. Begin with this one's start().")
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(self.lexicon, self.ngrams, self.semantics)
 
     @cached_property
     def _one_unknown(self) -> float:
