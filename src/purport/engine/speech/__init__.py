@@ -1,0 +1,1 @@
+"""From a recognizer's frames to the alternatives that the decision chooses among."""

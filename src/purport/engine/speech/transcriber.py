@@ -1,0 +1,119 @@
+"""Turns frames into an n-best list, in which names are written as the catalogs have them.
+
+The project's wordings may lift a hypothesis only so far over what was plainly heard, and hardly at all over a
+"don't" or a question, so that other talk is not bent into commands.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...catalog.layers import Catalogs, Place
+from ...catalog.sounds.alignment import ROW
+from ...ctc.alphabet import Labels, joined
+from ...data.records import Hypothesis
+from ...numeric.arrays import Floats, Longs
+from ..parser import Parser
+from ..request import Request
+from ..verdict import is_misphrased
+from .choosing import choose_names
+from .class_model import ClassModel
+from .hearing import Hearing
+from .lexicons import Stocker
+from .names import Name
+from .sketches import Gap, Sketch, filled
+from .utterance import Utterance
+
+# A hypothesis's score, on the scale that the decision expects of a recognizer.
+_FRAMES, _WORDS, _WORDING, _NAMES = 0.7, 0.4, 0.7, 1.5
+_MOST_LIFT, _MOST_LIFT_OVER_CUE = 5.0, 2.0
+_WIDEST = 8.0  # how far behind a hypothesis is still listed
+
+
+class Heard(NamedTuple):
+    hypotheses: list[Hypothesis]
+    catalogs: Catalogs  # to read them with
+
+
+class _Checked(Catalogs):
+    """Catalogs that do not offer again, by sound alone, an entry that was checked against the frames."""
+
+    def __init__(self, catalogs: Catalogs, checked: set[tuple[int, Place]]) -> None:
+        super().__init__(catalogs.layers)
+        self._checked = checked
+
+    def alikes(self, slot: int, *where: Any, **more: Any) -> Iterator[tuple[int, Longs, Floats]]:
+        for layer, spans, features in super().alikes(slot, *where, **more):
+            kept = [(slot, Place(layer, row)) not in self._checked for row in spans[:, ROW].tolist()]
+            yield layer, spans[kept], features[kept]
+
+
+class Transcriber:
+    def __init__(self, parser: Parser) -> None:
+        self._parser, self._classes = parser, ClassModel(parser.model)
+        self._stocker = Stocker(self._classes.free, self._classes.tokens)
+
+    def attend(self, logprobs: Any, labels: Labels, catalogs: Catalogs) -> Utterance:
+        hearing = Hearing(self._classes, logprobs, labels)
+        return Utterance(self._parser.model, self._classes, self._stocker.stock(catalogs), hearing)
+
+    def transcribe(self, logprobs: Any, labels: Labels, request: Request) -> Heard:
+        utterance = self.attend(logprobs, labels, request.catalogs)
+        if not utterance.hearing.letters(0, utterance.length):  # no wording may make words of noise
+            return Heard([Hypothesis("")], request.catalogs)
+        choices = choose_names(utterance)
+        best = {gap: options[0][0] for gap, options in choices.items()}
+        variants = [(best, 0.0)] + [
+            (best | {gap: name}, _NAMES * log(chance / options[0][1]))
+            for gap, options in choices.items()
+            for name, chance in options[1:]
+        ]
+        scores: dict[str, float] = {}
+        for sketch, score in self._scored(utterance, best, request):
+            for names, behind in variants:
+                text = _text(utterance, sketch, names)
+                scores[text] = max(scores.get(text, -np.inf), score + behind)
+        ranked = sorted(scores.items(), key=lambda pair: -pair[1])
+        hypotheses = [Hypothesis(text, score) for text, score in ranked if score > ranked[0][1] - _WIDEST]
+        checked = {name[:2] for names, _ in utterance.candidates.values() for name in names}
+        return Heard(hypotheses, _Checked(request.catalogs, checked))
+
+    def _scored(
+        self, utterance: Utterance, names: dict[Gap, Name], request: Request
+    ) -> Iterator[tuple[Sketch, float]]:
+        sketches, wordings = zip(*_around(utterance, [*names]), strict=True)
+        heard = utterance.measure([*sketches]) @ [_FRAMES, _WORDS]
+        texts = [_text(utterance, sketch, names) for sketch in sketches]
+        plain = texts[heard.argmax()]
+        usual = max(wording for wording, text in zip(wordings, texts, strict=True) if text == plain)
+        reading = self._parser.read([plain], None, request)[0]
+        cued = reading.confidence <= request.threshold and is_misphrased(reading)
+        lifts = np.minimum(
+            _WORDING * (np.array(wordings) - usual), _MOST_LIFT_OVER_CUE if cued else _MOST_LIFT
+        )
+        return zip(sketches, (heard + lifts).tolist(), strict=True)
+
+
+def _around(utterance: Utterance, gaps: list[Gap]) -> Iterator[tuple[Sketch, float]]:
+    """Yield the sketches that agree with these gaps, and what was plainly heard around them."""
+    for sketch, wording in utterance.sketches.items():
+        same = tuple(next(filter(p.is_same, gaps), p) if isinstance(p, Gap) else p for p in sketch)
+        if all(gap in same for gap in gaps):
+            yield same, wording
+    starts, ends = [0, *(gap.end for gap in gaps)], [*(gap.start for gap in gaps), utterance.length]
+    heard = [utterance.hearing.words(start, end) for start, end in zip(starts, ends, strict=True)]
+    for rank in range(max(map(len, heard))):
+        *runs, last = (options[min(rank, len(options) - 1)] for options in heard)
+        sketch = (*chain(*map(_then, runs, gaps)), *last)
+        yield sketch, utterance.classes.wording([p.slot if isinstance(p, Gap) else p for p in sketch])
+
+
+def _then(words: Sketch, gap: Gap) -> Sketch:
+    return *words, gap
+
+
+def _text(utterance: Utterance, sketch: Sketch, names: dict[Gap, Name]) -> str:
+    return joined(filled(sketch, lambda gap: (names[gap].text,) if gap in names else utterance.as_heard(gap)))
