@@ -7,6 +7,7 @@ from .errors import DataError, ModelError, PurportError, RequestError
 
 if TYPE_CHECKING:
     from . import lm
+    from .ctc.recognizer import Recognizer
     from .data.projects.sources import read_examples, read_project
     from .data.records import Entry, Evidence, Example, Hypothesis, Span
     from .engine.engine import Engine, SlotInfo, load
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         Slot,
     )
     from .engine.shapes import to_rasa, to_snips
+    from .engine.speech.exports import export_arpa, hotwords
     from .evaluation import Evaluation, Trial, cross_validate, evaluate, run_trial, score, write_report
     from .example import write_example
     from .training import train
@@ -44,6 +46,7 @@ __all__ = [
     "ModelError",
     "PurportError",
     "RankedIntent",
+    "Recognizer",
     "Refusal",
     "RequestError",
     "Result",
@@ -53,6 +56,8 @@ __all__ = [
     "Trial",
     "cross_validate",
     "evaluate",
+    "export_arpa",
+    "hotwords",
     "lm",
     "load",
     "read_examples",
@@ -68,6 +73,7 @@ __all__ = [
     "write_report",
 ]
 _HOMES = {
+    "ctc.recognizer": ["Recognizer"],
     "data.projects.sources": ["read_examples", "read_project"],
     "data.records": ["Entry", "Evidence", "Example", "Hypothesis", "Span"],
     "engine.engine": ["Engine", "SlotInfo", "load"],
@@ -83,6 +89,7 @@ _HOMES = {
         "Slot",
     ],
     "engine.shapes": ["to_rasa", "to_snips"],
+    "engine.speech.exports": ["export_arpa", "hotwords"],
     "evaluation": ["Evaluation", "Trial", "cross_validate", "evaluate", "run_trial", "score", "write_report"],
     "example": ["write_example"],
     "training": ["train"],

@@ -10,6 +10,7 @@ import click
 from ..errors import PurportError
 from .catalog import catalog
 from .evaluate import evaluate
+from .export import export
 from .lm import lm
 from .parse import parse
 from .serve import serve
@@ -38,5 +39,5 @@ def main(quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
 
 
-for command in (catalog, evaluate, init, lm, parse, serve, train, weigh):
+for command in (catalog, evaluate, export, init, lm, parse, serve, train, weigh):
     main.add_command(command)

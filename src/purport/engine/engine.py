@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from .. import storage
+from ..catalog.layers import Catalogs
+from ..data.records import Hypothesis
 from ..errors import RequestError
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
@@ -31,7 +34,11 @@ from .request import Request, allowed_classes, checked_threshold
 from .results import Candidate, Explanation, Result
 
 if TYPE_CHECKING:
+    from ..ctc.alphabet import Labels
+    from ..ctc.audio import Audio
+    from ..ctc.recognizer import Recognizer
     from ..lm import History, LanguageModel
+    from .speech.transcriber import Transcriber
 
 _LM_FOLDER = "lm"
 _BATCH = 512
@@ -61,6 +68,11 @@ class Engine:
     @property
     def model(self) -> Model:
         return self._ledger.model
+
+    @property
+    def catalogs(self) -> Catalogs:
+        """The catalogs as they are now, with every edit."""
+        return self._ledger.catalogs
 
     @property
     def folder(self) -> Path | None:
@@ -155,7 +167,46 @@ class Engine:
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
         request = self._request(refuse, threshold, intents, entries, now)
-        listed, before = as_hypotheses(hypotheses), None if previous is None else as_result(previous)
+        return self._choose(as_hypotheses(hypotheses), request, context, previous, history)
+
+    def parse_ctc(
+        self,
+        logprobs: Any,
+        labels: "Labels",
+        *,
+        history: "History | None" = None,
+        context: str = "",
+        previous: Previous | None = None,
+        refuse: bool = True,
+        threshold: float | None = None,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """Decide from a CTC recognizer's frames by labels, listening for the project's wordings and names."""
+        request = self._request(refuse, threshold, intents, entries, now)
+        listed, catalogs = self._transcriber.transcribe(logprobs, labels, request)
+        return self._choose(listed, replace(request, catalogs=catalogs), context, previous, history)
+
+    def parse_audio(self, audio: "Audio", recognizer: "Recognizer", **options: Any) -> Result:
+        """Decide from a recording: a file's path or bytes, or (samples, rate). Options are `parse_ctc`'s."""
+        return self.parse_ctc(recognizer.frames(audio), recognizer.labels, **options)
+
+    @cached_property
+    def _transcriber(self) -> "Transcriber":
+        from .speech.transcriber import Transcriber  # so that those who parse text never load it
+
+        return Transcriber(self._parser)
+
+    def _choose(
+        self,
+        listed: list[Hypothesis],
+        request: Request,
+        context: str,
+        previous: Previous | None,
+        history: "History | None",
+    ) -> Result:
+        before = None if previous is None else as_result(previous)
         if result := parse_list(self._listener, listed, context, request, before):
             return result
         rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None

@@ -1,0 +1,108 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import purport
+from purport.cli import main
+from tests.speech.made_up import file_of, sound_of, write_recognizer
+
+TEXT = "turn on the toaster"
+SOUND = sound_of(TEXT)
+WAV = file_of(SOUND)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_recognizer(tmp_path_factory.mktemp("recognizer"))
+
+
+@pytest.fixture(scope="module")
+def recognizer(folder):
+    return purport.Recognizer(folder)
+
+
+RECORDINGS = {
+    "wav": WAV,
+    "flac": file_of(SOUND, kind="FLAC"),
+    "floats at 48 kHz": file_of(sound_of(TEXT, 48_000), 48_000, subtype="FLOAT"),
+    "24 bits at 8 kHz": file_of(sound_of(TEXT, 8000), 8000, subtype="PCM_24"),
+    "stereo": file_of(np.column_stack([SOUND, SOUND])),
+    "a dead channel": file_of(np.column_stack([0 * SOUND, SOUND])),
+    "channels that cancel": file_of(np.column_stack([SOUND, -SOUND])),
+    "from a pipe": WAV[:4] + b"\xff\xff\xff\x7f" + WAV[8:40] + b"\xff\xff\xff\x7f" + WAV[44:],
+    "samples": (SOUND, 16_000),
+    "integers": ((SOUND * 32767).astype(np.int16), 16_000),
+    "channels first": (np.stack([SOUND, SOUND]), 16_000),
+}
+
+
+@pytest.mark.parametrize("kind", RECORDINGS)
+def test_a_recording_in_any_usual_form_is_understood(home, recognizer, kind):
+    result = home.parse_audio(RECORDINGS[kind], recognizer)
+    assert (result.intent, result.text.lower()) == ("turn_on", TEXT)
+
+
+@pytest.mark.parametrize("samples", [np.zeros(0), np.zeros(16_000), np.array([0, 1e-3]), np.full(999, 0.0)])
+def test_silence_is_refused_as_an_empty_text_is(home, recognizer, samples):
+    assert home.parse_audio(file_of(samples), recognizer) == home.parse("")
+
+
+BROKEN = {
+    "cannot be read": b"turn on the toaster",
+    "cut short": WAV[: len(WAV) // 2],
+    "over 60 seconds": file_of(np.zeros(61 * 8000), 8000, "FLAC"),
+    "at 100 Hz": (SOUND, 100),
+    "not finite": (SOUND * np.nan, 16_000),
+    "floats or signed integers": (["a"], 16_000),
+    r"or \(samples, rate\)": SOUND,
+    "absent.wav cannot be read: No such file": "absent.wav",
+}
+
+
+@pytest.mark.parametrize("message", BROKEN)
+def test_a_bad_recording_gets_a_clear_error(home, recognizer, message):
+    with pytest.raises(purport.RequestError, match=message):
+        home.parse_audio(BROKEN[message], recognizer)
+
+
+@pytest.mark.parametrize("kind", ["FLAC", "OGG", "AIFF", "MP3"])
+def test_half_a_file_is_not_taken_for_a_shorter_request(recognizer, kind):
+    whole = file_of(np.random.default_rng(0).uniform(-0.5, 0.5, 80_000), kind=kind)
+    with pytest.raises(purport.RequestError):
+        recognizer.frames(whole[: len(whole) * 2 // 3])
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("onnx/model.onnx", "version https://git-lfs", "does not run"),
+        ("vocab.json", '{"<pad>": 0', "vocab.json cannot be read"),
+        ("vocab.json", '{"a": 0, "b": 1}', "no blank"),
+        ("vocab.json", None, "needs vocab.json"),
+    ],
+)
+def test_a_bad_recognizer_gets_a_clear_error(tmp_path, file, content, message):
+    path = write_recognizer(tmp_path) / file
+    path.write_text(content) if content else path.unlink()
+    with pytest.raises(purport.DataError, match=message):
+        purport.Recognizer(tmp_path)
+
+
+def test_a_mistyped_folder_is_no_download(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").mkdir()
+    with pytest.raises(purport.DataError, match="neither a folder nor a hub name"):
+        purport.Recognizer("models/wav2vec")
+
+
+def test_the_command_parses_a_file_or_a_pipe(home_folder, folder, tmp_path):
+    (tmp_path / "a.wav").write_bytes(WAV)
+    for audio in (tmp_path / "a.wav", "-"):
+        arguments = ["parse", home_folder, "--audio", audio, "--recognizer", folder]
+        assert (
+            json.loads(CliRunner().invoke(main, [*map(str, arguments)], input=WAV).stdout)["intent"]
+            == "turn_on"
+        )
+    assert "together" in CliRunner().invoke(main, ["parse", str(home_folder), "--audio", "-"]).stderr
