@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..errors import require
+from .parse import recognizer_option
 from .train import threshold_option
 
 _PORT = click.IntRange(0, 65535)
@@ -53,10 +54,14 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
     callback=_by_satellite,
     help="The room a satellite is in.",
 )
+@recognizer_option
+@click.option("--wyoming-speech-port", type=_PORT, help="Also be a Wyoming speech-to-text service.")
 @threshold_option
 @click.option("--log-utterances", is_flag=True, help="Log every result, with the words that were said.")
 def serve(model: Path, **options: Any) -> None:
     """Serve MODEL over HTTP, with a playground. A retrained model is picked up as it is saved."""
+    if options["wyoming_speech_port"] is not None and not options["recognizer"]:
+        raise click.UsageError("--wyoming-speech-port needs --recognizer.")
     for module in ("fastapi", "prometheus_client", "uvicorn", "wyoming"):
         require(module, "server")
     from ..server.launch import launch

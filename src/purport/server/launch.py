@@ -19,6 +19,7 @@ from ..errors import PurportError
 from .app import create_app
 from .live_model import load_ready
 from .peers import make_commons
+from .recognizing import ready_recognizer
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -45,6 +46,8 @@ def launch(
     wyoming_port: int | None,
     wyoming_replies: dict[str, str],
     wyoming_areas: dict[str, str],
+    wyoming_speech_port: int | None,
+    recognizer: str | None,
     log_utterances: bool,
     threshold: float | None,
 ) -> None:
@@ -52,9 +55,13 @@ def launch(
     token = (token or "").strip()  # no header can carry the line end that a secrets file leaves
     with ExitStack() as cleanup, suppress(KeyboardInterrupt):
         http = cleanup.enter_context(_listen(host, port, "--port"))
-        wyoming = None
-        if wyoming_port is not None:
-            wyoming = cleanup.enter_context(_listen(wyoming_host, wyoming_port, "--wyoming-port"))
+        wyoming, wyoming_speech = (
+            None if number is None else cleanup.enter_context(_listen(wyoming_host, number, option))
+            for number, option in (
+                (wyoming_port, "--wyoming-port"),
+                (wyoming_speech_port, "--wyoming-speech-port"),
+            )
+        )
         settings = Settings(
             model=model.absolute(),
             token=token or token_urlsafe(24),
@@ -63,6 +70,8 @@ def launch(
             wyoming=wyoming,
             wyoming_replies=wyoming_replies,
             wyoming_areas=wyoming_areas,
+            wyoming_speech=wyoming_speech,
+            recognizer=recognizer,
             log_utterances=log_utterances,
             threshold=threshold,
             log_level=logging.getLogger("purport").getEffectiveLevel(),
@@ -70,7 +79,8 @@ def launch(
         if workers == 1:
             run = partial(Server(Config(create_app(settings), **_UVICORN)).run, [http])
         else:
-            load_ready(model)  # fails here, once, and leaves the kernels compiled for every worker
+            # These fail here, once, and leave the kernels compiled for every worker.
+            ready_recognizer(recognizer, load_ready(model))
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(settings.commons)
             config = Config(partial(_start_worker, settings), factory=True, workers=workers, **_UVICORN)
             run = partial(Multiprocess(config, [http]).run)
@@ -110,10 +120,11 @@ def _address(listener: socket.socket) -> str:
 
 
 def _announce(settings: Settings, http: socket.socket, *, show_token: bool) -> None:
-    if settings.wyoming and _is_loopback(settings.wyoming):
-        _log.info("Wyoming is at tcp://%s", _address(settings.wyoming))
-    elif settings.wyoming:
-        _log.warning("Wyoming is at tcp://%s, open to all who can reach it", _address(settings.wyoming))
+    for name, listener in (("Speech-to-text", settings.wyoming_speech), ("Wyoming", settings.wyoming)):
+        if listener and _is_loopback(listener):
+            _log.info("%s is at tcp://%s", name, _address(listener))
+        elif listener:
+            _log.warning("%s is at tcp://%s, open to all who can reach it", name, _address(listener))
     if show_token:  # even under --quiet, as there is no other way to learn it
         _log.warning("Serving at http://%s/#token=%s", _address(http), quote(settings.token))
     else:

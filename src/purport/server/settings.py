@@ -15,6 +15,8 @@ class Settings:
     wyoming: socket | None = None
     wyoming_replies: dict[str, str] = field(default_factory=dict)  # by intent; "" is for all others
     wyoming_areas: dict[str, str] = field(default_factory=dict)  # by satellite
+    recognizer: str | None = None  # a folder, or a name on the hub
+    wyoming_speech: socket | None = None
     threshold: float | None = None  # in place of each model's own
     log_utterances: bool = False
     log_level: int = logging.INFO
