@@ -70,7 +70,8 @@ def describe_model(service: Service) -> messages.ModelSummary:
         key: messages.SlotSummary(s.name, s.closed, s.type, s.entries) for key, s in engine.slots.items()
     }
     name = service.settings.model.name
-    return messages.ModelSummary(name, service.model.id, engine.language, dict(engine.intents), slots)
+    summary = name, service.model.id, engine.language, dict(engine.intents), slots
+    return messages.ModelSummary(*summary, recognizer=service.recognizer.name if service.recognizer else None)
 
 
 def search_catalog(service: Service, body: messages.Search) -> messages.Found:

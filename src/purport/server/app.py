@@ -11,12 +11,13 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from . import api, rasa
+from . import api, audio, rasa
 from .routing import Endpoint
 from .schema import describe
 from .service import Service
 from .settings import Settings
 from .wyoming_service import answering_wyoming
+from .wyoming_speech import transcribing
 
 # These hold nothing of the model, so they need no token: the page asks for it.
 _PLAYGROUND = {
@@ -42,7 +43,7 @@ def create_app(settings: Settings) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         watching = asyncio.create_task(service.watch())
-        async with answering_wyoming(service):
+        async with answering_wyoming(service), transcribing(service):
             yield
         watching.cancel()
 
@@ -52,7 +53,7 @@ def create_app(settings: Settings) -> ASGIApp:
         openapi_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    endpoints = [*api.ENDPOINTS, *rasa.ENDPOINTS]
+    endpoints = [*api.ENDPOINTS, *audio.ENDPOINTS, *rasa.ENDPOINTS]
     schema = describe(endpoints)
     endpoints.append(Endpoint("/openapi.json", lambda service: schema))
     handlers = {(endpoint.method, endpoint.path): endpoint.handler(service) for endpoint in endpoints}

@@ -117,6 +117,7 @@ class ModelSummary(Struct):
     language: str
     intents: dict[str, str | None]
     slots: dict[str, SlotSummary]
+    recognizer: Annotated[str | None, Meta(description="What hears /v1/audio, if anything.")] = None
 
 
 class Health(Struct):

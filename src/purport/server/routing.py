@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import partial
 from inspect import iscoroutinefunction
 from time import perf_counter
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
+from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -28,6 +29,13 @@ _LONGEST_MESSAGE = 500
 _FIELD = re.compile(r"(?:(?:unknown|required) field `(?P<name>.*?)`)?(?: - at `\$\.?(?P<path>.*)`)?$")
 
 
+class Upload(NamedTuple):
+    """A body that is a file, and not JSON."""
+
+    data: bytearray
+    query: QueryParams
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """A GET route whose `answer` takes the service, or a POST route whose `answer` also takes a `body`.
@@ -38,6 +46,7 @@ class Endpoint:
     path: str
     answer: Callable[..., Any]
     edits: bool = False
+    max_body: int = MAX_BODY
     for_rasa: bool = False  # its clients send the token in their own ways
     problem: Callable[[int, Problem], msgspec.Struct] = lambda status, problem: problem
 
@@ -54,19 +63,22 @@ class Endpoint:
         return "POST" if self.body_type else "GET"
 
     def handler(self, service: Service) -> Callable[[Request], Any]:
-        decoder = msgspec.json.Decoder(self.body_type) if self.body_type else None
+        uploads = self.body_type is Upload
+        decoder = msgspec.json.Decoder(self.body_type) if self.body_type and not uploads else None
         answer = self.answer if iscoroutinefunction(self.answer) else partial(asyncio.to_thread, self.answer)
 
         async def handle(request: Request) -> Response:
             began = perf_counter()
             try:
                 if self.for_rasa:
-                    body = await _read(request)
+                    body = await _read(request, self.max_body)
                     check_access(request, service.settings, edits=False, tokens=rasa_tokens(request, body))
                 else:
                     check_access(request, service.settings, edits=self.edits)
-                    body = await _read(request)
+                    body = await _read(request, self.max_body)
                 arguments = (service, _decode(decoder, body)) if decoder else (service,)
+                if uploads:
+                    arguments = service, Upload(body, request.query_params)
                 response = _respond(await answer(*arguments))
             except (HTTPException, PurportError) as error:
                 status, problem = _diagnose(error)
@@ -78,13 +90,13 @@ class Endpoint:
         return handle
 
 
-async def _read(request: Request) -> bytearray:
+async def _read(request: Request, limit: int) -> bytearray:
     data = bytearray()
     try:
         async for chunk in request.stream():
             data += chunk
-            if len(data) > MAX_BODY:
-                raise HTTPException(413, f"The body is over {MAX_BODY:,} bytes, the limit. Send it in parts.")
+            if len(data) > limit:
+                raise HTTPException(413, f"The body is over {limit:,} bytes, the limit. Send it in parts.")
     except ClientDisconnect as error:
         raise HTTPException(400, "The body was cut short.") from error
     return data

@@ -8,18 +8,19 @@ import msgspec
 from starlette.responses import Response
 
 from .messages import Problem
-from .routing import Endpoint
+from .routing import Endpoint, Upload
 
 _FAILURES = {"4XX": "The request was refused.", "503": "The model folder failed."}
 
 
 def describe(endpoints: list[Endpoint]) -> dict[str, Any]:
     used = {kind for each in endpoints for kind in (each.body_type, each.reply_type, _problem_type(each))}
-    types = sorted(used - {None, Response}, key=str)
+    types = sorted(used - {None, Response, Upload}, key=str)
     schemas, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     content = {
         kind: {"application/json": {"schema": schema}} for kind, schema in zip(types, schemas, strict=True)
     }
+    content[Upload] = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Purport", "version": version("purport")},

@@ -12,6 +12,7 @@ from ..engine.results import Result
 from .live_model import LiveModel
 from .metrics import Metrics
 from .peers import Peers
+from .recognizing import ready_recognizer
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ class Service:
         self.metrics = Metrics(shared=settings.commons is not None)
         self._peers = Peers(settings.commons) if settings.commons else None
         self.model = LiveModel(settings, self.metrics.count_reload)
+        self.recognizer = ready_recognizer(settings.recognizer, self.engine)
         # Edits and reloads wait in line here, and so take no thread that answers other requests.
         self._changes = ThreadPoolExecutor(1)
         self._calls = ThreadPoolExecutor(1)  # apart, or two workers could wait for each other
