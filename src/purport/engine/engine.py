@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
@@ -38,7 +37,6 @@ if TYPE_CHECKING:
     from ..ctc.audio import Audio
     from ..ctc.recognizer import Recognizer
     from ..lm import History, LanguageModel
-    from .speech.transcriber import Transcriber
 
 _LM_FOLDER = "lm"
 _BATCH = 512
@@ -184,19 +182,15 @@ class Engine:
         now: datetime | None = None,
     ) -> Result:
         """Decide from a CTC recognizer's frames by labels, listening for the project's wordings and names."""
+        from .speech.transcriber import transcribe  # so that those who parse text never load it
+
         request = self._request(refuse, threshold, intents, entries, now)
-        listed, catalogs = self._transcriber.transcribe(logprobs, labels, request)
+        listed, catalogs = transcribe(self._parser, logprobs, labels, request)
         return self._choose(listed, replace(request, catalogs=catalogs), context, previous, history)
 
     def parse_audio(self, audio: "Audio", recognizer: "Recognizer", **options: Any) -> Result:
         """Decide from a recording: a file's path or bytes, or (samples, rate). Options are `parse_ctc`'s."""
         return self.parse_ctc(recognizer.frames(audio), recognizer.labels, **options)
-
-    @cached_property
-    def _transcriber(self) -> "Transcriber":
-        from .speech.transcriber import Transcriber  # so that those who parse text never load it
-
-        return Transcriber(self._parser)
 
     def _choose(
         self,

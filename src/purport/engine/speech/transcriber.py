@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from math import log
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -51,50 +52,52 @@ class _Checked(Catalogs):
             yield layer, spans[kept], features[kept]
 
 
-class Transcriber:
-    def __init__(self, parser: Parser) -> None:
-        self._parser, self._classes = parser, ClassModel(parser.model)
-        self._stocker = Stocker(self._classes.free, self._classes.tokens)
+# Built at first use, and kept for as long as the parser is.
+_PREPARED: WeakKeyDictionary[Parser, tuple[ClassModel, Stocker]] = WeakKeyDictionary()
 
-    def attend(self, logprobs: Any, labels: Labels, catalogs: Catalogs) -> Utterance:
-        hearing = Hearing(self._classes, logprobs, labels)
-        return Utterance(self._parser.model, self._classes, self._stocker.stock(catalogs), hearing)
 
-    def transcribe(self, logprobs: Any, labels: Labels, request: Request) -> Heard:
-        utterance = self.attend(logprobs, labels, request.catalogs)
-        if not utterance.hearing.letters(0, utterance.length):  # no wording may make words of noise
-            return Heard([Hypothesis("")], request.catalogs)
-        choices = choose_names(utterance)
-        best = {gap: options[0][0] for gap, options in choices.items()}
-        variants = [(best, 0.0)] + [
-            (best | {gap: name}, _NAMES * log(chance / options[0][1]))
-            for gap, options in choices.items()
-            for name, chance in options[1:]
-        ]
-        scores: dict[str, float] = {}
-        for sketch, score in self._scored(utterance, best, request):
-            for names, behind in variants:
-                text = _text(utterance, sketch, names)
-                scores[text] = max(scores.get(text, -np.inf), score + behind)
-        ranked = sorted(scores.items(), key=lambda pair: -pair[1])
-        hypotheses = [Hypothesis(text, score) for text, score in ranked if score > ranked[0][1] - _WIDEST]
-        checked = {name[:2] for names, _ in utterance.candidates.values() for name in names}
-        return Heard(hypotheses, _Checked(request.catalogs, checked))
+def attend(parser: Parser, logprobs: Any, labels: Labels, catalogs: Catalogs) -> Utterance:
+    if parser not in _PREPARED:
+        classes = ClassModel(parser.model)
+        _PREPARED[parser] = classes, Stocker(classes.free, classes.tokens)
+    classes, stocker = _PREPARED[parser]
+    return Utterance(parser.model, classes, stocker.stock(catalogs), Hearing(classes, logprobs, labels))
 
-    def _scored(
-        self, utterance: Utterance, names: dict[Gap, Name], request: Request
-    ) -> Iterator[tuple[Sketch, float]]:
-        sketches, wordings = zip(*_around(utterance, [*names]), strict=True)
-        heard = utterance.measure([*sketches]) @ [_FRAMES, _WORDS]
-        texts = [_text(utterance, sketch, names) for sketch in sketches]
-        plain = texts[heard.argmax()]
-        usual = max(wording for wording, text in zip(wordings, texts, strict=True) if text == plain)
-        reading = self._parser.read([plain], None, request)[0]
-        cued = reading.confidence <= request.threshold and is_misphrased(reading)
-        lifts = np.minimum(
-            _WORDING * (np.array(wordings) - usual), _MOST_LIFT_OVER_CUE if cued else _MOST_LIFT
-        )
-        return zip(sketches, (heard + lifts).tolist(), strict=True)
+
+def transcribe(parser: Parser, logprobs: Any, labels: Labels, request: Request) -> Heard:
+    utterance = attend(parser, logprobs, labels, request.catalogs)
+    if not utterance.hearing.letters(0, utterance.length):  # no wording may make words of noise
+        return Heard([Hypothesis("")], request.catalogs)
+    choices = choose_names(utterance)
+    best = {gap: options[0][0] for gap, options in choices.items()}
+    variants = [(best, 0.0)] + [
+        (best | {gap: name}, _NAMES * log(chance / options[0][1]))
+        for gap, options in choices.items()
+        for name, chance in options[1:]
+    ]
+    scores: dict[str, float] = {}
+    for sketch, score in _scored(parser, utterance, best, request):
+        for names, behind in variants:
+            text = _text(utterance, sketch, names)
+            scores[text] = max(scores.get(text, -np.inf), score + behind)
+    ranked = sorted(scores.items(), key=lambda pair: -pair[1])
+    hypotheses = [Hypothesis(text, score) for text, score in ranked if score > ranked[0][1] - _WIDEST]
+    checked = {name[:2] for names, _ in utterance.candidates.values() for name in names}
+    return Heard(hypotheses, _Checked(request.catalogs, checked))
+
+
+def _scored(
+    parser: Parser, utterance: Utterance, names: dict[Gap, Name], request: Request
+) -> Iterator[tuple[Sketch, float]]:
+    sketches, wordings = zip(*_around(utterance, [*names]), strict=True)
+    heard = utterance.measure([*sketches]) @ [_FRAMES, _WORDS]
+    texts = [_text(utterance, sketch, names) for sketch in sketches]
+    plain = texts[heard.argmax()]
+    usual = max(wording for wording, text in zip(wordings, texts, strict=True) if text == plain)
+    reading = parser.read([plain], None, request)[0]
+    cued = reading.confidence <= request.threshold and is_misphrased(reading)
+    lifts = np.minimum(_WORDING * (np.array(wordings) - usual), _MOST_LIFT_OVER_CUE if cued else _MOST_LIFT)
+    return zip(sketches, (heard + lifts).tolist(), strict=True)
 
 
 def _around(utterance: Utterance, gaps: list[Gap]) -> Iterator[tuple[Sketch, float]]:

@@ -17,6 +17,7 @@ from .layout import Settings
 from .search import Search, lexicon_of, word_of
 
 MAX_WIDTH = 1_000
+_ROOM_FOR_VARIANTS = 3  # times the width, as they would crowd out the hypotheses that differ later on
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -72,4 +73,4 @@ def _checked(settings: Settings, count: int) -> Settings:
         raise RequestError("Settings must be finite, and the beams and `ngram` not negative.", "settings")
     if not 1 <= count <= MAX_WIDTH or not 1 <= width <= MAX_WIDTH:
         raise RequestError(f"The count and the width must be from 1 to {MAX_WIDTH:,}.", "settings")
-    return Settings._make([*map(float, numbers), max(int(width), count)])
+    return Settings._make([*map(float, numbers), max(int(width) * min(count, _ROOM_FOR_VARIANTS), count)])
