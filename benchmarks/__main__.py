@@ -15,6 +15,7 @@ PARTS = [
     "server",
     "server_busy",
     "lm",
+    "speech",
     "weighting_scale",
     "scale",
     "typed_slots",

@@ -2,8 +2,8 @@
 
     python -m benchmarks.lm DATA [WORK [PART...]]
 
-Needs GNU time, kenlm and gensim, and KenLM's `lmplz` and `build_binary` on the PATH. The part `speech`
-needs piper-tts and pocketsphinx. WORK keeps models and results between runs.
+Needs GNU time, kenlm and gensim, and KenLM's `lmplz` and `build_binary` on the PATH.
+WORK keeps models and results between runs.
 """
 
 import sys
@@ -18,7 +18,6 @@ from purport.lm.text import read_documents
 from purport.semantic import build_space
 
 from .lm_runs import SMOOTHINGS, Runs, cpu_seconds, purport_lm, table, timed
-from .lm_speech import speech
 
 
 def perplexity(runs, corpus="news"):
@@ -139,7 +138,7 @@ def together(runs):
     )
 
 
-PARTS = {part.__name__: part for part in (peers, perplexity, wikitext, librispeech, speech, together)}
+PARTS = {part.__name__: part for part in (peers, perplexity, wikitext, librispeech, together)}
 
 
 def main(data: Path, work: Path | None = None, parts=PARTS) -> None:
