@@ -12,7 +12,7 @@ demo: .venv/example.installed
 		| $(BIN)/purport parse build/demo/model --readable
 
 test: .venv/dev.installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Home Assistant needs Python 3.14, and about 1 GB.
 HOME_ASSISTANT_PYTHON ?= build/home-assistant/bin/python

@@ -16,6 +16,7 @@ PARTS = [
     "server",
     "server_busy",
     "lm",
+    "speech",
     "weighting_scale",
     "scale",
     "typed_slots",

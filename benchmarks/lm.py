@@ -2,8 +2,8 @@
 
     python -m benchmarks.lm DATA [WORK [PART...]]
 
-Needs GNU time, kenlm and gensim, and KenLM's `lmplz` and `build_binary` on the PATH. The part `speech`
-needs piper-tts and pocketsphinx. WORK keeps models and results between runs.
+Needs GNU time, kenlm and gensim, and KenLM's `lmplz` and `build_binary` on the PATH.
+WORK keeps models and results between runs.
 """
 
 import sys
@@ -19,7 +19,6 @@ from purport.semantic import build_space
 
 from .lm_runs import SMOOTHINGS, Runs, cpu_seconds, purport_lm, table, timed
 from .lm_smoothing import smoothing
-from .lm_speech import speech
 
 
 def perplexity(runs, corpus="news", kinds=("off", *SMOOTHINGS, "cache", "auto")):
@@ -167,8 +166,7 @@ def together(runs):
 
 
 PARTS = {
-    part.__name__: part
-    for part in (perplexity, five_gram, smoothing, wikitext, librispeech, speech, peers, together)
+    part.__name__: part for part in (perplexity, five_gram, smoothing, wikitext, librispeech, peers, together)
 }
 
 

@@ -7,6 +7,7 @@ from .errors import DataError, ModelError, PurportError, RequestError
 
 if TYPE_CHECKING:
     from . import lm
+    from .ctc.recognizer import Recognizer
     from .data.projects.sources import read_examples, read_project
     from .data.records import Entry, Evidence, Example, Hypothesis, Span
     from .engine.edits.lessons import Lesson
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
         Slot,
     )
     from .engine.shapes import to_rasa, to_snips
+    from .engine.speech.exports import export_arpa, hotwords
     from .evaluation import (
         Evaluation,
         Trial,
@@ -59,6 +61,7 @@ __all__ = [
     "Outcome",
     "PurportError",
     "RankedIntent",
+    "Recognizer",
     "Refusal",
     "RequestError",
     "Result",
@@ -70,7 +73,9 @@ __all__ = [
     "compare",
     "cross_validate",
     "evaluate",
+    "export_arpa",
     "export_lessons",
+    "hotwords",
     "lm",
     "load",
     "read_examples",
@@ -87,6 +92,7 @@ __all__ = [
     "write_report",
 ]
 _HOMES = {
+    "ctc.recognizer": ["Recognizer"],
     "data.projects.sources": ["read_examples", "read_project"],
     "data.records": ["Entry", "Evidence", "Example", "Hypothesis", "Span"],
     "engine.edits.lessons": ["Lesson"],
@@ -103,6 +109,7 @@ _HOMES = {
         "Slot",
     ],
     "engine.shapes": ["to_rasa", "to_snips"],
+    "engine.speech.exports": ["export_arpa", "hotwords"],
     "evaluation": [
         "Evaluation",
         "Trial",

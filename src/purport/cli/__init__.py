@@ -10,6 +10,7 @@ import click
 from ..errors import PurportError
 from .catalog import catalog
 from .evaluate import evaluate
+from .export import export
 from .home_assistant import home_assistant
 from .lm import lm
 from .parse import parse
@@ -43,6 +44,7 @@ def main(quiet: bool) -> None:
 for command in (
     catalog,
     evaluate,
+    export,
     home_assistant,
     init,
     lessons,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from .. import storage
 from ..catalog.layers import Catalogs
-from ..data.records import Example, Value
+from ..data.records import Example, Hypothesis, Value
 from ..errors import RequestError
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
@@ -37,6 +37,9 @@ from .results import Candidate, Explanation, Result
 from .standings import MOST_EXPLAINED, ListExplanation, standings
 
 if TYPE_CHECKING:
+    from ..ctc.alphabet import Labels
+    from ..ctc.audio import Audio
+    from ..ctc.recognizer import Recognizer
     from ..lm import History, LanguageModel
     from ..teaching.outcomes import Outcome
     from ..teaching.teacher import Teacher
@@ -84,7 +87,7 @@ class Engine:
 
     @property
     def catalogs(self) -> Catalogs:
-        """The catalogs with every edit so far."""
+        """The catalogs as they are now, with every edit."""
         return self._ledger.catalogs
 
     @property
@@ -181,7 +184,47 @@ class Engine:
         `history` is the conversation so far, from `lm.start` and `lm.advance_text`, if the model has an `lm`.
         """
         listener, request = self._request(refuse, threshold, intents, entries, now)
-        listed, before = as_hypotheses(hypotheses), None if previous is None else as_result(previous)
+        return self._choose(
+            listener, request, as_hypotheses(hypotheses), context=context, previous=previous, history=history
+        )
+
+    def parse_ctc(
+        self,
+        logprobs: Any,
+        labels: "Labels",
+        *,
+        history: "History | None" = None,
+        context: str = "",
+        previous: Previous | None = None,
+        refuse: bool = True,
+        threshold: float | None = None,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """Decide from a CTC recognizer's frames by labels, listening for the project's wordings and names."""
+        from .speech.transcriber import transcribe  # so that those who parse text never load it
+
+        listener, request = self._request(refuse, threshold, intents, entries, now)
+        listed, catalogs = transcribe(listener.parser, logprobs, labels, request)
+        request = replace(request, catalogs=catalogs)
+        return self._choose(listener, request, listed, context=context, previous=previous, history=history)
+
+    def parse_audio(self, audio: "Audio", recognizer: "Recognizer", **options: Any) -> Result:
+        """Decide from a recording: a file's path or bytes, or (samples, rate). Options are `parse_ctc`'s."""
+        return self.parse_ctc(recognizer.frames(audio), recognizer.labels, **options)
+
+    def _choose(
+        self,
+        listener: Listener,
+        request: Request,
+        listed: list[Hypothesis],
+        *,
+        context: str,
+        previous: Previous | None,
+        history: "History | None",
+    ) -> Result:
+        before = None if previous is None else as_result(previous)
         if result := parse_list(listener, listed, context, request, before):
             return result
         rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None

@@ -85,7 +85,12 @@ def describe_model(service: Service) -> messages.ModelSummary:
         for intent in sorted(varied, key=str)
     }
     summary = name, service.model.id, engine.language, dict(engine.intents), slots, fixed
-    return messages.ModelSummary(*summary, lessons=len(engine.lessons), review=service.settings.review)
+    return messages.ModelSummary(
+        *summary,
+        lessons=len(engine.lessons),
+        review=service.settings.review,
+        recognizer=service.recognizer.name if service.recognizer else None,
+    )
 
 
 def search_catalog(service: Service, body: messages.Search) -> messages.Found:

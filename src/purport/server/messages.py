@@ -131,6 +131,7 @@ class ModelSummary(Struct):
     ]
     lessons: int = 0
     review: Annotated[bool, Meta(description="Whether requests are kept for review.")] = False
+    recognizer: Annotated[str | None, Meta(description="What hears /v1/audio, if anything.")] = None
 
 
 class Health(Struct):
