@@ -90,6 +90,18 @@ def test_a_bad_recognizer_gets_a_clear_error(tmp_path, file, content, message):
         purport.Recognizer(tmp_path)
 
 
+def test_a_hub_name_that_was_downloaded_works_offline(home, tmp_path, monkeypatch):
+    cached, commit = tmp_path / "models--someone--ears", "0" * 40
+    write_recognizer(cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert home.parse_audio(WAV, purport.Recognizer("someone/ears")).intent == "turn_on"
+    with pytest.raises(purport.DataError, match="Cannot get the recognizer someone/else"):
+        purport.Recognizer("someone/else")
+
+
 def test_a_mistyped_folder_is_no_download(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "models").mkdir()

@@ -46,6 +46,9 @@ def test_the_wordings_decide_between_letters_that_the_recognizer_doubts(home):
 def test_a_misspelled_name_is_written_as_it_is_listed(home):
     result = hear(home, "play something by l", {"e": 0.3, "i": 0.7}, "na fros", {"t": 0.1, "<pad>": 0.9})
     assert (result.text, result.slots[0].id) == ("play something by Lena Frost", "a2")
+    clear = hear(home, "play something by lena frost").slots[0]
+    assert (result.slots[0].match, clear.match) == ("sound", "exact")
+    assert result.slots[0].confidence < clear.confidence
 
 
 def test_a_toss_up_between_opposites_is_refused(home):
@@ -103,6 +106,7 @@ def test_word_pieces_spell_names_however_they_are_cut(home):
     [
         ("de", "spiele [{}=name]", "wie spät ist es", ["Jörg Übel", "Käthe Groß"], "spiele käthe groß"),
         ("ru", "включи [{}=name]", "который час", ["Жанна Ёлкина", "Пётр Щукин"], "включи пётр щукин"),
+        ("eo", "ludu [{}=name]", "kioma horo estas", ["Ĉielo Blua", "Verda Ŝipo"], "ludu verda ŝipo"),
         ("zh", "播放[{}=name]的歌", "现在几点了", ["青山乐团", "林小雨"], "播放林小雨的歌"),
     ],
 )

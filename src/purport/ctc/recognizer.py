@@ -98,16 +98,18 @@ def _network_in(folder: Path) -> Path | None:
 def _from_hub(name: str) -> Path:
     if not _HUB_NAME.fullmatch(name) or Path(name).parent.exists():  # a mistyped path is no download
         raise DataError(f"{name} is neither a folder nor a hub name such as Xenova/wav2vec2-base-960h.")
-    hub = require("huggingface_hub", "speech")
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    require("huggingface_hub", "speech")
+    from huggingface_hub import constants, snapshot_download
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for its native downloader
     wanted = [_LABELS, _SETTINGS, *(f"{network}*" for network in _NETWORKS[:2])]
     with suppress(OSError):
-        folder = Path(hub.snapshot_download(name, allow_patterns=wanted, local_files_only=True))
+        folder = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))
         if _network_in(folder):
             return folder
     logging.getLogger(__name__).info("Getting %s from the Hugging Face hub.", name)
     try:
-        return Path(hub.snapshot_download(name, allow_patterns=wanted))
+        return Path(snapshot_download(name, allow_patterns=wanted))
     except Exception as error:  # the disk's, the hub's and its two downloaders' errors share no base
         raise DataError(f"Cannot get the recognizer {name}: {error}. Try again, or give a folder.") from error

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from msgspec.structs import replace
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.sounds.alignment import ROW
@@ -19,6 +20,7 @@ from ...data.records import Hypothesis
 from ...numeric.arrays import Floats, Longs
 from ..parser import Parser
 from ..request import Request
+from ..results import Result, Slot
 from ..verdict import is_misphrased
 from .choosing import choose_names
 from .class_model import ClassModel
@@ -37,6 +39,21 @@ _WIDEST = 8.0  # how far behind a hypothesis is still listed
 class Heard(NamedTuple):
     hypotheses: list[Hypothesis]
     catalogs: Catalogs  # to read them with
+    guesses: dict[str, float]  # the names that were not heard as they are written, with their probabilities
+
+    def marked(self, result: Result) -> Result:
+        """Show which names were guessed, as the text no longer does."""
+
+        def mark(slots: list[Slot]) -> list[Slot]:
+            return [
+                replace(slot, match="sound", confidence=min(slot.confidence, self.guesses[slot.text]))
+                if slot.match and slot.text in self.guesses
+                else slot
+                for slot in slots
+            ]
+
+        then = tuple(replace(command, slots=mark(command.slots)) for command in result.then)
+        return replace(result, slots=mark(result.slots), then=then)
 
 
 class _Checked(Catalogs):
@@ -67,7 +84,7 @@ def attend(parser: Parser, logprobs: Any, labels: Labels, catalogs: Catalogs) ->
 def transcribe(parser: Parser, logprobs: Any, labels: Labels, request: Request) -> Heard:
     utterance = attend(parser, logprobs, labels, request.catalogs)
     if not utterance.hearing.letters(0, utterance.length):  # no wording may make words of noise
-        return Heard([Hypothesis("")], request.catalogs)
+        return Heard([Hypothesis("")], request.catalogs, {})
     choices = choose_names(utterance)
     best = {gap: options[0][0] for gap, options in choices.items()}
     variants = [(best, 0.0)] + [
@@ -83,7 +100,13 @@ def transcribe(parser: Parser, logprobs: Any, labels: Labels, request: Request) 
     ranked = sorted(scores.items(), key=lambda pair: -pair[1])
     hypotheses = [Hypothesis(text, score) for text, score in ranked if score > ranked[0][1] - _WIDEST]
     checked = {name[:2] for names, _ in utterance.candidates.values() for name in names}
-    return Heard(hypotheses, _Checked(request.catalogs, checked))
+    guesses = {
+        name.text: chance
+        for gap, options in choices.items()
+        for name, chance in options
+        if "".join(utterance.classes.spoken([name.text])) != "".join(utterance.as_heard(gap))
+    }
+    return Heard(hypotheses, _Checked(request.catalogs, checked), guesses)
 
 
 def _scored(
