@@ -185,8 +185,9 @@ class Engine:
         from .speech.transcriber import transcribe  # so that those who parse text never load it
 
         request = self._request(refuse, threshold, intents, entries, now)
-        listed, catalogs = transcribe(self._parser, logprobs, labels, request)
-        return self._choose(listed, replace(request, catalogs=catalogs), context, previous, history)
+        heard = transcribe(self._parser, logprobs, labels, request)
+        request = replace(request, catalogs=heard.catalogs)
+        return heard.marked(self._choose(heard.hypotheses, request, context, previous, history))
 
     def parse_audio(self, audio: "Audio", recognizer: "Recognizer", **options: Any) -> Result:
         """Decide from a recording: a file's path or bytes, or (samples, rate). Options are `parse_ctc`'s."""
