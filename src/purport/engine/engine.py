@@ -206,9 +206,13 @@ class Engine:
         from .speech.transcriber import transcribe  # so that those who parse text never load it
 
         listener, request = self._request(refuse, threshold, intents, entries, now)
-        listed, catalogs = transcribe(listener.parser, logprobs, labels, request)
-        request = replace(request, catalogs=catalogs)
-        return self._choose(listener, request, listed, context=context, previous=previous, history=history)
+        heard = transcribe(listener.parser, logprobs, labels, request)
+        request = replace(request, catalogs=heard.catalogs)
+        return heard.marked(
+            self._choose(
+                listener, request, heard.hypotheses, context=context, previous=previous, history=history
+            )
+        )
 
     def parse_audio(self, audio: "Audio", recognizer: "Recognizer", **options: Any) -> Result:
         """Decide from a recording: a file's path or bytes, or (samples, rate). Options are `parse_ctc`'s."""

@@ -3,6 +3,7 @@
 import logging
 from importlib.resources import files
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,9 +15,9 @@ _PROJECT = "purport.yml"
 _FEW_CITIES = ["Cairo", "Lima", "Mobile", "New York City", "Nice", "Of", "Oslo", "Paris", "Reading", "Tokyo"]
 
 
-def write_example(folder: Path) -> None:
+def write_example(folder: str | PathLike[str]) -> None:
     """The project file comes last. So a run that is cut short leaves no project, and can be run again."""
-    contents = {"cities.csv": _city_table()}
+    folder, contents = Path(folder), {"cities.csv": _city_table()}
     for name in ("artists.csv", "films.txt", "songs.csv", _PROJECT):
         contents[name] = files(__name__).joinpath(name).read_bytes()
     for name, content in contents.items():

@@ -27,7 +27,7 @@ async def parse(service: Service, body: messages.Utterance) -> Result:
     """Parse one text, which may follow up on the `previous` reply."""
     if body == messages.Utterance(text=body.text):  # no option is set, and nothing came before
         return await service.parse_with_others(body.text)
-    run = partial(service.engine.parse, body.text, **_turn(body))
+    run = partial(service.engine.parse, body.text, **turn_of(body))
     result = await asyncio.to_thread(run) if body.entries else run()  # indexing them takes long
     service.record([result], [body.context], alone=body.previous is None and not body.entries)
     return result
@@ -44,20 +44,20 @@ def parse_nbest(service: Service, body: messages.NBest) -> Result:
     """Choose among a recognizer's hypotheses, and parse that one."""
     engine = service.engine
     history = _history(engine, body.history)
-    result = engine.parse_nbest(_hypotheses(body.nbest), history=history, **_turn(body))
+    result = engine.parse_nbest(_hypotheses(body.nbest), history=history, **turn_of(body))
     service.record([result], [body.context], alone=body.previous is None and not body.entries)
     return result
 
 
 def explain(service: Service, body: messages.Utterance) -> Explanation:
     """Parse one text, and show the words and catalog entries that decided it."""
-    return service.engine.explain(body.text, **_turn(body))
+    return service.engine.explain(body.text, **turn_of(body))
 
 
 def explain_nbest(service: Service, body: messages.NBest) -> ListExplanation:
     """Choose among a recognizer's hypotheses, and show how the first 50 fared and why."""
     engine, hypotheses = service.engine, _hypotheses(body.nbest)
-    return engine.explain_nbest(hypotheses, history=_history(engine, body.history), **_turn(body))
+    return engine.explain_nbest(hypotheses, history=_history(engine, body.history), **turn_of(body))
 
 
 def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
@@ -137,7 +137,7 @@ async def _edit(service: Service, body: messages.Edit, change: Callable[..., int
     return await service.change(edit)
 
 
-def _turn(body: messages.Utterance | messages.NBest) -> dict[str, Any]:
+def turn_of(body: messages.Utterance | messages.NBest) -> dict[str, Any]:
     return _options(body) | {"context": body.context, "previous": body.previous}
 
 

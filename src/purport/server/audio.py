@@ -7,7 +7,7 @@ import msgspec
 from ..engine.results import Result
 from ..errors import RequestError
 from . import messages
-from .api import _turn
+from .api import turn_of
 from .routing import Endpoint, Upload
 from .service import Service
 
@@ -21,7 +21,7 @@ def parse_audio(service: Service, body: Upload) -> Result:
     """
     if service.recognizer is None:
         raise RequestError("This server has no speech recognizer. Start it with --recognizer.")
-    options = _turn(_options(body))
+    options = turn_of(_options(body))
     result = service.engine.parse_audio(body.data, service.recognizer, **options)
     service.record([result])
     return result

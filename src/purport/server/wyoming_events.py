@@ -54,19 +54,19 @@ class Conversations(Generic[_Turn]):
             del self._turns[next(iter(self._turns))]
 
 
-class _CappedReader:
+class CappedReader:
     """The library reads as many bytes as a header claims, and drops the header."""
 
-    def __init__(self, reader: asyncio.StreamReader) -> None:
-        self._reader, self.header = reader, b""
+    def __init__(self, reader: asyncio.StreamReader, limit: int) -> None:
+        self._reader, self._limit, self.header = reader, limit, b""
 
     async def readline(self) -> bytes:
         self.header = await self._reader.readline()
         return self.header
 
     async def readexactly(self, size: int) -> bytes:
-        if size > _MAX_EVENT:
-            raise RequestError(f"The event is over the limit of {_MAX_EVENT:,} bytes.")
+        if size > self._limit:
+            raise RequestError(f"The event is over the limit of {self._limit:,} bytes.")
         return await self._reader.readexactly(size)
 
 
@@ -78,10 +78,10 @@ async def start_server(
 ) -> asyncio.Server:
     async def converse(stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         """Answer one connection. Anything that is not Wyoming, such as a web page's request, ends it."""
-        reader = _CappedReader(stream)
+        reader = CappedReader(stream, _MAX_EVENT)
         # asyncio would log a traceback for each connection that is open at shutdown.
         with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
-            while event := await _next_event(reader, writer):
+            while event := await next_event(reader, writer):
                 replies = [describe()] if event.type == "describe" else []
                 if event.type in ("recognize", "transcript"):
                     try:
@@ -95,7 +95,7 @@ async def start_server(
     return await asyncio.start_server(converse, limit=_MAX_EVENT, **where)
 
 
-async def _next_event(reader: _CappedReader, writer: asyncio.StreamWriter) -> Event | None:
+async def next_event(reader: CappedReader, writer: asyncio.StreamWriter) -> Event | None:
     try:
         return await async_read_event(cast(asyncio.StreamReader, reader))
     except RequestError as error:

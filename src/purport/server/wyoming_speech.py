@@ -6,37 +6,26 @@ from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from importlib.metadata import version
 from time import perf_counter
-from typing import Literal, cast
+from typing import Literal
 
 import msgspec
 import numpy as np
 from wyoming.asr import Transcript
 from wyoming.error import Error
-from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.event import Event, async_write_event
 from wyoming.info import AsrModel, AsrProgram, Attribution, Info
 
 from ..ctc.audio import check_format
 from ..errors import RequestError
 from .audio import MAX_AUDIO
 from .service import Service
+from .wyoming_events import CappedReader, next_event
 
 
 class _Format(msgspec.Struct):
     rate: int
     width: Literal[2, 4]  # bytes in a sample
     channels: int
-
-
-class _CappedReader:
-    """The library reads as many bytes as a header claims."""
-
-    def __init__(self, reader: asyncio.StreamReader) -> None:
-        self.readline, self._readexactly = reader.readline, reader.readexactly
-
-    async def readexactly(self, size: int) -> bytes:
-        if size > MAX_AUDIO:
-            raise RequestError(f"The event is over the limit of {MAX_AUDIO:,} bytes.")
-        return await self._readexactly(size)
 
 
 class _Recording:
@@ -71,11 +60,11 @@ async def transcribing(service: Service) -> AsyncIterator[None]:
 
 async def _converse(service: Service, stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     """Answer one connection. An error ends it, and so does anything that is not Wyoming."""
-    reader, recording = cast(asyncio.StreamReader, _CappedReader(stream)), _Recording()
+    reader, recording = CappedReader(stream, MAX_AUDIO), _Recording()
     # asyncio would log a traceback for each connection that is open at shutdown.
     with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
         try:
-            while event := await _next_event(reader):
+            while event := await next_event(reader, writer):
                 if event.type == "describe":
                     await async_write_event(_info(service), writer)
                 elif event.type == "audio-chunk":
@@ -87,12 +76,6 @@ async def _converse(service: Service, stream: asyncio.StreamReader, writer: asyn
         except (msgspec.ValidationError, RequestError) as error:
             service.metrics.time_request("wyoming-speech", 422, 0.0)
             await async_write_event(Error(str(error), "bad-request").event(), writer)
-
-
-async def _next_event(reader: asyncio.StreamReader) -> Event | None:
-    with suppress(EOFError, AttributeError, KeyError, TypeError, RecursionError):  # it checks no header
-        return await async_read_event(reader)
-    return None
 
 
 def _info(service: Service) -> Event:
