@@ -288,3 +288,13 @@ def test_training_learns_what_a_recognizer_makes_of_a_request(tmp_path):
     for intent, guesses in heard.items():
         assert engine.parse_nbest([f"{guess} 99" for guess in guesses], refuse=False).intent == intent
     assert engine.parse_nbest(["salt 99", "malt 99"], intents=["skip"], refuse=False).intent == "skip"
+
+
+@pytest.mark.parametrize(("heard", "value"), [("ron", None), ("carl", None), ("shawn", "Sean")])
+def test_a_short_real_word_is_an_entry_only_if_it_sounds_the_same(tmp_path, heard, value):
+    (tmp_path / "purport.yml").write_text(
+        "slots: {friend: {values: [Don, Carla, Sean, Bartholomew]}}\n"
+        "intents: {call: {templates: ['(call|ring|phone) {friend}']}, stop: {examples: [stop, hang up]}}"
+    )
+    [slot] = purport.train(tmp_path).parse(f"call {heard}", refuse=False).slots
+    assert (slot.value if slot.match else None) == value

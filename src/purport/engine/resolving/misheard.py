@@ -33,6 +33,7 @@ from .regions import (
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _ALTERNATIVE = 0.1  # of the best entry's probability
+_SHORT = 6  # letters
 _MOST_LOOK_UPS = 16
 _LARGE = 100_000  # entries that make a look-up count as one more
 _NEGLIGIBLE = -4.0  # log odds
@@ -126,13 +127,18 @@ class Misheard:
             scores = features.dot(self._model.ranker).tolist()
             for at, (row, first, end) in enumerate(spans.tolist()):
                 log_odds, first, end = min(scores[at] + log(prior), 50), low + first, low + end
-                if log_odds > _NEGLIGIBLE and (not closed or self._is_slip(features[at], words[first:end])):
+                if log_odds > _NEGLIGIBLE and self._may_be(features[at], words[first:end], closed=closed):
                     yield Guess(log_odds, slot, first, end, Place(layer, row))
 
-    def _is_slip(self, features: Floats, words: list[Word]) -> bool:
-        """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's."""
+    def _may_be(self, features: Floats, words: list[Word], *, closed: bool) -> bool:
+        """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's.
+
+        Nor is Tim Tom in an open slot: a short real word has too little in it to tell a slip from another name.
+        """
         if features[SOUND] <= SAME_SOUND:
             return True
+        if not closed:
+            return len(words) > 1 or len(words[0].said) > _SHORT or has_nonword(words, self._model.core)
         if features[SOUND] > NO_WORD_SLIP or not features[NEW] == features[RAREST_NEW] >= 1.5:
             return False
         return has_nonword(words, self._model.core)
