@@ -9,12 +9,13 @@ from ..numeric.arrays import Bytes
 from ..text.tokens import tokenize
 from .decoding.decoder import Decoder
 from .decoding.layout import Hints
-from .frames import Frame
+from .frames import Frame, tagged_share
 from .model import Encoded, Model, Projections
 from .parser import Parser
 from .request import Request
 
-_SURE = 0.85  # over this confidence the encoder seldom changes a reading, and hardly more for the better
+# Over these confidences, in a reading and in each of its spans, the encoder hardly ever changes it.
+_SURE, _SURE_SPAN = 0.8, 0.6
 
 
 class EncodingDecoder(Decoder):
@@ -51,8 +52,12 @@ class EncodedParser(Parser):
 
     def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
         frames, sure = super().finish(frames, request), max(_SURE, request.threshold)
-        if unsure := [at for at, frame in enumerate(frames) if frame.confidence <= sure]:
+        if unsure := [at for at, frame in enumerate(frames) if _is_unsure(frame, sure)]:
             texts, contexts = [frames[at].text for at in unsure], [frames[at].context for at in unsure]
             for at, frame in zip(unsure, self.thorough.read(texts, contexts, request), strict=True):
                 frames[at] = frame
         return frames
+
+
+def _is_unsure(frame: Frame, sure: float) -> bool:
+    return frame.confidence <= sure or min(map(tagged_share, frame.slots), default=1) <= _SURE_SPAN
