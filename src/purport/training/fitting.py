@@ -108,9 +108,9 @@ class Fitter:
         near_misses = probes(
             model, [*compress(rows.examples, rows.kinds == EXAMPLE)], self._recipe.fillers, _PROBES
         )
-        return replace(
-            model, threshold=fit_threshold(trial, self._try(model, projections, near_misses))
-        ), projections
+        tried = self._try(model, projections, near_misses)
+        threshold = fit_threshold(trial, tried, encoded=self._encoder is not None)
+        return replace(model, threshold=threshold), projections
 
     def _encode(self) -> Encoding:
         rows = self._rows

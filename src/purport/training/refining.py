@@ -15,7 +15,7 @@ from ..numeric.choices import Choices, fit_choices
 
 # Before any held-out evidence.
 SLOT_CURVE = Curve(0.5, 0.0)
-_REFUSED = 0.02  # of the right readings; a quarter less in a broad project, whose strays stand further off
+_REFUSED = 0.02  # of the right readings
 _MISSED = 0.1  # of the near misses, some of which are fair requests after all
 _LOWEST, _HIGHEST = 0.2, 0.6
 _PRIOR_EXAMPLES = 100
@@ -102,8 +102,11 @@ def _trusting_score(scorer: Scorer, breadth: float) -> Scorer:
     return frozen(scorer._replace(weights=weights))
 
 
-def fit_threshold(held_out: Trial | None, near_misses: Trial) -> float:
-    """Return a threshold that refuses few of the right readings, but most of the near misses."""
+def fit_threshold(held_out: Trial | None, near_misses: Trial, *, encoded: bool) -> float:
+    """Return a threshold that refuses few of the right readings, but most of the near misses.
+
+    With the likeness that an untuned encoder tells, a broad project keeps strays out at half that cost.
+    """
     threshold = THRESHOLD
     if len(near_misses.frames) > 1 / _MISSED:
         threshold = np.clip(np.quantile(near_misses.confidences(), 1 - _MISSED), THRESHOLD, _HIGHEST)
@@ -111,7 +114,7 @@ def fit_threshold(held_out: Trial | None, near_misses: Trial) -> float:
         right = held_out.confidences()[held_out.right_class() & held_out.right_slots()]
         if (right := right[right > 0]).size:
             trust = len(right) / (len(right) + _PRIOR_EXAMPLES)
-            refused = _REFUSED * (1 - held_out.breadth() / 4)
+            refused = _REFUSED * (1 - encoded * held_out.breadth() / 2)
             threshold += trust * (np.clip(np.quantile(right, refused), _LOWEST, _HIGHEST) - threshold)
     return round(float(threshold), 3)
 
