@@ -38,6 +38,7 @@ class EncoderFiles(NamedTuple):
 
 def find_encoder(name_or_folder: str) -> EncoderFiles:
     folder = Path(name_or_folder).expanduser()
+    # A name that starts with an existing folder is a mistyped path.
     if not folder.is_dir() and (not _HUB_NAME.fullmatch(name_or_folder) or folder.parent.exists()):
         raise DataError(f"{folder} is neither a folder nor a hub name such as Xenova/all-MiniLM-L6-v2.")
     find = partial(_in_folder, folder) if folder.is_dir() else partial(_on_hub, name_or_folder)

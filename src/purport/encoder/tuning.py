@@ -42,6 +42,7 @@ class Tuner:
             [[torch.tensor(part, requires_grad=True) for part in affine] for affine in layer]
             for layer in bert.layers
         ]
+        # Without instructions for it, bfloat16 is the slower one.
         self._precision = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
         self._lengths = np.array([len(lesson.pieces) for lesson in lessons])
         self._said = np.concatenate([lesson.pieces[1:-1] for lesson in lessons])
@@ -125,7 +126,6 @@ class Tuner:
     def _vectors(self, pieces: Longs, present: Bools) -> tuple[Tensor, Tensor]:
         """Return a unit vector for each text, and the vectors of its pieces."""
         bert, (count, length), mask = self._bert, pieces.shape, torch.from_numpy(present)
-
         absent = torch.where(mask, 0, -torch.inf)[:, None, None]
 
         def linear(states: Tensor, affine: Sequence[Tensor]) -> Tensor:
@@ -140,7 +140,7 @@ class Tuner:
         )
         for attention, mixing, mixed_norm, widening, narrowing, narrowed_norm in self._layers:
             roles = linear(states, attention).view(count, length, 3, bert.heads, -1).permute(2, 0, 3, 1, 4)
-            # On texts this short, PyTorch's own attention takes a third of the time.
+            # On texts this short, PyTorch's own attention would make a step 40% slower.
             queries, keys, values = roles.to(torch.float32, memory_format=torch.contiguous_format)
             shares = (queries @ keys.mT * keys.shape[-1] ** -0.5 + absent).softmax(dim=-1)
             states = normed(states + linear((shares @ values).transpose(1, 2).flatten(2), mixing), mixed_norm)

@@ -105,7 +105,7 @@ def _trusting_score(scorer: Scorer, breadth: float) -> Scorer:
 def fit_threshold(held_out: Trial | None, near_misses: Trial, *, encoded: bool) -> float:
     """Return a threshold that refuses few of the right readings, but most of the near misses.
 
-    With the likeness that an untuned encoder tells, a broad project keeps strays out at half that cost.
+    An untuned encoder tells how like the examples a request is, so a broad project need refuse only half.
     """
     threshold = THRESHOLD
     if len(near_misses.frames) > 1 / _MISSED:
