@@ -105,7 +105,7 @@ def _trusting_score(scorer: Scorer, breadth: float) -> Scorer:
 def fit_threshold(held_out: Trial | None, near_misses: Trial, *, encoded: bool) -> float:
     """Return a threshold that refuses few of the right readings, but most of the near misses.
 
-    An untuned encoder tells how like the examples a request is, so a broad project need refuse only half.
+    An untuned encoder tells how like the examples a request is, so a broad project need refuse fewer.
     """
     threshold = THRESHOLD
     if len(near_misses.frames) > 1 / _MISSED:
@@ -114,7 +114,7 @@ def fit_threshold(held_out: Trial | None, near_misses: Trial, *, encoded: bool) 
         right = held_out.confidences()[held_out.right_class() & held_out.right_slots()]
         if (right := right[right > 0]).size:
             trust = len(right) / (len(right) + _PRIOR_EXAMPLES)
-            refused = _REFUSED * (1 - encoded * held_out.breadth() / 2)
+            refused = _REFUSED * (1 - encoded * held_out.breadth() / 4)
             threshold += trust * (np.clip(np.quantile(right, refused), _LOWEST, _HIGHEST) - threshold)
     return round(float(threshold), 3)
 
