@@ -13,19 +13,32 @@ from purport.data.evidence.entities import Entity
 from purport.data.evidence.graphs import read_graph
 from purport.errors import DataError
 from purport.text.tokens import tokens_of
-from purport.weighting import graph_cache
+from purport.weighting import graph_cache, graph_rows
 from purport.weighting.bags import label_keys
-from purport.weighting.graph import build_graph, summed
-from purport.weighting.graph_cache import load_graph
+from purport.weighting.graph import build_graph
+from purport.weighting.graph_cache import graph_parts
+from purport.weighting.graph_rows import columns_of, gathered
+from purport.weighting.graph_search import Matcher, search_graph
+from purport.weighting.names import keys_of
+from purport.weighting.near_names import find_near
+from purport.weighting.phrases import distinct
 
 
-def type_scores(graph, name, types, embed=None):
-    bags = summed(graph.types, graph.search([name], tokens_of([name]), embed))
+def graph_of(entities):
+    return [build_graph(gathered(columns_of(entities)))]
+
+
+def load_graph(paths, language):
+    return [*graph_parts(paths, language)]
+
+
+def type_scores(parts, name, types, embed=None):
+    bags = search_graph(parts, distinct([name]), Matcher("trigrams"), embed).of(keys_of([name]))["types"]
     return [float(bags.amounts[bags.keys == key].sum()) for key in label_keys(types)]
 
 
 def test_type_scores_are_equation_1():
-    graph = build_graph(
+    graph = graph_of(
         [
             Entity("a", ("Mossy Gate", "mossy gate!"), ("film", "album")),
             Entity("b", ("The Gate", "Mossy Gate"), ("band",)),
@@ -40,12 +53,12 @@ def test_type_scores_are_equation_1():
 
 
 def test_a_search_returns_the_ten_most_popular_namesakes():
-    graph = build_graph(Entity(str(n), ("Rain",), popularity=n) for n in range(30))
-    assert graph.search(["rain"], tokens_of(["rain"])).found.tolist() == [[*range(29, 19, -1)]]
+    graph = graph_of(Entity(str(n), ("Rain",), (str(n),), popularity=n) for n in range(30))
+    assert type_scores(graph, "rain", [*map(str, range(30))]) == [0] * 20 + [1] * 10
 
 
 def test_unspaced_names_are_found_by_near_spelling():
-    graph = build_graph([Entity("a", ("雾港乐队的第一张唱片",), ("album",))])
+    graph = graph_of([Entity("a", ("雾港乐队的第一张唱片",), ("album",))])
     assert type_scores(graph, "雾港乐队的第一张唱片集", ["album"]) == pytest.approx([9 / sqrt(10 * 11)])
 
 
@@ -56,9 +69,9 @@ def test_search_agrees_with_comparing_every_name():
     random = np.random.default_rng(0)
     words = ["".join(random.choice(list("aeioubdklmnrst"), random.integers(3, 9))) for _ in range(150)]
     names = sorted({" ".join(random.choice(words, 3)) for _ in range(1500)})
-    graph, sets = build_graph(Entity(name, (name,)) for name in names), [*map(trigrams, names)]
+    [graph], sets = graph_of(Entity(name, (name,)) for name in names), [*map(trigrams, names)]
     queries = [name[:-1] + "z" for name in names[::5]]
-    hits, outcomes = graph.search(queries, tokens_of(queries)), Counter()
+    hits, outcomes = find_near(graph.spellings, tokens_of(queries), 10), Counter()
     for query, found, similarities in zip(map(trigrams, queries), *hits, strict=True):
         cosines = np.array([len(query & other) / sqrt(len(query) * len(other)) for other in sets])
         assert similarities[found >= 0] == pytest.approx(cosines[found[found >= 0]])
@@ -69,18 +82,14 @@ def test_search_agrees_with_comparing_every_name():
 
 def test_an_encoder_reranks_near_spellings_only():
     names = ["Harbour Lights", "Harbour Lights II", "Harbour Light"]
-    graph = build_graph(Entity(name, (name,)) for name in names)
+    graph = graph_of(Entity(name, (name,), (name,)) for name in names)
 
     def embed(texts):
         return np.array([[0, 1] if text.endswith("ii") else [1, 0] for text in texts], np.float32)
 
-    query = names[:1], tokens_of(names[:1])
-    assert graph.search(*query).found[0, :3].tolist() == [0, 1, 2]
-    hits = graph.search(*query, embed)
-    assert hits.found[0, :3].tolist() == [0, 2, 1]
-    assert hits.similarities[0, :3] == pytest.approx(
-        [1, (11 / sqrt(12 * 13) + 1) / 2, 13 / sqrt(13 * 15) / 2]
-    )
+    numbered, singular = 13 / sqrt(13 * 15), 11 / sqrt(12 * 13)
+    assert type_scores(graph, names[0], names) == pytest.approx([1, numbered, singular])
+    assert type_scores(graph, names[0], names, embed) == pytest.approx([1, numbered / 2, (singular + 1) / 2])
 
 
 TABLE = "id\tlabel\taliases\ttypes\tpopularity\tdescription\n1\tZoë\tZed\tQ1|Q2\t1200\ta singer\n"
@@ -214,6 +223,28 @@ def test_rdf_files_share_entities_and_tables_do_not(tmp_path):
     assert type_scores(graph, "stop", ["song", "room"]) == [1, 0]
 
 
+@pytest.mark.parametrize("lost", [None, "0", "2"])
+def test_a_graph_in_parts_answers_as_a_whole_one(tmp_path, monkeypatch, own_cache, lost):
+    labels = [f'<x:{n}> <x:label> "{"Rain" if n % 10 else f"Harbour Lights {n}"}" .' for n in range(600)]
+    facts = [f'<x:{n}> <x:type> <x:t{n}> .\n<x:{n}> <x:sitelinks> "{n}" .' for n in range(600)]
+    paths = [tmp_path / "labels.nt", tmp_path / "facts.nt"]
+    for path, lines in zip(paths, (labels, facts), strict=True):
+        path.write_text("\n".join(lines))
+    types = [f"x:t{n}" for n in range(600)]
+    monkeypatch.setattr(graph_rows, "_PART", 20_000)
+    monkeypatch.setattr(graph_rows, "_BIN_IN_MEMORY", 100)
+    assert len(load_graph(paths, "en")) > 3
+    if lost:
+        next(own_cache.glob(f"graphs/*/{lost}/arrays-*")).write_bytes(b"")
+    else:
+        monkeypatch.delattr(graph_cache, "read_graph")
+    assert type_scores(graph_parts(paths, "en"), "rain", types) == [n > 588 and n != 590 for n in range(600)]
+    parts = load_graph(paths, "en")
+    assert sum(len(part.popularity) for part in parts) == 600
+    near = type_scores(parts, "harbour lights 120", types)
+    assert (near[120], np.count_nonzero(near)) == (1, 10)
+
+
 def test_old_indexes_are_removed(tmp_path, monkeypatch, own_cache):
     monkeypatch.setattr(graph_cache, "_INDEXES_KEPT", 2)
     for name in "abc":
@@ -238,6 +269,6 @@ def test_a_damaged_graph_is_read_or_refused_by_name(tmp_path, name, damaged):
     for data in damaged(SAVED[name], 40):
         (tmp_path / name).write_bytes(data)
         try:
-            assert len(build_graph(read_graph(tmp_path / name, "en", [])).popularity) <= 3
+            assert len(graph_of(read_graph(tmp_path / name, "en", []))[0].popularity) <= 3
         except DataError as error:
             assert name in str(error)

@@ -12,7 +12,7 @@ import pytest
 
 from purport.data.evidence.cache import open_answers
 from purport.data.tables import write_table
-from purport.weighting.graph_cache import load_graph
+from purport.weighting.graph_cache import graph_parts
 
 CAPPED = """import pathlib, resource, signal, sys
 from purport.data.evidence import cache
@@ -56,11 +56,11 @@ def test_the_table_of_weights(tmp_path, interrupt):
 
 def test_the_graph_index(tmp_path, own_cache, interrupt):
     (path := tmp_path / "g.csv").write_text("label,types\nRain,song\n")
-    load_graph([path], "en")
+    [*graph_parts([path], "en")]
     path.write_text("label,types\n" + "".join(f"Song {n},song\n" for n in range(2000)))
-    save = "load_graph([folder / 'g.csv'], 'en')"
-    interrupt("from purport.weighting.graph_cache import load_graph", save, "not kept for next time")
-    assert len(load_graph([path], "en").popularity) == 2000
+    save = "[*graph_parts([folder / 'g.csv'], 'en')]"
+    interrupt("from purport.weighting.graph_cache import graph_parts", save, "not kept for next time")
+    assert len(next(graph_parts([path], "en")).popularity) == 2000
     assert not [*own_cache.rglob(".draft-*")]
 
 

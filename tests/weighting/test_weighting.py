@@ -17,14 +17,16 @@ from purport.data.tables import read_table
 from purport.errors import DataError
 from purport.languages import language_file
 from purport.text.language import load_language
+from purport.text.meanings import meanings_of
 from purport.weighting import weigh_catalogs
 from purport.weighting.bags import bags_of, fit_log_ratios, label_keys, make_lookup
 from purport.weighting.buckets import bucket_of, fit_edges
 from purport.weighting.classifier import REASONS
 from purport.weighting.names import keys_of
+from purport.weighting.paper import rescaled
 from purport.weighting.phrases import Names, Phrases, distinct
 from purport.weighting.samples import Sampler
-from purport.weighting.scorer import Scorer
+from purport.weighting.scorer import Scorer, Words
 from purport.weighting.table import _read_seeds, weigh_file
 
 _random = np.random.default_rng(0)
@@ -34,6 +36,7 @@ NAMES = list(
 )
 SEEDS, FILMS, OTHERS, QUERIES = NAMES[:30], NAMES[30:80], NAMES[80:100], NAMES[100:]
 JUNK = ["the", "please", "some music"]
+WORDS = Words(load_language(language_file("en")), meanings_of("en"))
 
 
 def labelled(name, origin=""):
@@ -79,7 +82,7 @@ def test_buckets_agree_with_scikit_learn_and_are_ordered():
     weights = np.random.default_rng(1).beta(2, 1, 2000).astype(np.float32)
     start = np.linspace(0.1, 0.9, 5)[:, None]
     peer = KMeans(5, init=start, n_init=1, tol=0).fit_predict(weights[:, None].astype(float))
-    assert bucket_of(weights, fit_edges(weights, 5, 0, 1)).tolist() == peer.tolist()
+    assert bucket_of(weights, fit_edges(weights, 5)).tolist() == peer.tolist()
 
 
 def test_the_papers_negatives_are_ten_a_seed_and_never_a_seed_or_an_entry():
@@ -130,10 +133,10 @@ def evidence_of(tmp_path, serve):
     ("method", "kind", "reason"),
     [
         *[(method, "types", "another type in the graph") for method in ("auto", "paper")],
-        *[(method, "descriptions", "another kind of description") for method in ("auto", "paper")],
+        ("auto", "descriptions", "another kind of description"),
         *[(method, "log", "clicks on other sites") for method in ("auto", "paper", "clicks")],
         ("clicks", "results", "clicks on other sites"),
-        *[(method, "snippets", "another kind of search snippets") for method in ("auto", "paper")],
+        ("auto", "snippets", "another kind of search snippets"),
     ],
 )
 def test_each_kind_of_evidence_tells_junk_from_entries(evidence_of, method, kind, reason):
@@ -141,7 +144,7 @@ def test_each_kind_of_evidence_tells_junk_from_entries(evidence_of, method, kind
     assert np.mean(weight[:50, None] > weight[50:]) > 0.97
     assert bucket[:50].mean() > bucket[50:].mean() + 1.5
     assert REASONS[np.bincount(reasons[50:]).argmax()] == reason
-    later, _ = scorer.score(["Norah Vale", "the"], None, load_language(language_file("en")))
+    later, _ = scorer.score(["Norah Vale", "the"], None, WORDS)
     assert weight.max() >= later[0] > later[1] >= weight.min()
 
 
@@ -156,6 +159,36 @@ def test_a_tiny_catalog_with_few_seeds_still_sinks_its_junk(seeds):
     weight, bucket, *_ = weigh(["Norah Vale", "Lantern Suite IV", "Mossy Gate", *JUNK], seeds)
     assert weight[:3].min() > 0.8 > weight[3:].max()
     assert bucket[:3].min() > bucket[3:].max()
+
+
+def test_by_clicks_alone_a_name_that_the_log_lacks_is_weighted_lowest(evidence_of):
+    weight, bucket, reason, _ = weigh(
+        [*FILMS, *OTHERS, "Mossy Gate"], evidence=evidence_of("log"), method="clicks"
+    )
+    assert (weight[-1], bucket[-1], REASONS[reason[-1]], bucket[0]) == (0, 0, "no evidence", 4)
+
+
+def test_the_papers_buckets_are_clusters_of_the_scores_themselves():
+    assert rescaled(np.array([-8, -6, 0, 2], np.float32)) == pytest.approx([0, 0.2, 0.8, 1])
+
+
+def test_names_that_mean_things_like_the_seeds_weigh_more():
+    seeds = [
+        "apple",
+        "banana",
+        "cherry",
+        "lemon",
+        "mango",
+        "peach",
+        "grape",
+        "melon",
+        "plum",
+        "pear",
+        "pineapple",
+        "coconut",
+    ]
+    weight = weigh(["strawberry", "raspberry", "tomato", "mortgage", "gearbox", "tribunal"], seeds).weight
+    assert weight[:3].min() > weight[3:].max()
 
 
 def test_counts_and_use_outside_the_slot_matter():
@@ -177,9 +210,7 @@ def test_odd_catalogs_get_weights(names, method):
 def test_a_saved_scorer_weights_a_later_entry_as_training_would_have(tmp_path, method):
     weight, bucket, _, scorer = weigh(FILMS + JUNK[::2], method=method)
     storage.save(tmp_path, "scorer", scorer)
-    later = storage.load(tmp_path, "scorer", Scorer).score(
-        FILMS + JUNK[::2], None, load_language(language_file("en"))
-    )
+    later = storage.load(tmp_path, "scorer", Scorer).score(FILMS + JUNK[::2], None, WORDS)
     assert later[0] == pytest.approx(weight, abs=1e-5)
     assert later[1].tolist() == bucket.tolist()
 
@@ -204,6 +235,8 @@ def test_a_wrong_method_or_missing_clicks_is_an_error():
         weigh(FILMS, method="papers")
     with pytest.raises(DataError, match="--clicks"):
         weigh(FILMS, method="clicks")
+    with pytest.raises(DataError, match="no graph search 'deep'"):
+        weigh(FILMS, evidence=Evidence(graph_search="deep"))
 
 
 AWKWARD = ["NaN", "null", "007", "=Love", '"Heroes"', "Earth, Wind & Fire", "[bold]Zoë"]

@@ -16,6 +16,11 @@ _EVIDENCE_OPTIONS = [
     click.option(
         "--graph", multiple=True, type=_PATH, help="A knowledge graph: entity table, RDF or Wikidata dump."
     ),
+    click.option(
+        "--graph-search",
+        type=click.Choice(["trigrams", "dssm"]),
+        help="How names are found in a graph.  [default: trigrams, or dssm with --weighting paper]",
+    ),
     click.option("--clicks", multiple=True, type=_PATH, help="A click log, or a folder of them."),
     click.option("--spark", metavar="MASTER", help="Sum the click logs on this Spark cluster."),
     click.option("--background", type=_PATH, help="Ordinary queries, one a line, as examples of junk."),
@@ -38,7 +43,9 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_evidence(graph: tuple[Path, ...], clicks: tuple[Path, ...], **options: Any) -> None:
         from ..data.records import Evidence
 
-        others = {name: options.pop(name) for name in ("background", "sparql", "search", "spark")}
+        others = {
+            name: options.pop(name) for name in ("background", "sparql", "search", "spark", "graph_search")
+        }
         command(evidence=Evidence(list(graph), list(clicks), **others), **options)
 
     for option in reversed(_EVIDENCE_OPTIONS):

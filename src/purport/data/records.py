@@ -151,6 +151,9 @@ class Template(Struct, frozen=True):
     origin: str = ""  # "file:line (template)", which its examples inherit
 
 
+GraphSearch = Literal["trigrams", "dssm"]
+
+
 @dataclass
 class Evidence:
     """Where catalog weighting finds its evidence."""
@@ -161,6 +164,7 @@ class Evidence:
     sparql: str | None = None  # an endpoint's URL
     search: str | None = None  # a SearXNG instance's URL
     spark: str | None = None  # a Spark master, to aggregate the click logs on
+    graph_search: GraphSearch | None = None  # by default, the weighting method's own
 
 
 @dataclass

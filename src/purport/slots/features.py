@@ -26,7 +26,7 @@ from .catalog_features import NOTES, PER_MATCH, add_catalog_features, describe_m
 
 _WORD_FEATURES = 34
 _CONTEXT_WORDS = 12
-_EDGE, _NUMBER = 1, 100
+_EDGE, _WORD, _NUMBER = 1, 2, 100
 
 
 class TokenFeatures(NamedTuple):
@@ -51,6 +51,15 @@ def slot_features(
         add_features(heard, text, intents[at], language, detail, notes, starts[done:], keys)
         done += heard.tokens.first[text + 1] - heard.tokens.first[text]
     return TokenFeatures(starts, keys[: starts[-1]])
+
+
+@kernel
+def word_keys(words: Longs) -> Longs:
+    """Return the key of the feature that says no more than which word a token is."""
+    keys = np.empty(len(words), np.int64)
+    for at in range(len(words)):
+        keys[at] = mix(_WORD, words[at])
+    return keys
 
 
 @leaf
@@ -113,7 +122,7 @@ def _add_word_features(
 
     found = (
         mix(1, intent),
-        mix(2, word),
+        mix(_WORD, word),
         mix(3, left),
         mix(4, right),
         mix(5, far_left),

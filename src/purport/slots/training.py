@@ -12,9 +12,11 @@ from ..numeric.lanes import padded
 from ..numeric.linear import Weights, cells_of, compact, lay_out, worth_weighing
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
+from ..text.tokens import WORD
 from .features import slot_features
 from .learning import Learner, Sequences, learn
 from .tagger import Tagger
+from .word_classes import Cells, WordClasses
 
 RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 3.0, 0.01
 VECTOR_RATE = 5.0
@@ -36,6 +38,7 @@ class TaggerTrainer:
         language: Language,
         detail: int,
         seed: int,
+        words: WordClasses | None = None,
     ) -> None:
         tag_sets = [
             [0, *chain(*((2 * s + 1, 2 * s + 2) for s in sorted(slots)))] for slots in slots_by_intent
@@ -52,6 +55,8 @@ class TaggerTrainer:
         tokens = np.repeat(useful, lengths)
         tag_set_of, lengths, gold_tags = intents[useful].astype(np.int64), lengths[useful], gold_tags[tokens]
         found = slot_features(heard, self.texts, tag_set_of, language, detail)
+        if words:
+            found = words.added_to(found, heard.tokens.rows[tokens, WORD])
         starts, (features, keys) = found.starts, number_keys(found.keys)
         del found
         worth = worth_weighing(features, len(keys), np.diff(starts[offsets_of(lengths)]), tag_set_of)
@@ -75,7 +80,7 @@ class TaggerTrainer:
             dropout=DROPOUT,
             margin=MARGIN,
         )
-        self._detail, self._rng = detail, np.random.default_rng(seed)
+        self._detail, self._words, self._rng = detail, words, np.random.default_rng(seed)
         self._averaged = weights.values, self._learner.projection
         self._sums, self._rounds = [*map(np.zeros_like, self._averaged)], 0
 
@@ -96,19 +101,18 @@ class TaggerTrainer:
         values, projection = (
             [total / self._rounds for total in self._sums] if self._rounds else self._averaged
         )
-        features, columns, values = cells_of(weights, values, SMALLEST_WEIGHT)
-        used = np.bincount(features, minlength=len(self._keys)) > 0
+        keys, rows = self._keys, np.arange(len(self._keys))
+        cells = Cells(*cells_of(weights, values, SMALLEST_WEIGHT))
+        if self._words:
+            keys, rows, cells = self._words.folded_into(keys, cells)
+        used = np.bincount(cells.rows, minlength=rows.max(initial=-1) + 1) > 0
+        numbers, weighed = np.cumsum(used) - 1, used[rows]
         kept, order = compact(
-            (np.cumsum(used) - 1)[features], columns, values, int(used.sum()), weights.width
+            numbers[cells.rows], cells.columns, cells.values, int(used.sum()), weights.width
         )
+        table = make_table(keys[weighed], np.argsort(order)[numbers[rows[weighed]]].astype(np.int32))
         tag_sets = self._sequences.tag_starts, self._sequences.tags
-        tagger = Tagger(
-            make_table(self._keys[used][order]),
-            kept,
-            self._learner.transitions.copy(),
-            *tag_sets,
-            self._detail,
-        )
+        tagger = Tagger(table, kept, self._learner.transitions.copy(), *tag_sets, self._detail)
         return frozen((tagger, projection.copy()))
 
 

@@ -22,6 +22,7 @@ from ..errors import DataError
 from ..intents.training import Method as IntentMethod
 from ..languages import language_file
 from ..slots.catalog_features import BUCKETS, EVERYTHING, MEMBERSHIP
+from ..slots.word_classes import classify_words
 from ..text.language import load_language
 from ..text.lexicon import lexicon_of
 from ..text.words import rough_words
@@ -133,7 +134,9 @@ def train_project(
         nbest_weights=built_in_weights(),
         language_additions=project.language_additions,
     )
-    recipe = Recipe(finished, fillers, slot_kinds(slots), _DETAIL[weighting], intents, seed)
+    listed = (shelf.entries for shelf in index.shelves.values())
+    words = classify_words(listed, language) if weighting == "auto" else None
+    recipe = Recipe(finished, fillers, slot_kinds(slots), _DETAIL[weighting], intents, seed, words)
     model, _ = Fitter(hearing, rows, recipe, None).fit(dev)
     model = transcripts.refine(model)
     if encoder:

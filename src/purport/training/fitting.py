@@ -22,6 +22,7 @@ from ..engine.request import Request
 from ..intents.training import ClassifierTrainer, Method
 from ..numeric.arrays import Bools, Bytes, Floats, frozen
 from ..slots.training import TaggerTrainer
+from ..slots.word_classes import WordClasses
 from .fillers import Fillers
 from .probes import probes
 from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve
@@ -45,6 +46,7 @@ class Recipe(NamedTuple):
     detail: int
     method: Method
     seed: int
+    words: WordClasses | None = None
 
 
 class Fitter:
@@ -69,6 +71,7 @@ class Fitter:
             language=language,
             detail=recipe.detail,
             seed=recipe.seed,
+            words=recipe.words,
         )
         sample = Sample(
             rows.heard, rows.tags, rows.labels, (rows.kinds == EXAMPLE) & ~rows.literal, sentences

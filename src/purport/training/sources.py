@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..data.projects.sources import read_examples, read_project
-from ..data.records import single_commands
+from ..data.records import GraphSearch, single_commands
 from ..encoder import load_encoder
 from ..engine.engine import Engine
 from ..engine.request import checked_threshold
@@ -33,6 +33,7 @@ def train(
     sparql: str | None = None,
     search: str | None = None,
     spark: str | None = None,
+    graph_search: GraphSearch | None = None,
     weighting: WeightingMethod = "auto",
     intents: IntentMethod = "auto",
     encoder: Location | None = None,
@@ -67,6 +68,7 @@ def train(
         sparql=sparql or own.sparql,
         search=search or own.search,
         spark=spark or own.spark,
+        graph_search=graph_search,
     )
     return train_project(
         project,

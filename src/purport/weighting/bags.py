@@ -61,6 +61,12 @@ def joined(parts: Sequence[Bags]) -> Bags:
     return collect(len(parts[0].starts) - 1, *map(np.concatenate, columns))
 
 
+def stacked(parts: Sequence[Bags]) -> Bags:
+    """Put the parts' rows one after another."""
+    lengths, keys, amounts = zip(*((np.diff(part.starts), *part[1:]) for part in parts), strict=True)
+    return bags_of(offsets_of(np.concatenate(lengths)), np.concatenate(keys), np.concatenate(amounts))
+
+
 def label_keys(labels: Sequence[str]) -> Longs:
     """Return a key for each string exactly as it is, such as a type's or a site's."""
     return np.frombuffer(b"".join(map(xxh3_64_digest, map(str.encode, labels))), np.int64)
@@ -69,6 +75,11 @@ def label_keys(labels: Sequence[str]) -> Longs:
 def pair_keys(keys: Longs, owners: Ints | Longs) -> Longs:
     """Return a key for each pair. It differs in its high bits too, which are all that a table compares."""
     return keys + owners.astype(np.int64) * 0x2545F4914F6CDD1D
+
+
+def firsts(keys: Longs) -> Bools:
+    """Mark each key's first appearance."""
+    return np.diff(np.maximum.accumulate(number_keys(keys)[0]), prepend=-1) > 0
 
 
 class Column(NamedTuple):

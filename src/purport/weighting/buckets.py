@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..numeric.arrays import Bytes, Floats, frozen
+from ..numeric.arrays import Bytes, Doubles, Floats, frozen
 
 
-def fit_edges(weights: Floats, count: int, lowest: float, highest: float) -> Floats:
+def fit_edges(weights: Floats, count: int) -> Floats:
     """Return the weights at which each bucket but the first begins.
 
     The centres start evenly spread, and one with no entries stays put, so a few like entries share a bucket.
@@ -13,7 +13,7 @@ def fit_edges(weights: Floats, count: int, lowest: float, highest: float) -> Flo
     ordered = np.sort(weights).astype(np.float64)
     running = np.zeros(len(ordered) + 1)
     np.cumsum(ordered, out=running[1:])
-    centres = lowest + (highest - lowest) * (np.arange(count) + 0.5) / count
+    centres: Doubles = (np.arange(count) + 0.5) / count
     for _ in range(300):
         edges = (centres[1:] + centres[:-1]) / 2
         cuts = np.concatenate([[0], np.searchsorted(ordered, edges), [len(ordered)]])

@@ -18,6 +18,7 @@ _VERDICTS = {
     "usage": ("often said outside the slot", "seldom said outside the slot"),
     "wording": ("worded unlike the seeds", "worded like the seeds"),
     "shape": ("shaped unlike the seeds", "shaped like the seeds"),
+    "meaning": ("means other things than the seeds", "means things like the seeds"),
     "catalog": ("unlike the other entries", "like the other entries"),
     "types": ("another type in the graph", "a fitting type in the graph"),
     "descriptions": ("another kind of description", "a fitting description"),

@@ -1,6 +1,7 @@
 """Gathers what graphs, click logs and live search say about names."""
 
-from collections.abc import Iterable, Sequence
+from bisect import insort
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,18 @@ from ..data.evidence.sparql import look_up
 from ..data.records import Evidence
 from ..numeric.arrays import Floats, Longs
 from ..text.hashing import Table, find_all, make_table, number_keys
-from ..text.tokens import WORD, Tokens, tokens_of
+from ..text.tokens import WORD, tokens_of
 from .bags import Bags, collect, joined, label_keys
-from .graph import Embed, Graph, build_graph, summed
-from .graph_cache import load_graph
+from .graph import Graph, build_graph
+from .graph_cache import graph_parts
+from .graph_rows import columns_of, gathered
+from .graph_search import Findings
 from .names import keys_of
-from .near_names import Hits
-from .phrases import Names, distinct
+from .phrases import Names, distinct, united
+
+Search = Callable[[Iterable[Graph], Names], Findings]
+
+_PAGES, _QUERIES_PER_PAGE = 50_000, 6  # that the DSSM learns from
 
 
 class BagsByName(NamedTuple):
@@ -58,40 +64,59 @@ def keep_clicks(totals: Iterable[Rows], wanted: Longs, size: int) -> tuple[BagsB
     return clicks, distinct([sample[key] for key in sorted(sample)[:size]])
 
 
-class Sources:
-    """The user's evidence, open for look-ups. `names` are all that will be looked up."""
+class Pages:
+    """Notes some of the queries that led to each of a random sample of pages."""
 
-    def __init__(
-        self,
-        evidence: Evidence,
-        names: Iterable[str],
-        clicks: BagsByName | None,
-        language: str,
-        embed: Embed | None,
-    ) -> None:
-        asked = list(names) if evidence.sparql or evidence.search else []
-        self._embed = embed
-        self._graphs: list[Graph] = [load_graph(evidence.graphs, language)] if evidence.graphs else []
-        if evidence.sparql:
-            self._graphs.append(build_graph(look_up(evidence.sparql, asked, language)))
+    def __init__(self) -> None:
+        self._queries: dict[int, list[tuple[float, str]]] = {}
+        self._bound = np.iinfo(np.int64).max
+
+    def watching(self, totals: Iterable[Rows]) -> Iterator[Rows]:
+        for rows in totals:
+            keys = label_keys([row[1] for row in rows])
+            for at in np.flatnonzero(keys <= self._bound).tolist():
+                queries = self._queries.setdefault(keys.item(at), [])
+                insort(queries, (-rows[at][2], rows[at][0]))
+                del queries[_QUERIES_PER_PAGE:]
+            if len(self._queries) > 2 * _PAGES:
+                self._queries = dict(sorted(self._queries.items())[:_PAGES])
+                self._bound = max(self._queries)
+            yield rows
+
+    def queries(self) -> list[list[str]]:
+        return [[query for _, query in queries] for _, queries in sorted(self._queries.items())[:_PAGES]]
+
+
+class Sources:
+    """What the user's evidence says of all the names that will be looked up."""
+
+    def __init__(self, clicks: BagsByName | None) -> None:
+        self._graphs: list[Findings] = []
         self._clicks = [clicks] if clicks else []
-        self._snippets = None
-        if evidence.search:
-            sites, self._snippets = _search_all(evidence.search, distinct(asked), language)
-            self._clicks.append(sites)
+        self._snippets: BagsByName | None = None
 
     def __bool__(self) -> bool:
         return bool(self._graphs or self._clicks)
 
-    def find(self, names: Sequence[str], tokens: Tokens, keys: Longs) -> dict[str, Bags]:
+    def consult(
+        self, evidence: Evidence, asked: list[Names], others: list[Names], language: str, search: Search
+    ) -> None:
+        """Search the graphs for all the names, but send only the `asked` to a service."""
+        graphs = [graph_parts(evidence.graphs, language)] if evidence.graphs else []
+        if evidence.sparql:
+            entities = look_up(evidence.sparql, [text for part in asked for text in part.texts], language)
+            graphs.append(iter([build_graph(gathered(columns_of(entities)))]))
+        self._graphs = [search(parts, united([*asked, *others])) for parts in graphs]
+        if evidence.search:
+            sites, self._snippets = _search_all(evidence.search, united(asked), language)
+            self._clicks.append(sites)
+
+    def find(self, keys: Longs) -> dict[str, Bags]:
         """Return what each kind of evidence says of the names."""
         parts: dict[str, list[Bags]] = {}
-        for graph in self._graphs:
-            hits = graph.search(names, tokens, self._embed)
-            exact = Hits(hits.found, np.floor(hits.similarities))
-            parts.setdefault("types", []).append(summed(graph.types, hits))
-            parts.setdefault("exact types", []).append(summed(graph.types, exact))
-            parts.setdefault("descriptions", []).append(summed(graph.descriptions, hits))
+        for findings in self._graphs:
+            for kind, bags in findings.of(keys).items():
+                parts.setdefault(kind, []).append(bags)
         if self._clicks:
             parts["sites"] = [clicks.of(keys) for clicks in self._clicks]
         if self._snippets:
@@ -107,7 +132,7 @@ def _search_all(url: str, names: Names, language: str) -> tuple[BagsByName, Bags
         tokens = tokens_of([name, *(snippet[:500] for _, snippet in results)])
         words.append(np.setdiff1d(tokens.rows[:, WORD], tokens.rows[: tokens.first[1], WORD]))
 
-    def gathered(keys: list[Longs]) -> BagsByName:
+    def by_query(keys: list[Longs]) -> BagsByName:
         return by_name(np.repeat(names.keys, [*map(len, keys)]), np.concatenate([names.keys[:0], *keys]))
 
-    return gathered(sites), gathered(words)
+    return by_query(sites), by_query(words)

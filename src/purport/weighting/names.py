@@ -7,8 +7,9 @@ import numpy as np
 from ..numeric.arrays import Floats, Longs
 from ..numeric.kernels import kernel, leaf
 from ..text.characters import UNSPACED
-from ..text.hashing import Table, mix
+from ..text.hashing import Table, find, mix
 from ..text.language import zipf
+from ..text.meanings import UNIT, Meanings, add_meaning
 from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, SPACED, WORD, Tokens, tokens_of
 from .bags import Bags, bags_of
 
@@ -73,6 +74,17 @@ def rarities(first: Longs, rows: Longs, frequencies: Table) -> Floats:
         measures[name, 0] = np.log((min(surprise, 12.0) + 1) / 6)
         measures[name, 1] = (rarest - 4) / 2
     return measures
+
+
+@kernel
+def mean_vectors(first: Longs, rows: Longs, meanings: Meanings) -> Floats:
+    """Return the mean of each name's word vectors, in which a word that has none counts as 0."""
+    means = np.zeros((len(first) - 1, meanings.vectors.shape[1]), np.float32)
+    for name in range(len(means)):
+        for token in range(first[name], first[name + 1]):
+            share = 1 / (UNIT * (first[name + 1] - first[name]))
+            add_meaning(meanings, find(meanings.table, rows[token, WORD]), share, means[name])
+    return means
 
 
 @kernel

@@ -163,13 +163,14 @@ def _rank(
                     shared += present[index.trigrams[place]]
                 cosine = shared / np.sqrt(size * len(own))
                 if cosine >= LEAST_COSINE:
-                    _enter(hits.found[query], hits.similarities[query], name, cosine)
+                    enter(hits.found[query], hits.similarities[query], name, cosine)
         for trigram in own:
             present[trigram] = 0
 
 
 @leaf
-def _enter(found: Ints, similarities: Floats, name: int, cosine: float) -> None:
+def enter(found: Ints, similarities: Floats, name: int, cosine: float) -> None:
+    """Put a name in its place in one query's row of `Hits`, unless it is there."""
     for other in found:
         if other == name:
             return

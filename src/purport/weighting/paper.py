@@ -11,9 +11,30 @@ from .classifier import Batch, Classifier, HeldOut, Labelled
 from .names import word_ngrams
 
 _FOLDS = 5
+_UNKNOWN = np.float32(-1e9)  # the score of a name with no clicks
 
 
-def fit_click_score(samples: Labelled) -> Classifier:
+def rescaled(scores: Floats) -> Floats:
+    """Put scores between 0 and 1 by a straight line, which leaves their K-means clusters as they are.
+
+    A name with no evidence gets 0.
+    """
+    known = scores[scores > _UNKNOWN]
+    ends = (known.min(), known.max()) if len(known) else (0, 0)
+    return np.interp(scores, ends, (0, 1)).astype(np.float32)
+
+
+def fit_clicks_alone(samples: Labelled) -> Classifier:
+    """As in their reference 9, a name that the log lacks gets the lowest weight."""
+    clicks = _fit_click_score(samples)
+
+    def terms(batch: Batch) -> Floats:
+        return np.column_stack([clicks.terms(batch), _UNKNOWN * (batch.evidence["sites"].totals() == 0)])
+
+    return Classifier(["sites", ""], terms, 0)
+
+
+def _fit_click_score(samples: Labelled) -> Classifier:
     ratios, scores = fit_log_ratios(samples.batch.evidence["sites"], samples.is_positive)
     lookup, held_out = make_lookup(ratios), HeldOut.of(samples.batch, scores[:, None])
 
@@ -24,13 +45,13 @@ def fit_click_score(samples: Labelled) -> Classifier:
 
 
 def fit_svm(samples: Labelled) -> Classifier:
-    """Fit an SVM on type scores, the click score, word n-grams, descriptions and snippets."""
+    """Fit an SVM on type scores and the click score (section 6), and on word n-grams (section 2)."""
     from scipy.sparse import csr_array, hstack  # slow to import, and no other method needs these
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.model_selection import StratifiedKFold
     from sklearn.svm import LinearSVC
 
-    clicks = fit_click_score(samples) if "sites" in samples.batch.evidence else None
+    clicks = _fit_click_score(samples) if "sites" in samples.batch.evidence else None
     blocks, is_seed = _features(samples.batch, clicks), samples.is_positive
     vocabularies, matrices = [], []
     for bags in blocks.values():
@@ -62,16 +83,11 @@ def fit_svm(samples: Labelled) -> Classifier:
 
 
 def _features(batch: Batch, clicks: Classifier | None) -> dict[str, Bags]:
-    def shortened(bags: Bags) -> Bags:
-        """Scale each bag to about unit length, so that long texts do not outweigh the rest."""
-        squares = np.bincount(bags.owners(), bags.amounts**2, len(bags.starts) - 1)
-        return bags.scaled(1 / np.sqrt(np.maximum(squares, 1)))
-
-    blocks = {"wording": shortened(word_ngrams(batch.tokens))}
+    ngrams = word_ngrams(batch.tokens)
+    blocks = {"wording": ngrams.scaled(np.diff(ngrams.starts) ** -0.5)}  # of unit length, to outweigh nothing
     if "types" in batch.evidence:
         blocks["types"] = batch.evidence["types"]
     if clicks:
         starts = np.arange(len(batch.keys) + 1)
         blocks["sites"] = bags_of(starts, np.ones_like(starts[1:]), clicks.terms(batch)[:, 0])
-    texts = {"descriptions", "snippets"} & set(batch.evidence)
-    return blocks | {topic: shortened(batch.evidence[topic]) for topic in sorted(texts)}
+    return blocks

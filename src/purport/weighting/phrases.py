@@ -1,6 +1,7 @@
 """What people say in the examples: slot values, and the runs of words around them."""
 
 from collections.abc import Sequence
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..data.records import Example, is_literal
 from ..numeric.arrays import Bools, Longs
 from ..text.hashing import number_keys
 from ..text.tokens import START, STOP, tokens_of
-from .bags import Column, Lookup, make_lookup
+from .bags import Column, Lookup, firsts, make_lookup
 from .names import keys_of, span_keys
 
 _LONGEST_PHRASE = 4  # in tokens
@@ -27,6 +28,13 @@ def distinct(texts: Sequence[str]) -> Names:
     """Keep the first spelling of each name that has a word in it. They come in the order of their keys."""
     keys, rows = np.unique(keys_of(texts), return_index=True)
     return Names([texts[row] for row in rows[keys != 0].tolist()], keys[keys != 0])
+
+
+def united(parts: Sequence[Names]) -> Names:
+    """Keep each name that has a word in it once, where it first comes."""
+    keys = np.concatenate([part.keys for part in parts])
+    kept = firsts(keys) & (keys != 0)
+    return Names([*compress(chain.from_iterable(part.texts for part in parts), kept.tolist())], keys[kept])
 
 
 class Phrases:

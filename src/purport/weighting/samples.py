@@ -9,7 +9,7 @@ import numpy as np
 from ..numeric.arrays import Bools, Longs
 from ..text.hashing import find_all, make_table
 from ..text.language import common_words
-from .phrases import Names, Phrases, distinct
+from .phrases import Names, Phrases, distinct, united
 
 NEGATIVES_PER_SEED = 10
 _FEWEST_NEGATIVES = 100  # from each source, where they are mixed
@@ -84,8 +84,5 @@ class Sampler:
 
 def _label(positives: Sequence[Names], negatives: Sequence[Names]) -> Samples:
     """Keep each name once, in its first list."""
-    parts = [*positives, *negatives]
-    keys = np.concatenate([part.keys for part in parts])
-    rows = np.sort(np.unique(keys, return_index=True)[1])
-    names = Names([text for part in parts for text in part.texts], keys).take(rows)
-    return Samples(names, rows < sum(len(part.keys) for part in positives))
+    names = united([*positives, *negatives])
+    return Samples(names, np.arange(len(names.keys)) < len(united(positives).keys))

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from ..numeric.arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import Table
 from ..text.language import Language
+from ..text.meanings import Meanings
 from ..text.strings import pack
 from ..text.tokens import Tokens, tokenize
 from . import names as traits
@@ -16,6 +17,19 @@ from .bags import Bags, Column, Lookup, make_lookup
 from .buckets import bucket_of
 
 PLAIN = 4  # signals
+_NO_DIRECTION = frozen(np.zeros(0, np.float32))
+_LONG = 6  # tokens
+_GROUP = 50  # names to take a mean of, and the most groups
+
+
+class Words(NamedTuple):
+    """What is known of a language's words."""
+
+    language: Language
+    meanings: Meanings
+
+    def mean_vectors(self, tokens: Tokens) -> Floats:
+        return traits.mean_vectors(tokens.first, tokens.rows, self.meanings)
 
 
 class Profile(NamedTuple):
@@ -25,16 +39,25 @@ class Profile(NamedTuple):
     likeness: tuple[Lookup, ...]  # for each of `lexical_bags`: to the seeds, and to the catalog
     count_centre: float  # of log counts in the catalog
     count_spread: float
+    # The direction of the seeds' word vectors, and then a bias. A model of format 1 has none.
+    direction: Floats = _NO_DIRECTION
 
-    def signals(self, tokens: Tokens, keys: Longs, counts: Doubles, frequencies: Table) -> Floats:
-        """Return the PLAIN columns of rarity, count and usage, then the likenesses. A count of 0 is none."""
-        signals = np.empty((len(keys), PLAIN + 2 * len(self.likeness)), np.float32)
+    def signals(self, tokens: Tokens, keys: Longs, counts: Doubles, words: Words) -> Floats:
+        """Return the PLAIN columns of rarity, count and usage, the likenesses, then length and meaning.
+
+        A count of 0 is none.
+        """
+        end, frequencies = PLAIN + 2 * len(self.likeness), words.language.frequencies
+        signals = np.empty((len(keys), end + 2 * bool(len(self.direction))), np.float32)
         popularity = np.clip((np.log1p(counts) - self.count_centre) / self.count_spread, -3, 3)
         signals[:, :2] = traits.rarities(tokens.first, tokens.rows, frequencies)
         signals[:, 2] = np.where(counts > 0, popularity, 0)
         signals[:, 3:PLAIN] = self.usage.of(keys)
         if self.likeness:
-            signals[:, PLAIN:] = likenesses(self.likeness, lexical_bags(tokens, frequencies))
+            signals[:, PLAIN:end] = likenesses(self.likeness, lexical_bags(tokens, frequencies))
+        if len(self.direction):
+            signals[:, -2] = np.log(np.diff(tokens.first).clip(1, _LONG))
+            signals[:, -1] = words.mean_vectors(tokens) @ self.direction[:-1] + self.direction[-1]
         return signals
 
 
@@ -59,33 +82,31 @@ def clean_counts(counts: Sequence[float] | Doubles | None, size: int) -> Doubles
 class Scorer(Struct, frozen=True):
     profile: Profile
     coefficients: Floats  # one per signal, then the bias
-    # Pairs of weights, without and with the evidence, that rank alike in the catalog.
+    # Pairs of weights, without and with the evidence, that go together in the catalog.
     plain: Floats
     informed: Floats
     edges: Floats
 
     def score(
-        self, names: Sequence[str], counts: Sequence[float] | Doubles | None, language: Language
+        self, names: Sequence[str], counts: Sequence[float] | Doubles | None, words: Words
     ) -> tuple[Floats, Bytes]:
         """Return each name's weight and bucket."""
         known = clean_counts(counts, len(names))
         weights = np.empty(len(names), np.float32)
         for batch in traits.batches(len(names)):
-            tokens = tokenize(pack(names[batch]), language.characters)
-            signals = self.profile.signals(
-                tokens, traits.name_keys(tokens), known[batch], language.frequencies
-            )
+            tokens = tokenize(pack(names[batch]), words.language.characters)
+            signals = self.profile.signals(tokens, traits.name_keys(tokens), known[batch], words)
             plain = logistic(signals @ self.coefficients[:-1] + self.coefficients[-1])
             weights[batch] = np.interp(plain, self.plain, self.informed)
         return weights, bucket_of(weights, self.edges)
 
-    def matched_to(
-        self, weights: Floats, names: Sequence[str], counts: Doubles, language: Language
-    ) -> "Scorer":
-        """Return a scorer that spreads these names' weights as `weights` are spread."""
-        steps = np.linspace(0, 1, 101)
-        own, _ = self.score(names, counts, language)
-        plain, informed = (np.quantile(spread, steps).astype(np.float32) for spread in (own, weights))
+    def matched_to(self, weights: Floats, names: Sequence[str], counts: Doubles, words: Words) -> "Scorer":
+        """Return a scorer that gives a name the mean of `weights` over the names that it scores alike."""
+        own, _ = self.score(names, counts, words)
+        groups = np.array_split(np.argsort(own, kind="stable"), min(len(own) // _GROUP + 1, _GROUP))
+        plain = np.array([0, *(own[group].mean() for group in groups)], np.float32)
+        means = np.array([weights.min(), *(weights[group].mean() for group in groups)], np.float32)
+        informed = np.maximum.accumulate(means)
         return structs.replace(self, plain=frozen(plain), informed=frozen(informed))
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from functools import partial
 from time import monotonic
 from typing import Literal, NamedTuple, get_args
 
@@ -10,23 +10,25 @@ import numpy as np
 
 from ..data.evidence.click_totals import sum_clicks
 from ..data.evidence.queries import read_queries
-from ..data.records import Catalog, Evidence, Example
+from ..data.records import Catalog, Evidence, Example, GraphSearch
 from ..encoder import Encoder
 from ..errors import DataError, suggest
 from ..languages import base_code, language_file
 from ..numeric.arrays import Bytes, Doubles, Floats, Longs, frozen
 from ..text.hashing import find_all
-from ..text.language import Language, load_language
+from ..text.language import load_language
+from ..text.meanings import meanings_of
 from ..text.tokens import tokens_of
 from .auto import NameSignals, fit_auto, regress
 from .buckets import bucket_of, fit_edges
 from .classifier import Batch, Labelled
-from .evidence import BagsByName, Sources, keep_clicks
+from .evidence import BagsByName, Pages, Sources, keep_clicks
+from .graph_search import Matcher, search_graph
 from .names import BATCH, batches, keys_of, name_keys
-from .paper import fit_click_score, fit_svm
+from .paper import fit_clicks_alone, fit_svm, rescaled
 from .phrases import Names, Phrases, distinct
 from .samples import NEGATIVES_PER_SEED, Sampler, Samples
-from .scorer import Scorer, clean_counts, logistic, uniform_scorer
+from .scorer import Scorer, Words, clean_counts, logistic, uniform_scorer
 
 log = logging.getLogger(__name__)
 
@@ -63,30 +65,40 @@ def weigh_catalogs(
         return {slot: _uniform(len(catalog.names), buckets) for slot, catalog in catalogs.items()}
     code, phrases = base_code(language), Phrases(examples, negatives)
     entries = {slot: Names(catalog.names, keys_of(catalog.names)) for slot, catalog in catalogs.items()}
-    background, clicks = _read_logs(evidence, phrases, [names.keys for names in entries.values()])
+    graph_search = evidence.graph_search or ("dssm" if method == "paper" else "trigrams")
+    pages = Pages() if graph_search == "dssm" and (evidence.graphs or evidence.sparql) else None
+    background, clicks = _read_logs(evidence, phrases, [names.keys for names in entries.values()], pages)
     sampler = Sampler(entries, phrases, background, code, seed)
     seeds = {slot: sampler.seeds(slot, mixed=method == "auto") for slot in catalogs}
+    typical = {slot: sampler.entries(slot) for slot in catalogs}
 
-    asked = chain(*(names.texts for names in entries.values()), *(one.names.texts for one in seeds.values()))
     used = Evidence(search=evidence.search) if method == "clicks" else evidence
     if encoder and used.graphs and sum(len(catalog.names) for catalog in catalogs.values()) > _MOST_RERANKED:
         log.info("Over %s entries, the encoder does not re-rank graph search.", f"{_MOST_RERANKED:,}")
         encoder = None
-    sources = Sources(used, asked, clicks, code, encoder.sentence_vectors if encoder else None)
-    weigher = _Weigher(method, sources, sampler, phrases, load_language(language_file(language)), buckets)
-    return {slot: weigher.weigh(slot, catalog, seeds[slot]) for slot, catalog in catalogs.items()}
+    matcher = Matcher(graph_search, pages.queries() if pages else (), seed)
+    search = partial(search_graph, matcher=matcher, embed=encoder.sentence_vectors if encoder else None)
+    asked, sources = [*entries.values(), *(one.names for one in seeds.values())], Sources(clicks)
+    sources.consult(used, asked, [one.names for one in typical.values()], code, search)
+    words = Words(load_language(language_file(language)), meanings_of(code))
+    weigher = _Weigher(method, sources, sampler, phrases, words, buckets)
+    return {slot: weigher.weigh(slot, catalogs[slot], [seeds[slot], typical[slot]]) for slot in catalogs}
 
 
 def _check(method: str, evidence: Evidence, buckets: int) -> None:
     if method not in get_args(Method):
         raise DataError(f"There is no weighting method {method!r}. {suggest(method, get_args(Method))}")
+    if evidence.graph_search not in (None, *(searches := get_args(GraphSearch))):
+        raise DataError(f"There is no graph search {evidence.graph_search!r}. Choose from {searches}.")
     if method == "clicks" and not (evidence.clicks or evidence.search):
         raise DataError("Weighting by clicks needs some. Give --clicks or --search, or use --weighting auto.")
     if not 1 <= buckets <= 255:
         raise DataError(f"There cannot be {buckets} buckets. Choose from 1 to 255.")
 
 
-def _read_logs(evidence: Evidence, phrases: Phrases, entries: list[Longs]) -> tuple[Names, BagsByName | None]:
+def _read_logs(
+    evidence: Evidence, phrases: Phrases, entries: list[Longs], pages: Pages | None
+) -> tuple[Names, BagsByName | None]:
     """Return the background queries, and the clicks of every name that may be looked up."""
     background = distinct(read_queries(evidence.background) if evidence.background else [])
     if not evidence.clicks:
@@ -94,6 +106,7 @@ def _read_logs(evidence: Evidence, phrases: Phrases, entries: list[Longs]) -> tu
     values = phrases.values().keys
     wanted = np.concatenate([*entries, phrases.keys, values, background.keys])
     totals = sum_clicks(evidence.clicks, evidence.spark)
+    totals = pages.watching(totals) if pages else totals
     clicks, logged = keep_clicks(totals, wanted, NEGATIVES_PER_SEED * len(values) + 1000)
     if not len(clicks.bags.keys):
         raise DataError(f"{evidence.clicks[0]}: no row has both a query and a URL. Check the log.")
@@ -113,10 +126,12 @@ class _Weigher(NamedTuple):
     sources: Sources
     sampler: Sampler
     phrases: Phrases
-    language: Language
+    words: Words
     buckets: int
 
-    def weigh(self, slot: str, catalog: Catalog, drawn: Samples) -> Weights:
+    def weigh(self, slot: str, catalog: Catalog, samples: list[Samples]) -> Weights:
+        """`samples` are the seeds with their negatives, and some of the entries with other names."""
+        drawn = samples[0]
         names, size, count = catalog.names, len(catalog.names), int(drawn.is_positive.sum())
         if self.method != "auto" and min(count, len(drawn.is_positive) - count) < 2:
             log.warning("%r has too few seeds or negatives for %r, and gets no weights.", slot, self.method)
@@ -124,30 +139,28 @@ class _Weigher(NamedTuple):
         if size > BATCH:
             log.info("Weighting %s entries of %s, from %s seeds.", f"{size:,}", slot, f"{count:,}")
         counts = clean_counts(catalog.counts, size)
-        seeds, _ = lists = [self._label(slot, one, counts) for one in (drawn, self.sampler.entries(slot))]
+        seeds, _ = lists = [self._label(slot, one, counts) for one in samples]
         _warn_of_idle_evidence(slot, seeds)
-        signals = NameSignals(lists, self.phrases.usage(slot), counts, self.language.frequencies)
+        signals = NameSignals(lists, self.phrases.usage(slot), counts, self.words)
         if self.method == "auto":
             classifier = fit_auto(lists, signals)
         else:
-            classifier = fit_svm(seeds) if self.method == "paper" else fit_click_score(seeds)
+            classifier = fit_svm(seeds) if self.method == "paper" else fit_clicks_alone(seeds)
 
-        weight, reason = np.empty(size, np.float32), np.empty(size, np.uint8)
+        scores, reason = np.empty(size, np.float32), np.empty(size, np.uint8)
         told = monotonic()
         for batch in batches(size):
             if monotonic() > told + _PROGRESS:
                 log.info("Weighted %d%% of %s.", 100 * batch.start // size, slot)
                 told = monotonic()
-            scores, reason[batch] = classifier.judge(self._describe(names[batch], counts[batch]))
-            weight[batch] = logistic(scores)
+            scores[batch], reason[batch] = classifier.judge(self._describe(names[batch], counts[batch]))
 
-        # Only `auto` gives weights that mean the same in every catalog.
-        span = (0, 1) if self.method == "auto" or not size else (weight.min(), weight.max())
-        edges, ends = fit_edges(weight, self.buckets, *span), frozen(np.array([0, 1], np.float32))
+        weight = logistic(scores) if self.method == "auto" else rescaled(scores)
+        edges, ends = fit_edges(weight, self.buckets), frozen(np.array([0, 1], np.float32))
         scorer = Scorer(signals.profile, regress(signals(seeds.batch), seeds.is_positive), ends, ends, edges)
         if size and (self.sources or self.method != "auto"):
             some = slice(None, None, size // BATCH + 1)
-            scorer = scorer.matched_to(weight[some], names[some], counts[some], self.language)
+            scorer = scorer.matched_to(weight[some], names[some], counts[some], self.words)
         return frozen(Weights(weight, bucket_of(weight, edges), reason, scorer))
 
     def _label(self, slot: str, samples: Samples, counts: Doubles) -> Labelled:
@@ -160,7 +173,7 @@ class _Weigher(NamedTuple):
     def _describe(self, names: Sequence[str], counts: Doubles) -> Batch:
         tokens = tokens_of(names)
         keys = name_keys(tokens)
-        return Batch(tokens, keys, counts, self.sources.find(names, tokens, keys))
+        return Batch(tokens, keys, counts, self.sources.find(keys))
 
 
 def _warn_of_idle_evidence(slot: str, seeds: Labelled) -> None:

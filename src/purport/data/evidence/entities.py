@@ -13,3 +13,4 @@ class Entity(Struct, gc=False):
     types: tuple[str, ...] = ()
     popularity: float = 0
     description: str = ""
+    table: int = 0  # ids such as 1, 2, 3 mean nothing in another table

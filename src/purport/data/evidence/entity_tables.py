@@ -7,6 +7,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -83,7 +84,7 @@ def from_objects(lines: Iterable[tuple[int, str]], tally: Tally) -> Iterator[Ent
 
 
 def _from_rows(rows: _Rows, columns: list[str], tally: Tally) -> Iterator[Entity]:
-    width, scope = len(columns), f"{hash(tally.path)} "  # ids such as 1, 2, 3 mean nothing in another table
+    width, table = len(columns), crc32(bytes(tally.path.resolve()))
     pick = itemgetter(*(columns.index(name) if name in columns else width for name in _HEADINGS))
     fewest, padding = 1 + max(map(columns.index, _REQUIRED)), [""] * (width + 1)
     for line, row in rows:
@@ -98,7 +99,7 @@ def _from_rows(rows: _Rows, columns: list[str], tally: Tally) -> Iterator[Entity
             continue
         tally.good += 1
         names = (label, *_items(aliases)) if aliases else (label,)
-        yield Entity(scope + (identifier.strip() or f"line {line}"), names, _items(types), count, description)
+        yield Entity(identifier.strip() or f"line {line}", names, _items(types), count, description, table)
 
 
 _count = lru_cache(1 << 12)(count_of)

@@ -18,6 +18,7 @@ from ...data.files import tidy
 from ...data.records import Catalog, Entry
 from ...errors import RequestError, suggest
 from ...numeric.arrays import Bytes, Floats
+from ...weighting.scorer import Words
 from ..limits import MAX_CHARACTERS, MAX_REQUEST_ENTRIES
 from ..model import Model
 from .journal import Edit
@@ -53,6 +54,7 @@ class Editor:
             model.language_file,
         )
         self._base = model.index
+        self._words = Words(model.core.language, model.core.lexicon.meanings)
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}
 
     def slot_number(self, slot: str, field: str = "slot") -> int:
@@ -151,7 +153,7 @@ class Editor:
         def weigh(slot: int) -> tuple[int, Catalog, Floats, Bytes]:
             catalog, scorer = added[slot], self._slots[slot].scorer
             if scorer:
-                return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._language)
+                return slot, catalog, *scorer.score(catalog.names, catalog.counts, self._words)
             size = len(catalog.names)
             return slot, catalog, np.ones(size, np.float32), np.full(size, _TOP_BUCKET, np.uint8)
 

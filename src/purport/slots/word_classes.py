@@ -1,0 +1,127 @@
+"""Classes words by the catalogs that they are typical of, which tells of the names that no catalog lists.
+
+Training gives each token the features of its word's class. The finished tagger has their weights in the
+word's own row, so parsing looks up nothing more.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..catalog.entries import Entries
+from ..numeric.arrays import Bools, Doubles, Floats, Ints, Longs
+from ..text.hashing import find_all, make_table, number_keys
+from ..text.language import Language
+from ..text.tokens import WORD, tokenize
+from .features import TokenFeatures, word_keys
+
+_FEWEST_ENTRIES = 2_000  # a shorter list says little of words
+_FEWEST_USES = 1.0  # by the entries' weights, so a word needs two entries or more
+_MOST_WORDS = 100_000
+_UNLISTED = 20  # ten times the Zipf frequency that a word too rare to be listed is taken to have
+_STEPS = 1, 3, 10, 30  # how many times as frequent a word is in a catalog as in the language
+_TYPICAL = 2  # likewise, from which it matters where in a name the word stands
+_MOSTLY = 0.6
+_BATCH = 50_000
+_KEY_STEP = 0x1E3779B97F4A7C15
+
+
+class Cells(NamedTuple):
+    """Weights, in order of row."""
+
+    rows: Longs
+    columns: Longs
+    values: Floats
+
+
+class WordClasses(NamedTuple):
+    words: Longs
+    classes: Ints  # by word
+    features: Bools  # a row per class
+
+    def keys(self) -> Longs:
+        """Return a key for each column of `features`."""
+        return np.arange(1, self.features.shape[1] + 1) * _KEY_STEP
+
+    def added_to(self, found: TokenFeatures, words: Longs) -> TokenFeatures:
+        """Give each token, which has one of `words`, the features of its class."""
+        classes = find_all(make_table(self.words, self.classes), words)
+        classed = np.flatnonzero(classes >= 0)
+        at, columns = np.nonzero(self.features[classes[classed]])
+        ends = classed[at] + 1
+        starts = found.starts + np.cumsum(np.bincount(ends, minlength=len(found.starts)))
+        return TokenFeatures(starts, np.insert(found.keys, found.starts[ends], self.keys()[columns]))
+
+    def folded_into(self, keys: Longs, cells: Cells) -> tuple[Longs, Longs, Cells]:
+        """Take weights with a row per key. Return more keys, the row of each, and the rows with the classes.
+
+        The words of a class that have no row of their own share one.
+        """
+        from scipy.sparse import csr_array, eye_array, vstack  # slow to import
+
+        table, own_keys, count = make_table(keys), word_keys(self.words), len(keys)
+        own, sources = find_all(table, own_keys), find_all(table, self.keys())
+        classes, columns = np.nonzero(self.features & (sources >= 0))
+        by_class = csr_array(
+            (np.ones(len(classes)), (classes, sources[columns])), (len(self.features), count)
+        )
+        members = own[own >= 0], self.classes[own >= 0]
+        by_word = csr_array((np.ones(len(members[0])), members), (count, len(self.features))) @ by_class
+        weights = csr_array((cells.values, cells[:2]), (count, cells.columns.max(initial=0) + 1))
+        sums = (vstack([eye_array(count) + by_word, by_class], "csr") @ weights).tocoo()
+        rows = np.concatenate([np.arange(count), count + self.classes[own < 0]])
+        return np.concatenate([keys, own_keys[own < 0]]), rows, Cells(sums.row, sums.col, sums.data)
+
+
+class _Uses(NamedTuple):
+    """Some words, and how much a catalog uses each: in all, first in a name, and last."""
+
+    words: Longs
+    amounts: Doubles
+
+
+def classify_words(catalogs: Iterable[Entries], language: Language) -> WordClasses | None:
+    """Return the classes of the words that are typical of some large catalog, if there is one."""
+    uses = [_count_uses(entries, language) for entries in catalogs if len(entries) >= _FEWEST_ENTRIES]
+    if not uses:
+        return None
+    pooled = _summed(uses)
+    order = np.argsort(-pooled.amounts[0], kind="stable")[:_MOST_WORDS]
+    words = pooled.words[order]
+    in_language = 10 ** (find_all(language.frequencies, words).clip(_UNLISTED) / 10 - 9)
+    ratios, places = np.zeros((len(words), len(uses))), np.zeros((len(words), len(uses)), np.int64)
+    for number, (own, amounts) in enumerate(uses):
+        rows = find_all(make_table(own), words)
+        used = np.append(amounts[0], 0)[rows] > _FEWEST_USES
+        total, first, last = amounts[:, rows[used]]
+        ratios[used, number] = total / amounts[0].sum() / in_language[used]
+        places[used, number] = 2 * (first > _MOSTLY * total) + (last > _MOSTLY * total)
+
+    typical = ratios.max(axis=1) > _STEPS[0]
+    if not typical.any():
+        return None
+    words, ratios, places = words[typical], ratios[typical], places[typical]
+    home = np.arange(len(uses)) == ratios.argmax(axis=1)[:, None]
+    placed = home & (ratios > _TYPICAL)
+    features = np.hstack([*(ratios > s for s in _STEPS), home, *(placed & (places == p) for p in range(4))])
+    _, firsts, classes = np.unique(np.packbits(features, 1), return_index=True, return_inverse=True, axis=0)
+    return WordClasses(words, classes.ravel().astype(np.int32), features[firsts])
+
+
+def _count_uses(entries: Entries, language: Language) -> _Uses:
+    parts, (data, starts) = [], entries.names
+    for low in range(0, len(entries), _BATCH):
+        weights = entries.weights[low : low + _BATCH]
+        first, rows, _ = tokenize(data[starts[low] : starts[low + len(weights)]], language.characters)
+        opens = np.zeros(len(rows) + 1, np.bool_)
+        opens[first] = True
+        each = np.repeat(weights, np.diff(first)).astype(np.float64)
+        parts.append(_summed([_Uses(rows[:, WORD], np.array([each, each * opens[:-1], each * opens[1:]]))]))
+    return _summed(parts)
+
+
+def _summed(parts: list[_Uses]) -> _Uses:
+    numbers, words = number_keys(np.concatenate([part.words for part in parts]))
+    amounts = np.hstack([part.amounts for part in parts])
+    return _Uses(words, np.array([np.bincount(numbers, row, len(words)) for row in amounts]))
