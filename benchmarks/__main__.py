@@ -9,6 +9,8 @@ PARTS = [
     "conversation",
     "speed",
     "weighting",
+    "weighting_paper",
+    "weighting_search",
     "names",
     "nbest",
     "projects",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from random import Random
 
@@ -11,8 +11,9 @@ import wordfreq
 from purport.catalog.entries import merge_catalogs
 from purport.data.catalogs import read_catalog
 from purport.data.files import read_lines
-from purport.data.records import Catalog
+from purport.data.records import Catalog, outside_spans
 from purport.data.tables import write_table
+from purport.weighting.names import keys_of
 
 # No graph was built from the same list as a catalog that it is paired with.
 CATALOGS = {
@@ -31,14 +32,6 @@ CATALOGS = {
         "city": "geonames_cities",
         "country": "geonames_countries",
         "state": "geonames_us_states",
-    },
-    "slurp": {
-        "artist_name": "wikidata_artists",
-        "song_name": "billboard_songs",
-        "movie_name": "wikidata_movies",
-        "game_name": "wikidata_games",
-        "app_name": "googleplay_apps appstore_apps",
-        "place_name": "geonames_cities geonames_countries",
     },
 }
 _OTHER_GRAPHS = "freebase_lists freebase_film fb15k dbpedia_music yago wikipedia_films wordnet"
@@ -73,17 +66,44 @@ def catalogs_of(data: Path, dataset: str) -> dict[str, Catalog]:
     }
 
 
-def write_derived_clicks(data, dataset, path):
+def is_kept(keys, share):
+    """Mark a random share of names, always the same."""
+    return (keys >> 30) % 1000 < 1000 * share
+
+
+def write_clicks(data, dataset, utterances, share, path):
+    """No real log covers these catalogs. Write one simulated from labelled utterances or, without any,
+    derived from sites' counts; with a share of its queries."""
+    rows = [*(_simulated(utterances) if utterances else _derived(data, dataset))]
+    kept = is_kept(keys_of([query for query, _, _ in rows]), share)
+    write_table(path, ["query", "url", "count"], compress(rows, kept))
+    return path
+
+
+def _simulated(utterances):
+    """A slot's value is a click on that slot's site. Up to three words outside slots click another site."""
+    clicks = Counter()
+    for example in utterances:
+        clicks.update((example.text[span.start : span.end], span.slot) for span in example.slots)
+        for part in outside_spans(example.text, ((span.start, span.end) for span in example.slots)):
+            words = part.split()
+            runs = (words[at : at + n] for n in (1, 2, 3) for at in range(len(words) - n + 1))
+            clicks.update((" ".join(run), "other") for run in runs)
+    return ((query, f"https://{site}.example/", count) for (query, site), count in clicks.items())
+
+
+def _derived(data, dataset):
     """Take a site's counts as its clicks, from every such catalog that the set does not use."""
-    used = " ".join(CATALOGS[dataset].values()).split()
-    rows = []
     for name, site in _SITES.items():
-        if name not in used:
+        if name not in " ".join(CATALOGS[dataset].values()).split():
             catalog = read_catalog(catalog_file(data, name))
             scale = 100 * len(catalog.names) / sum(catalog.counts)  # ratings and people are not one unit
-            pairs = zip(catalog.names, catalog.counts, strict=True)
-            rows += [(entry, f"https://{site}/", max(round(count * scale), 1)) for entry, count in pairs]
-    write_table(path, ["query", "url", "count"], rows)
+            for row, (entry, count) in enumerate(zip(catalog.names, catalog.counts, strict=True)):
+                yield entry, f"https://{site}/{name}/{row}", max(round(count * scale), 1)
+
+
+def write_queries(data, path):
+    path.write_text("\n".join(split_queries(data)[0]), "utf-8")
     return path
 
 

@@ -1,5 +1,5 @@
-"""Weighting at scale: each feature on generated names, through the API and the command line; then the two
-targets, a million real entries against a graph of two million, and 100 M generated click rows.
+"""Weighting at scale: each feature on generated names, through the API and the command line; then a
+million real entries against a graph of two million, a graph of ten million, and 100 M click rows.
 """
 
 import json
@@ -63,6 +63,7 @@ FEATURES = {
     "The same in Chinese": (1_000_000, {"language": "zh"}),
     "`paper`, background queries": (100_000, {"weighting": "paper", "background": "queries.txt"}),
     "`auto`, a graph of twice as many entities": (100_000, {"graph": "graph.csv"}),
+    "The same, searched by the DSSM": (10_000, {"graph": "graph.csv", "graph-search": "dssm"}),
     "The same, re-ranked by the encoder": (1_000, {"graph": "graph.csv", "encoder": ENCODER}),
     "`clicks`, five rows an entry": (100_000, {"weighting": "clicks", "clicks": "clicks.csv"}),
     "`auto`, SPARQL on a local Oxigraph": (1_000, {"sparql": "/query"}),
@@ -133,7 +134,9 @@ def weigh_in_process(entries, seeds, afresh):
     weigh_catalogs(
         {"s": Catalog(entries)},
         examples,
-        evidence=Evidence(graphs, clicks, *map(settings.get, ("background", "sparql", "search"))),
+        evidence=Evidence(
+            graphs, clicks, *map(settings.get, ("background", "sparql", "search", "spark", "graph-search"))
+        ),
         method=settings.get("weighting", "auto"),
         language=settings.get("language", "en"),
         encoder=load_encoder(ENCODER) if "encoder" in settings else None,
@@ -186,6 +189,22 @@ def graph(data, scratch):
     line("From its index, `--weighting paper`", weigh(scratch, *options, "--weighting", "paper"))
 
 
+def large_graph(scratch, size=10_000_000):
+    """Each entity has a type, every fourth an alias, and every other a description."""
+    labels, aliases = names(size), names(size, seed=1)
+    kinds = [f"thing of kind {n}" * (n % 2) for n in range(1000)]
+    rows = (
+        f"Q{n},{label},{'' if n % 4 else next(aliases)},t{n % 1000},{n % 97},{kinds[n % 1000]}"
+        for n, label in enumerate(labels)
+    )
+    write_lines(scratch / "large.csv", chain(["id,label,aliases,types,popularity,description"], rows))
+    write_lines(scratch / "catalog.txt", entries := list(names(100_000)))
+    write_lines(scratch / "seeds.txt", entries[::1000])
+    heading(f"`purport weigh`, 100,000 entries, a graph of {size:,} entities", "Cost")
+    for title in ("Read and indexed", "From its index"):
+        line(title, weigh(scratch, "--graph", scratch / "large.csv"))
+
+
 def clicks(scratch):
     """Queries follow Zipf's law, and each has up to five pages."""
     (logs := scratch / "logs").mkdir()
@@ -216,6 +235,7 @@ def main(data: Path) -> None:
     with TemporaryDirectory() as scratch:
         features(Path(scratch))
         graph(data, Path(scratch))
+        large_graph(Path(scratch))
         clicks(Path(scratch))
 
 

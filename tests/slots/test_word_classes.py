@@ -62,4 +62,4 @@ def test_an_unlisted_name_is_told_by_the_catalog_that_has_its_words():
     engine = train_project(Project("en", examples, slots))
     for slot, names in NAMES.items():
         results = engine.parse_many([f"play {name}" for name in names[-40:]], refuse=False)
-        assert sum([found.name for found in result.slots] == [slot] for result in results) >= 38
+        assert sum([found.slot for found in result.slots] == [slot] for result in results) >= 38

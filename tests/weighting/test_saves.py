@@ -64,6 +64,13 @@ def test_the_graph_index(tmp_path, own_cache, interrupt):
     assert not [*own_cache.rglob(".draft-*")]
 
 
+def test_a_graph_too_large_for_memory(tmp_path, own_cache, interrupt):
+    (tmp_path / "g.csv").write_text("id,label,types\n" + "1,Rain,song\n" * 2000)
+    imports = "from purport.weighting import graph_cache, graph_rows; graph_rows._BIN_IN_MEMORY = 100"
+    interrupt(imports, "[*graph_cache.graph_parts([folder / 'g.csv'], 'en')]", "needs room")
+    assert not [path for path in own_cache.rglob("*") if path.is_file()]
+
+
 def test_the_answers_of_a_service(interrupt):
     with open_answers("url", "en") as answers:
         answers.remember({"rain": "kept"}, 1)

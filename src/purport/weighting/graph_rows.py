@@ -51,18 +51,20 @@ def gathered(batches: Iterable[Columns]) -> Columns:
 
 def in_parts(entities: Iterable[Entity]) -> Iterator[tuple[Columns, bool]]:
     """Yield each part, and whether it is the last. All that is said of one entity is in one part."""
-    with ExitStack() as stack:
-        folder = str(cache_folder())  # the system's temporary folder is often held in memory
-        bins = [stack.enter_context(SpooledTemporaryFile(_BIN_IN_MEMORY, dir=folder)) for _ in range(_BINS)]
-        for batch in columns_of(entities):
-            try:
+    folder = str(cache_folder())  # the system's temporary folder is often held in memory
+    try:
+        with ExitStack() as stack:
+            bins = [
+                stack.enter_context(SpooledTemporaryFile(_BIN_IN_MEMORY, dir=folder)) for _ in range(_BINS)
+            ]
+            for batch in columns_of(entities):
                 _deal(batch, bins)
-            except OSError as error:
-                raise PurportError(f"{folder}: {error.strerror}. A large graph needs room there.") from error
-        sizes = [one.tell() for one in bins]
-        parts = np.array_split(range(_BINS), min(sum(sizes) // _PART + 1, _BINS))
-        for part in parts:
-            yield gathered(batch for at in part for batch in _read(bins[at], sizes[at])), part is parts[-1]
+            sizes = [one.tell() for one in bins]
+            parts = np.array_split(range(_BINS), min(sum(sizes) // _PART + 1, _BINS))
+            for part in parts:
+                yield gathered(rows for at in part for rows in _read(bins[at], sizes[at])), part is parts[-1]
+    except OSError as error:
+        raise PurportError(f"{folder}: {error.strerror}. A large graph needs room there.") from error
 
 
 def _columns(batch: list[Entity]) -> Columns:
