@@ -92,8 +92,8 @@ def searches(trials, name):
 
 
 def bucket_sweep(trials):
-    counts, theirs = (1, 2, 3, 5, 7, 10), Setting("Movie", method="paper", graph="dssm", **THEIRS)
-    heading("Movie: buckets", *counts)
+    counts, theirs = (1, 2, 3, 5, 7, 10), Setting("Movie", method="clicks", **THEIRS)
+    heading("Movie, `clicks`: buckets", *counts)
     line(
         "F1 over slots with a catalog",
         *(cell(trials, replace(theirs, buckets=n), "catalog_f1") for n in counts),

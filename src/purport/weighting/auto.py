@@ -37,7 +37,7 @@ _USUAL_OF_EVIDENCE = {
     "snippets": (0.5, 0.5),
 }
 _USUAL_IN_GRAPH = -0.3  # a name that a graph has, but with no type that fits
-_USUAL_BIAS = 0.4
+_USUAL_BIAS = 0.8
 _FIRMNESS = 4.0  # of the usual coefficients, in seeds
 _RIDGE = 0.002  # added to the variances of mean vectors
 _FEW_SEEDS = 5  # which tell half as much of the direction as very many
