@@ -34,9 +34,21 @@ def targets(trials, titles=ROWS):
         line(title, *(f"{f1:.1f}" for f1 in found), f"{cut:.1%}")
 
 
+def with_junk(trials):
+    heading("Movie, 500, catalogs doubled with junk, no evidence files", "F1")
+    for title, options in {
+        "`none`": {"method": "none"},
+        "Every weight 1": {"without": "weights"},
+        "`auto`": {},
+    }.items():
+        line(title, f"{trials.mean(Setting('Movie', 500, catalogs='doubled', **options)).catalog_f1:.1f}")
+
+
 def main(data: Path) -> None:
     with TemporaryDirectory() as scratch:
-        targets(Trials(data, Path(scratch)))
+        trials = Trials(data, Path(scratch))
+        targets(trials)
+        with_junk(trials)
 
 
 if __name__ == "__main__":

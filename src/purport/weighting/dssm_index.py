@@ -42,7 +42,8 @@ class DssmIndex:
         askers = np.argsort(cells, kind="stable") // searched
         for cell, asking in enumerate(np.split(askers, np.cumsum(np.bincount(cells))[:-1])):
             members = self._members[self._starts[cell] : self._starts[cell + 1]]
-            vectors: Floats = self._vectors[members].T / np.float32(UNIT)
+            vectors = self._vectors[members].T.astype(np.float32)
+            vectors /= UNIT
             for some in np.array_split(asking, len(asking) * len(members) // _AT_ONCE + 1):
                 _keep_best(queries[some] @ vectors, some, members, hits)
         return hits
