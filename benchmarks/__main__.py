@@ -10,6 +10,8 @@ PARTS = [
     "teaching",
     "speed",
     "weighting",
+    "weighting_paper",
+    "weighting_search",
     "names",
     "nbest",
     "projects",

@@ -12,7 +12,7 @@ import pytest
 
 from purport.data.evidence.cache import open_answers
 from purport.data.tables import write_table
-from purport.weighting.graph_cache import load_graph
+from purport.weighting.graph_cache import graph_parts
 
 CAPPED = """import pathlib, resource, signal, sys
 from purport.data.evidence import cache
@@ -56,12 +56,19 @@ def test_the_table_of_weights(tmp_path, interrupt):
 
 def test_the_graph_index(tmp_path, own_cache, interrupt):
     (path := tmp_path / "g.csv").write_text("label,types\nRain,song\n")
-    load_graph([path], "en")
+    [*graph_parts([path], "en")]
     path.write_text("label,types\n" + "".join(f"Song {n},song\n" for n in range(2000)))
-    save = "load_graph([folder / 'g.csv'], 'en')"
-    interrupt("from purport.weighting.graph_cache import load_graph", save, "not kept for next time")
-    assert len(load_graph([path], "en").popularity) == 2000
+    save = "[*graph_parts([folder / 'g.csv'], 'en')]"
+    interrupt("from purport.weighting.graph_cache import graph_parts", save, "not kept for next time")
+    assert len(next(graph_parts([path], "en")).popularity) == 2000
     assert not [*own_cache.rglob(".draft-*")]
+
+
+def test_a_graph_too_large_for_memory(tmp_path, own_cache, interrupt):
+    (tmp_path / "g.csv").write_text("id,label,types\n" + "1,Rain,song\n" * 2000)
+    imports = "from purport.weighting import graph_cache, graph_rows; graph_rows._BIN_IN_MEMORY = 100"
+    interrupt(imports, "[*graph_cache.graph_parts([folder / 'g.csv'], 'en')]", "needs room")
+    assert not [path for path in own_cache.rglob("*") if path.is_file()]
 
 
 def test_the_answers_of_a_service(interrupt):

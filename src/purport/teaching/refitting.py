@@ -13,6 +13,8 @@ from ..engine.edits.lessons import Lesson
 from ..engine.model import IntentClass, Model, Schooling, pack_examples, slot_kinds
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import RequestError
+from ..slots.catalog_features import EVERYTHING
+from ..slots.word_classes import WordClasses, classify_words
 from ..text.strings import Strings
 from ..training.building import material_of, own_words_of
 from ..training.compounds import names_apart
@@ -27,6 +29,7 @@ from .rehearsing import as_read, with_examples, with_refusals
 from .wordings import in_force, wordings
 
 _log = logging.getLogger(__name__)
+_REMEMBERED = 6_000  # texts, of about 15 kB each
 
 
 class _Sources(NamedTuple):
@@ -37,18 +40,34 @@ class _Sources(NamedTuple):
     taught: tuple[Example, ...]  # see `Model.taught`
 
 
-def refit(trained: Model, lessons: Sequence[Lesson], encoder: Encoder | None) -> Model:
-    """A lesson takes the place of any example with its words. `encoder` is the model's own."""
+class Groundwork(NamedTuple):
+    """What takes long to make, and is the same for every lesson."""
+
+    encoder: Encoder | None  # it remembers the made-up rows, which are much the same each time
+    words: WordClasses | None
+
+
+def groundwork_of(trained: Model) -> Groundwork:
+    encoder = Encoder(trained.encoded.files).remembering(_REMEMBERED) if trained.encoded else None
+    listed = [shelf.entries for shelf in trained.index.shelves.values()]
+    classed = trained.core.tagger.detail == EVERYTHING
+    return Groundwork(encoder, classify_words(listed, trained.core.language) if classed else None)
+
+
+def refit(trained: Model, lessons: Sequence[Lesson], groundwork: Groundwork) -> Model:
+    """A lesson takes the place of any example with its words."""
     active = in_force(trained, lessons)
     if waiting := set(wordings(lessons)) - set(wordings(active)):
         first = lessons[wordings(lessons).index(min(waiting))].text
         _log.warning(
             "%d lessons, such as %r, wait unused: the model lacks their intent or slot.", len(waiting), first
         )
-    return _fitted(trained, trained.schooling, active, encoder) if active and trained.schooling else trained
+    return (
+        _fitted(trained, trained.schooling, active, groundwork) if active and trained.schooling else trained
+    )
 
 
-def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], encoder: Encoder | None) -> Model:
+def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], groundwork: Groundwork) -> Model:
     file, core, specs, seed = trained.language_file, trained.core, _specs(trained), schooling.seed
     older, shown, negatives, misheard, taught = _gathered(trained, schooling, lessons)
     examples = [*older, *shown]
@@ -84,10 +103,18 @@ def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], encoder
         own_words=None,
     )
     kinds, detail = slot_kinds(trained.slots), core.tagger.detail
-    recipe = Recipe(lambda core: replace(model, core=core), fillers, kinds, detail, schooling.method, seed)
+    recipe = Recipe(
+        lambda core: replace(model, core=core),
+        fillers,
+        kinds,
+        detail,
+        schooling.method,
+        seed,
+        groundwork.words,
+    )
     fitted, _ = Fitter(hearing, rows, recipe, None).fit_again(core, insisted)
     if encoded := trained.encoded:
-        fitter = Fitter(hearing, rows, recipe, encoder)
+        fitter = Fitter(hearing, rows, recipe, groundwork.encoder)
         second, projections = fitter.fit_again(encoded.core, insisted)
         fitted = replace(fitted, encoded=replace(encoded, core=second.core, projections=projections))
     fitted = with_templates(fitted, trained, [*shown, *refused], labels)

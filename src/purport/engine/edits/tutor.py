@@ -9,8 +9,8 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct, json
@@ -19,15 +19,16 @@ from xxhash import xxh3_128_hexdigest
 
 from ... import storage
 from ...catalog.index import build_index
-from ...encoder import Encoder
 from ...errors import ModelError
 from ..model import Model
 from .ledger import Ledger
 from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lessons
 from .recalling import listener_for
 
+if TYPE_CHECKING:
+    from ...teaching.refitting import Groundwork
+
 TAUGHT, _KIND = "taught", "taught model"
-_REMEMBERED = 6_000  # texts, of about 15 kB each
 
 
 class _Taught(Struct):
@@ -42,6 +43,7 @@ class Tutor:
         self._ledger = ledger
         self._saved: list[Lesson] = []
         self._file = b""  # that they were read from
+        self._groundwork: Groundwork | None = None
         self._adopt([], ledger.model)
 
     @property
@@ -55,15 +57,10 @@ class Tutor:
     def fit(self, lessons: list[Lesson]) -> Model:
         if not lessons:
             return self.trained
-        from ...teaching.refitting import refit  # it trains, which parsing never needs
+        from ...teaching.refitting import groundwork_of, refit  # it trains, which parsing never needs
 
-        return refit(self.trained, lessons, self._encoder)
-
-    @cached_property
-    def _encoder(self) -> Encoder | None:
-        """Each fit makes up much the same rows, so only the first has to encode them."""
-        encoded = self.trained.encoded
-        return Encoder(encoded.files).remembering(_REMEMBERED) if encoded else None
+        self._groundwork = self._groundwork or groundwork_of(self.trained)
+        return refit(self.trained, lessons, self._groundwork)
 
     @contextmanager
     def changing(self, *, save: bool) -> Iterator[None]:
