@@ -133,7 +133,7 @@ class Misheard:
     def _may_be(self, features: Floats, words: list[Word], *, closed: bool) -> bool:
         """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's.
 
-        Nor is Tim Tom in an open slot: a short real word has too little in it to tell a slip from another name.
+        Nor is Tim Tom in an open slot: one short real word may as well be another name.
         """
         if features[SOUND] <= SAME_SOUND:
             return True
