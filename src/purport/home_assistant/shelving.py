@@ -12,6 +12,7 @@ from ..data.records import Catalog, Entry
 from ..engine.engine import Engine
 from ..engine.model import Model
 from ..numeric.arrays import Bytes, Floats
+from ..weighting.scorer import Words
 from .domains import ARTIST, TITLE
 
 MOST_EDITS = 5000  # for more, a new index is quicker and takes less memory
@@ -36,11 +37,13 @@ def stocked(model: Model, library: Library, emptied: set[str]) -> Engine:
         ARTIST: Catalog([*artists], counts=[*artists.values()]),
     }
 
+    words = Words(model.core.language, model.core.lexicon.meanings)
+
     def shelves() -> Iterator[tuple[int, Catalog, Floats, Bytes]]:
         for number, shelf in sorted(model.index.shelves.items()):
             slot, entries = model.slots[number], shelf.entries
             if (catalog := given.get(slot.key)) and catalog.names and slot.scorer:
-                yield number, catalog, *slot.scorer.score(catalog.names, catalog.counts, model.core.language)
+                yield number, catalog, *slot.scorer.score(catalog.names, catalog.counts, words)
             elif not catalog and slot.key not in emptied:
                 yield (
                     number,
