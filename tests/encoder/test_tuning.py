@@ -9,6 +9,7 @@ import pytest
 import purport
 from purport.encoder import Encoder, load_encoder
 from purport.encoder.files import find_bert
+from purport.engine.encoded import is_tuned
 from purport.text.tokens import tokens_of
 from purport.training import tuning
 
@@ -118,5 +119,12 @@ def test_a_model_with_an_encoder_takes_lessons(train_rows, write_bert, tune):
     engine = train_rows(rows, encoder=write_bert(), tune=tune)
     engine.teach("knock off that racket", "stop")
     engine.teach("spin some vinyl", "play")
-    texts = ["knock off the racket", "spin the vinyl", "play some jazz"]
-    assert [result.intent for result in engine.parse_many(texts, refuse=False)] == ["stop", "play", "play"]
+    engine.teach("how warm is it outside", "ask", new=True)
+    assert is_tuned(engine.model.encoded.core) == tune
+    texts = ["knock off the racket", "spin the vinyl", "play some jazz", "how warm is it"]
+    assert [result.intent for result in engine.parse_many(texts, refuse=False)] == [
+        "stop",
+        "play",
+        "play",
+        "ask",
+    ]

@@ -290,10 +290,10 @@ def test_training_learns_what_a_recognizer_makes_of_a_request(tmp_path):
     assert engine.parse_nbest(["salt 99", "malt 99"], intents=["skip"], refuse=False).intent == "skip"
 
 
-@pytest.mark.parametrize(("heard", "value"), [("ron", None), ("carl", None), ("shawn", "Sean")])
+@pytest.mark.parametrize(("heard", "value"), [("ron", None), ("carl", None), ("jon", "John")])
 def test_a_short_real_word_is_an_entry_only_if_it_sounds_the_same(tmp_path, heard, value):
     (tmp_path / "purport.yml").write_text(
-        "slots: {friend: {values: [Don, Carla, Sean, Bartholomew]}}\n"
+        "slots: {friend: {values: [Don, Carla, John, Bartholomew]}}\n"
         "intents: {call: {templates: ['(call|ring|phone) {friend}']}, stop: {examples: [stop, hang up]}}"
     )
     [slot] = purport.train(tmp_path).parse(f"call {heard}", refuse=False).slots

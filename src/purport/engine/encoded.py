@@ -8,7 +8,7 @@ from ..encoder import Encoder
 from ..numeric.arrays import Bytes
 from ..text.tokens import tokenize
 from .decoding.decoder import Decoder
-from .decoding.layout import Hints
+from .decoding.layout import Core, Hints
 from .frames import Frame, tagged_share
 from .model import Encoded, Model, Projections
 from .parser import Parser
@@ -18,13 +18,18 @@ from .request import Request
 _SURE, _SURE_SPAN = 0.8, 0.6
 
 
+def is_tuned(core: Core) -> bool:
+    """A tuned encoder's vectors are not compared with the examples', which it knows by heart."""
+    return bool(core.habits.by_encoder.vectors.shape[1] == 0)
+
+
 class EncodingDecoder(Decoder):
     """For a model whose `core` was fitted with the encoder."""
 
     def __init__(self, model: Model, projections: Projections, encoder: Encoder) -> None:
         super().__init__(model)
         self._projections, self._encoder = projections, encoder
-        self._compares = model.core.habits.by_encoder.vectors.shape[1] > 0  # not with a tuned encoder
+        self._compares = not is_tuned(model.core)
 
     def hints(
         self, texts: Sequence[str], data: Bytes, contexts: Sequence[str] | None, request: Request

@@ -10,6 +10,7 @@ from ..data.records import Catalog, Example, Project, SlotSpec
 from ..encoder import Encoder
 from ..engine.decoding.hearing import Ears
 from ..engine.edits.lessons import Lesson
+from ..engine.encoded import is_tuned
 from ..engine.model import IntentClass, Model, Schooling, pack_examples, slot_kinds
 from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import RequestError
@@ -23,6 +24,7 @@ from ..training.fillers import Fillers
 from ..training.fitting import Fitter, Recipe
 from ..training.labels import Labels
 from ..training.rows import Hearing, seen_values
+from ..training.tuning import Tuned, carried_over
 from ..training.variations import Variations
 from .overruling import with_templates
 from .rehearsing import as_read, with_examples, with_refusals
@@ -114,7 +116,11 @@ def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], groundw
     )
     fitted, _ = Fitter(hearing, rows, recipe, None).fit_again(core, insisted)
     if encoded := trained.encoded:
-        fitter = Fitter(hearing, rows, recipe, groundwork.encoder)
+        encoder: Encoder | Tuned | None = groundwork.encoder
+        if groundwork.encoder and is_tuned(encoded.core):
+            keys = [(known.intent, known.fixed) for known in trained.classes]
+            encoder = carried_over(Tuned(groundwork.encoder, encoded.projections), keys, rows, labels)
+        fitter = Fitter(hearing, rows, recipe, encoder)
         second, projections = fitter.fit_again(encoded.core, insisted)
         fitted = replace(fitted, encoded=replace(encoded, core=second.core, projections=projections))
     fitted = with_templates(fitted, trained, [*shown, *refused], labels)

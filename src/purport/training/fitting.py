@@ -27,7 +27,7 @@ from .fillers import Fillers
 from .probes import probes
 from .refining import SLOT_CURVE, Trial, fit_threshold, refined, refit_curve
 from .rows import DRILL, EXAMPLE, MISHEARD, NAME, NEGATIVE, Hearing, Rows, seen_values
-from .tuning import Tuning
+from .tuning import Tuned, Tuning
 
 log = logging.getLogger(__name__)
 VARIATION_SHARE = 0.3
@@ -51,12 +51,10 @@ class Recipe(NamedTuple):
 
 
 class Fitter:
-    def __init__(
-        self, hearing: Hearing, rows: Rows, recipe: Recipe, encoder: Encoder | Tuning | None
-    ) -> None:
+    def __init__(self, hearing: Hearing, rows: Rows, recipe: Recipe, encoder: Encoder | Tuned | None) -> None:
         self._hearing, self._rows, self._recipe = hearing, rows, recipe
         self._encoder = encoder if isinstance(encoder, Encoder) else None
-        self._tuning = encoder if isinstance(encoder, Tuning) else None
+        self._tuning = encoder if isinstance(encoder, Tuned) else None
         labels, (language, lexicon, _, _) = hearing.labels, hearing.ears
         sentences, vectors = self._encode()
         self._intents = ClassifierTrainer(
@@ -99,10 +97,10 @@ class Fitter:
         enough = rows.literal.sum() >= _FEWEST_TO_HOLD_OUT
         held = (rows.folds >= 0) & (rows.folds < (2 if len(rows.folds) < 5 * _MOST_HELD_OUT else 1)) & enough
         self._slots.study(np.where(held, 0, self._repeats), PASSES // 2, average=False)
-        if self._tuning:
+        if isinstance(self._tuning, Tuning):
             self._tuning.study(held)
         trial = self._refine(held, dev) if dev or enough else None
-        if self._tuning:
+        if isinstance(self._tuning, Tuning):
             self._tuning.catch_up(held)
         self._slots.study(np.where(held, 2, self._repeats), PASSES // 2, average=True)
         model, projections = self._insist()
@@ -144,7 +142,7 @@ class Fitter:
         tagger, projection = self._slots.result()
         classifier, projections = fitted.classifier, Projections(fitted.projection, projection)
         if self._tuning:
-            classifier, projections = self._tuning.blended(classifier)
+            classifier, projections = self._tuning.blended(classifier), self._tuning.projections
         habits = self._habits.learn(self._worth() * used)
         core = Core(language, lexicon, seen, classifier, tagger, self._curve, habits, self._scorer)
         return self._recipe.model(frozen(core)), projections

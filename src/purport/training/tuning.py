@@ -5,8 +5,9 @@ trust it alone, and forget the catalogs. So each learns by itself, and their sco
 """
 
 import logging
+from collections.abc import Sequence
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from ..intents.classifier import Classifier
 from ..intents.training import Method
 from ..numeric.arrays import Bools, Doubles
 from ..text.tokens import STOP
-from .labels import Labels
+from .labels import ClassKey, Labels
 from .rows import DRILL, NAME, SENSELESS, Rows
 
 log = logging.getLogger(__name__)
@@ -53,8 +54,36 @@ def weights_to_tune(encoder: Encoder, rows: Rows, method: Method, tune: bool | N
     return None
 
 
-class Tuning:
-    """`encoder` is the encoder as tuned so far."""
+class Tuned:
+    """An encoder that is tuned, and what its vectors add to the scores of classes and of tags."""
+
+    def __init__(self, encoder: Encoder, projections: Projections) -> None:
+        self.encoder, self.projections = encoder, projections
+
+    def blended(self, classifier: Classifier) -> Classifier:
+        """Return the classifier with room for the encoder's share."""
+        kept = 1 - _SHARE
+        return classifier._replace(
+            weights=classifier.weights._replace(values=kept * classifier.weights.values),
+            projection=kept * classifier.projection,
+            bias=kept * classifier.bias - _SHARE * _SLOPE * _EVEN_COSINE,
+        )
+
+
+def carried_over(tuned: Tuned, earlier: Sequence[ClassKey], rows: Rows, labels: Labels) -> Tuned:
+    """Number the classes anew. One that is not among the `earlier` points to the mean of its examples."""
+    directions = dict(zip(earlier, tuned.projections.classes.T, strict=True))
+    for key, number in labels.classes.items():
+        if key not in directions:
+            own = compress(rows.examples, rows.genuine & (rows.labels == number))
+            total = tuned.encoder.sentence_vectors([example.text for example in own]).sum(axis=0)
+            directions[key] = _SHARE * _SLOPE * total / np.linalg.norm(total)
+    classes = np.column_stack([directions[key] for key in labels.classes]).astype(np.float32)
+    return Tuned(tuned.encoder, Projections(classes, tuned.projections.tags))
+
+
+class Tuning(Tuned):
+    """`encoder` is the encoder as tuned so far. It has projections once it has studied."""
 
     def __init__(self, encoder: Encoder, bert: Bert, rows: Rows, labels: Labels, seed: int) -> None:
         from ..encoder.tuning import Lesson, Tuner
@@ -85,20 +114,11 @@ class Tuning:
             shares = self._shares * np.where(held, 1, held.mean())
             self._study(shares * min(_LESSONS[0] / 2 / shares.sum(), 1), 2, _CATCHING_UP)
 
-    def blended(self, classifier: Classifier) -> tuple[Classifier, Projections]:
-        """Return the classifier with room for the encoder's share, and what the encoder's vectors add."""
-        kept, slope = 1 - _SHARE, _SHARE * _SLOPE
-        classifier = classifier._replace(
-            weights=classifier.weights._replace(values=kept * classifier.weights.values),
-            projection=kept * classifier.projection,
-            bias=kept * classifier.bias - slope * _EVEN_COSINE,
-        )
-        return classifier, Projections(slope * self._classes.T, self._tags)
-
     def _study(self, shares: Doubles, passes: int, pace: float) -> None:
         rounds = [np.flatnonzero(self._random.random(len(shares)) < shares) for _ in range(passes)]
         self._tuner.study(rounds, pace)
-        bert, self._classes, self._tags = self._tuner.result()
+        bert, classes, tags = self._tuner.result()
+        self.projections = Projections(_SHARE * _SLOPE * classes.T, tags)
         # It was tuned for the plain mean, whatever pooling it came with.
         _, tokenizer, settings = self.encoder.files
         self.encoder = Encoder(EncoderFiles(convert(bert), tokenizer, Settings(prompt=settings.prompt)))
