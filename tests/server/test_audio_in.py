@@ -3,6 +3,7 @@ import json
 import re
 
 import numpy as np
+from playwright.sync_api import expect
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.client import AsyncClient
 from wyoming.event import Event
@@ -68,3 +69,10 @@ def test_audio_comes_in_over_http_and_wyoming(serve, model, tmp_path):
         "over 60 seconds" in over_wyoming(address, AudioChunk(8000, 2, 1, bytes(2**20)).event()).data["text"]
     )
     assert over_wyoming(address, AudioChunk(8000, 3, 0, bytes(6)).event()).type == "error"
+
+
+def test_the_playground_has_a_recording_heard(serve, model, open_page, tmp_path):
+    page = open_page(serve(model, f"--recognizer={write_recognizer(tmp_path / 'ears')}").url)
+    (tmp_path / "request.wav").write_bytes(file_of(sound_of("play ida quill")))
+    page.locator("#audio").set_input_files(tmp_path / "request.wav")
+    expect(page.locator("#slots")).to_contain_text("Ida Quill")

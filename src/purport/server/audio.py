@@ -21,9 +21,9 @@ def parse_audio(service: Service, body: Upload) -> Result:
     """
     if service.recognizer is None:
         raise RequestError("This server has no speech recognizer. Start it with --recognizer.")
-    options = turn_of(_options(body))
-    result = service.engine.parse_audio(body.data, service.recognizer, **options)
-    service.record([result])
+    given = _options(body)
+    result = service.engine.parse_audio(body.data, service.recognizer, **turn_of(given))
+    service.record([result], [given.context], alone=given.previous is None and not given.entries)
     return result
 
 
