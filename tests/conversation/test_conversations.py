@@ -182,3 +182,15 @@ def test_the_best_way_to_cut_is_the_best_of_all_ways(home):
             assert lattice.best().odds == pytest.approx(max(scores[1:]) - scores[0], abs=1e-3)
             tried += len(gaps) > 1
     assert tried > 10
+
+
+@pytest.mark.parametrize(
+    ("length", "seconds"),
+    [("two hours and twenty minutes", 8400), ("4 and a half minutes", 270), ("a minute and ten seconds", 70)],
+)
+@pytest.mark.parametrize(
+    "around", ["turn on the toaster and {}", "{} and play snow", "pause, {}, and play snow"]
+)
+def test_a_value_with_a_joining_word_stays_whole_among_other_commands(home, length, seconds, around):
+    commands = home.parse(around.format(f"set a timer for {length}")).commands
+    assert [each.slots[0].value for each in commands if each.intent == "set_timer"] == [seconds]

@@ -6,6 +6,7 @@ from ...deciding.evidence import Sign
 from ...deciding.habits import TEXT, has_word
 from ...text.links import PAUSE
 from ...text.marks import ACTS, DETERMINER, JOINS
+from ...values import widest
 from ..decoding.layout import SPAN_SLOT
 from ..frames import Frame
 from ..resolving.typed import has_value
@@ -35,6 +36,19 @@ def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
         if is_clause and reader.passes(own):
             spans.append((slot.start, slot.end))
     return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
+
+
+def in_values(reader: Reader, words: list[Word], parts: list[Part]) -> set[int]:
+    """Return the words that a part's last value goes on over: "for an hour" before "and ten minutes"."""
+    found: set[int] = set()
+    for (own, command), (following, _) in pairwise(parts):
+        if not command.slots or not command.frame.spans or (slot := command.slots[-1]).end < own[-1].end:
+            continue
+        if kind := reader.model.slots[command.frame.spans[-1][SPAN_SLOT]].type:
+            language = reader.model.language_file
+            if widest(kind, reader.text, slot.start, slot.end, language, slot.start)[1] >= following[0].end:
+                found.add(words.index(following[0]))
+    return found
 
 
 def ignored_clause(reader: Reader, words: list[Word], own: Command) -> tuple[int, int] | None:

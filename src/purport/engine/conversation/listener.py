@@ -11,9 +11,9 @@ from ..parser import Parser
 from ..request import Request
 from ..results import Result
 from .answering import doubt, refused_for, result_of, too_many
-from .clauses import embeds, ignored_clause, kept_whole, restates
+from .clauses import embeds, ignored_clause, in_values, kept_whole, restates
 from .collage import Part, Reader, as_command
-from .cutting import Cutter, Lattice
+from .cutting import Cutter, Lattice, Way
 from .parts import Parts
 
 _CLEAR = 2.0  # log odds for cutting, from which a part that is refused outweighs a whole that is not
@@ -54,12 +54,9 @@ class Listener:
         """Take parts that are each a whole command, where the first reading of all together is no rival."""
         if first.confidence > _NO_RIVAL:
             return None
-        reader, way = lattice.reader, lattice.best()
-        if way.odds <= _CLEAR:
+        reader, (way, parts) = lattice.reader, _best_cut(lattice, set(), _CLEAR)
+        if not parts:
             return None
-        if len(way.parts) > MAX_COMMANDS:
-            return too_many(reader, first)
-        parts = lattice.parts(way)
         commands = [part.command for part in parts]
         if all(self._parts.is_complete(reader, *part) for part in parts) and not restates(commands, first):
             return result_of(reader, commands, way.odds)
@@ -73,6 +70,8 @@ class Listener:
         if not words or not whole.ranking:
             return None
         parts, odds = self._in_parts(reader, Part(words, own), lattice, previous)
+        if odds > 0 and len(parts) > MAX_COMMANDS:
+            return too_many(reader, whole)
         commands = [part.command for part in parts]
         failed = [part for part in parts if not reader.passes(part.command)]
         if odds > 0 and not (failed and request.refuse):
@@ -90,10 +89,11 @@ class Listener:
         self, reader: Reader, whole: Part, lattice: Lattice | None, previous: Result | None
     ) -> tuple[list[Part], float]:
         """Return the commands of the best way to cut, each with its words, and the log odds for that way."""
-        (words, own), parts, read, odds = whole, [], [], -inf
-        if lattice and (way := lattice.best(kept_whole(reader, words, own))).odds > -_FAR:
-            parts = lattice.parts(way)
+        (words, own), parts, read, odds = whole, list[Part](), [], -inf
+        if lattice:
+            way, parts = _best_cut(lattice, kept_whole(reader, words, own), -_FAR)
             read = self._parts.in_turn(reader, parts, previous)
+        if lattice and parts:
             odds = lattice.odds_as_read(way, own.frame, [each[0].frame for each in read])
         acted = reader.request.refuse and reader.passes(own)
         if acted and odds <= _CLEAR and (link := ignored_clause(reader, words, own)):
@@ -104,3 +104,13 @@ class Listener:
         if not parts or is_restated or embeds(reader, own, parts):
             return [], -inf
         return [Part(part.words, one) for part, each in zip(parts, read, strict=True) for one in each], odds
+
+
+def _best_cut(lattice: Lattice, kept: set[int], least: float) -> tuple[Way, list[Part]]:
+    """Return the best way that cuts through no value, with its parts if its log odds are over `least`."""
+    while (way := lattice.best(kept)).odds > least:
+        parts = lattice.parts(way)
+        if not (within := in_values(lattice.reader, lattice.words, parts)):
+            return way, parts
+        kept |= within
+    return way, []
