@@ -6,7 +6,7 @@ from ...deciding.evidence import Sign
 from ...deciding.habits import TEXT, has_word
 from ...text.links import PAUSE
 from ...text.marks import ACTS, DETERMINER, JOINS
-from ...values import widest
+from ...values import is_value_word, widest
 from ..decoding.layout import SPAN_SLOT
 from ..frames import Frame
 from ..resolving.typed import has_value
@@ -40,14 +40,15 @@ def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
 
 def in_values(reader: Reader, words: list[Word], parts: list[Part]) -> set[int]:
     """Return the words that a part's last value goes on over: "for an hour" before "and ten minutes"."""
-    found: set[int] = set()
-    for (own, command), (following, _) in pairwise(parts):
+    found, language = set[int](), reader.model.language_file
+    for (own, command), (later, _) in pairwise(parts):
         if not command.slots or not command.frame.spans or (slot := command.slots[-1]).end < own[-1].end:
             continue
-        if kind := reader.model.slots[command.frame.spans[-1][SPAN_SLOT]].type:
-            language = reader.model.language_file
-            if widest(kind, reader.text, slot.start, slot.end, language, slot.start)[1] >= following[0].end:
-                found.add(words.index(following[0]))
+        kind, following = reader.model.slots[command.frame.spans[-1][SPAN_SLOT]].type, later[0]
+        if kind and is_value_word(reader.text[following.start : following.end], language):
+            _, end = widest(kind, reader.text, slot.start, slot.end, language, slot.start)
+            if end >= following.end:
+                found.add(words.index(following))
     return found
 
 
