@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -11,7 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..errors import DataError, RequestError, require
+from ..data.pretrained import is_for_hub, require_hub, require_runtime
+from ..errors import DataError, RequestError
 from ..numeric.arrays import Floats
 from ..numeric.kernels import cores
 from .alphabet import read_alphabet, read_frames
@@ -20,7 +20,6 @@ from .audio import Audio, read_audio
 # Full precision first: published int8 networks often quantize the convolutions, which hurts them.
 _NETWORKS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 _LABELS, _SETTINGS = "vocab.json", "preprocessor_config.json"
-_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _SHORTEST = 0.25  # seconds. Less is padded, as the convolutions need some length
 
 
@@ -33,9 +32,7 @@ class Recognizer:
     """Opens a folder, or a name on the Hugging Face hub, which is downloaded once. Threads may share one."""
 
     def __init__(self, name_or_folder: str | os.PathLike[str]) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read at import
-        runtime = require("onnxruntime", "speech")
-        runtime.disable_telemetry_events()
+        runtime = require_runtime("speech")
         folder = Path(name_or_folder).expanduser()
         self.name = folder.resolve().name if folder.is_dir() else os.fspath(name_or_folder)
         folder = folder if folder.is_dir() else _from_hub(self.name)
@@ -96,13 +93,11 @@ def _network_in(folder: Path) -> Path | None:
 
 
 def _from_hub(name: str) -> Path:
-    if not _HUB_NAME.fullmatch(name) or Path(name).parent.exists():  # a mistyped path is no download
+    if not is_for_hub(name):
         raise DataError(f"{name} is neither a folder nor a hub name such as Xenova/wav2vec2-base-960h.")
-    require("huggingface_hub", "speech")
-    from huggingface_hub import constants, snapshot_download
+    require_hub("speech")
+    from huggingface_hub import snapshot_download
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for its native downloader
     wanted = [_LABELS, _SETTINGS, *(f"{network}*" for network in _NETWORKS[:2])]
     with suppress(OSError):
         folder = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))

@@ -1,8 +1,6 @@
 """Finds an encoder's files, in a folder or on the Hugging Face hub."""
 
 import logging
-import os
-import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import DataError, require
+from ..data.pretrained import HUB_NAME, is_for_hub, require_hub
+from ..errors import DataError
 from ..numeric.arrays import Bytes
 from .bert import Bert, read_bert, read_config
 from .conversion import convert
@@ -21,7 +20,6 @@ log = logging.getLogger(__name__)
 
 _INT8, _FULL = ("onnx/model_quantized.onnx", "model_quantized.onnx"), ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
-_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 class _UnreachableError(DataError):
@@ -38,8 +36,7 @@ class EncoderFiles(NamedTuple):
 
 def find_encoder(name_or_folder: str) -> EncoderFiles:
     folder = Path(name_or_folder).expanduser()
-    # A name that starts with an existing folder is a mistyped path.
-    if not folder.is_dir() and (not _HUB_NAME.fullmatch(name_or_folder) or folder.parent.exists()):
+    if not folder.is_dir() and not is_for_hub(name_or_folder):
         raise DataError(f"{folder} is neither a folder nor a hub name such as Xenova/all-MiniLM-L6-v2.")
     find = partial(_in_folder, folder) if folder.is_dir() else partial(_on_hub, name_or_folder)
     if not (tokenizer := find(_TOKENIZER)) or (network := _network(find)) is None:
@@ -80,7 +77,7 @@ def _network(find: Find) -> Bytes | None:
 
 def _original(name: str) -> Find | None:
     original = original_of(partial(_on_hub, name))
-    return partial(_on_hub, original) if original != name and _HUB_NAME.fullmatch(original) else None
+    return partial(_on_hub, original) if original != name and HUB_NAME.fullmatch(original) else None
 
 
 def _bytes_of(path: Path) -> Bytes:
@@ -104,11 +101,9 @@ def _in_folder(folder: Path, file: str) -> Path | None:
 
 def _on_hub(name: str, file: str) -> Path | None:
     """The hub is asked only about what its cache does not know, so the same name gives the same vectors."""
-    require("huggingface_hub", "encoder")
-    from huggingface_hub import constants, errors, hf_hub_download, try_to_load_from_cache
+    require_hub("encoder")
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for its native downloader
     try:
         if (cached := try_to_load_from_cache(name, file)) is not None:
             return Path(cached) if isinstance(cached, str) else None  # or it is known to be missing

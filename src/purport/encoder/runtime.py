@@ -1,7 +1,6 @@
 """Runs an encoder."""
 
 import logging
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.pretrained import require_runtime
 from ..errors import DataError, require
 from ..numeric.arrays import Bools, Floats, Longs
 from ..numeric.kernels import cores
@@ -28,9 +28,7 @@ class Encoding(NamedTuple):
 class Encoder:
     def __init__(self, files: EncoderFiles, origin: str = "") -> None:
         """`origin` is the hub name or the folder that the files came from."""
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read at import
-        runtime, tokenizers = require("onnxruntime", "encoder"), require("tokenizers", "encoder")
-        runtime.disable_telemetry_events()
+        runtime, tokenizers = require_runtime("encoder"), require("tokenizers", "encoder")
         options = runtime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self.files, self.origin, self._settings = files, origin, files.settings

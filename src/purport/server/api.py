@@ -29,7 +29,7 @@ async def parse(service: Service, body: messages.Utterance) -> Result:
         return await service.parse_with_others(body.text)
     run = partial(service.engine.parse, body.text, **turn_of(body))
     result = await asyncio.to_thread(run) if body.entries else run()  # indexing them takes long
-    service.record([result], [body.context], alone=body.previous is None and not body.entries)
+    record_turn(service, body, result)
     return result
 
 
@@ -45,7 +45,7 @@ def parse_nbest(service: Service, body: messages.NBest) -> Result:
     engine = service.engine
     history = _history(engine, body.history)
     result = engine.parse_nbest(_hypotheses(body.nbest), history=history, **turn_of(body))
-    service.record([result], [body.context], alone=body.previous is None and not body.entries)
+    record_turn(service, body, result)
     return result
 
 
@@ -139,6 +139,10 @@ async def _edit(service: Service, body: messages.Edit, change: Callable[..., int
 
 def turn_of(body: messages.Utterance | messages.NBest) -> dict[str, Any]:
     return _options(body) | {"context": body.context, "previous": body.previous}
+
+
+def record_turn(service: Service, body: messages.Utterance | messages.NBest, result: Result) -> None:
+    service.record([result], [body.context], alone=body.previous is None and not body.entries)
 
 
 def _options(body: messages.Options) -> dict[str, Any]:

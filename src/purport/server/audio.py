@@ -7,7 +7,7 @@ import msgspec
 from ..engine.results import Result
 from ..errors import RequestError
 from . import messages
-from .api import turn_of
+from .api import record_turn, turn_of
 from .routing import Endpoint, Upload
 from .service import Service
 
@@ -23,7 +23,7 @@ def parse_audio(service: Service, body: Upload) -> Result:
         raise RequestError("This server has no speech recognizer. Start it with --recognizer.")
     given = _options(body)
     result = service.engine.parse_audio(body.data, service.recognizer, **turn_of(given))
-    service.record([result], [given.context], alone=given.previous is None and not given.entries)
+    record_turn(service, given, result)
     return result
 
 

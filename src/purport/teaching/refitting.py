@@ -58,9 +58,9 @@ def groundwork_of(trained: Model) -> Groundwork:
 
 def refit(trained: Model, lessons: Sequence[Lesson], groundwork: Groundwork) -> Model:
     """A lesson takes the place of any example with its words."""
-    active = in_force(trained, lessons)
-    if waiting := set(wordings(lessons)) - set(wordings(active)):
-        first = lessons[wordings(lessons).index(min(waiting))].text
+    active, worded = in_force(trained, lessons), wordings(lessons)
+    if waiting := set(worded) - set(wordings(active)):
+        first = lessons[worded.index(min(waiting))].text
         _log.warning(
             "%d lessons, such as %r, wait unused: the model lacks their intent or slot.", len(waiting), first
         )

@@ -31,8 +31,8 @@ from .regions import (
 )
 
 ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
-_ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
-_ALTERNATIVE = 0.1  # of the best entry's probability
+ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
+ALTERNATIVE = 0.1  # of the best entry's probability
 _SHORT = 6  # letters
 _MOST_LOOK_UPS = 16
 _LARGE = 100_000  # entries that make a look-up count as one more
@@ -162,7 +162,7 @@ class Misheard:
         total, top = 1.0, 0.0
         for guess in sorted(guesses, reverse=True):
             odd = exp(guess.log_odds)
-            if odd * (_CONFIRMED if guess.slot in catalogs.linked else 1) < max(_ALTERNATIVE * top, 0.5):
+            if odd * (_CONFIRMED if guess.slot in catalogs.linked else 1) < max(ALTERNATIVE * top, 0.5):
                 total += odd  # too unlikely to be worth finding its entry
                 continue
             start, end = words[guess.first].start, words[guess.end - 1].end
@@ -178,9 +178,9 @@ class Misheard:
         ties = [
             (place, odd / total)
             for (slot, place), (odd, _) in ranked[: 1 + MAX_ALTERNATIVES]
-            if slot == best.slot and odd >= _ALTERNATIVE * top
+            if slot == best.slot and odd >= ALTERNATIVE * top
         ]
-        if top / total < ACCEPTED and sum(share for _, share in ties) < _ONE_OF_THEM:
+        if top / total < ACCEPTED and sum(share for _, share in ties) < ONE_OF_THEM:
             return None
         first, last = words[best.first], words[best.end - 1]
         return SoundsLike(best.slot, first.start, last.end, first.first_token, last.end_token, ties)

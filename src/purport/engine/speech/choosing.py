@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..resolving.misheard import ALTERNATIVE, ONE_OF_THEM
 from .names import WEIGHTS, Name
 from .sketches import Gap, gaps_in
 from .utterance import Utterance
@@ -13,8 +14,6 @@ from .utterance import Utterance
 # What counts towards a sketch's log probability. These are fitted by scripts/fit_hearing.py.
 SKETCH_WEIGHTS = {"frames": 0.63, "words": 0.1, "wording": 0.796}
 _ACCEPTED = 0.5  # the probability at which an entry is taken
-_ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
-_ALTERNATIVE = 0.1  # of the best entry's probability
 
 Choices = dict[Gap, list[tuple[Name, float]]]  # with their probabilities, best first
 
@@ -53,9 +52,7 @@ def choose_names(utterance: Utterance) -> Choices:
 def _likely(ways: list[_Way]) -> list[_Way]:
     """Return the best and its near ties, or nothing if the name may well be unlisted."""
     ways.sort(reverse=True)
-    ties = [
-        way for way in ways if way.chance > _ALTERNATIVE * ways[0].chance and way.gap.is_same(ways[0].gap)
-    ]
+    ties = [way for way in ways if way.chance > ALTERNATIVE * ways[0].chance and way.gap.is_same(ways[0].gap)]
     return (
-        ties if ties and (ties[0].chance >= _ACCEPTED or sum(w.chance for w in ties) >= _ONE_OF_THEM) else []
+        ties if ties and (ties[0].chance >= _ACCEPTED or sum(w.chance for w in ties) >= ONE_OF_THEM) else []
     )
