@@ -47,7 +47,7 @@ def single(data, split):
         texts = [example.text for example in rows(data, name, split) if example.intent != "oos"]
         cut = (sum(bool(r.then) for r in engine.parse_many(texts, refuse=refuse)) for refuse in (True, False))
         uncut = purport.Engine(engine.model)
-        uncut._tutor.listener._lattice = uncut._tutor.listener._reconsidered = lambda *_: None
+        uncut._tutor.listener.lattice = uncut._tutor.listener.reconsidered = lambda *_: None
         times = [[median(latencies(each.parse, texts)) for each in (engine, uncut)] for _ in range(5)]
         ratio = median(ours / bare for ours, bare in times)
         line(name, *(f"{100 * count / len(texts):.2f}%" for count in cut), f"{ratio:.2f}")

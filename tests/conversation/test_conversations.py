@@ -172,7 +172,7 @@ def test_the_best_way_to_cut_is_the_best_of_all_ways(home):
     for _ in range(40):
         text = " and ".join(rng.choices(said, k=rng.randint(2, 5)))
         [whole] = listener.parser.decoder.read([text], None, request)
-        if lattice := listener._lattice(whole, request):
+        if lattice := listener.lattice(whole, request):
             words, gaps, scores = lattice.words, lattice.gaps, []
             for way in (way for count in range(len(gaps) + 1) for way in combinations(gaps, count)):
                 bounds = zip([0, *(gap.start for gap in way)], [*(gap.end for gap in way), None], strict=True)

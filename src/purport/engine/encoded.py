@@ -1,4 +1,4 @@
-"""Parsing with a pretrained encoder, which reads a text again where the plain models are not sure."""
+"""Decoding with a pretrained encoder, which reads a text again where the plain models are not sure."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,6 @@ from .decoding.decoder import Decoder
 from .decoding.layout import Core, Hints
 from .frames import Frame, tagged_share
 from .model import Encoded, Model, Projections
-from .parser import Parser
 from .request import Request
 
 # Over these confidences, in a reading and in each of its spans, the encoder hardly ever changes it.
@@ -47,22 +46,12 @@ class EncodingDecoder(Decoder):
         return hints._replace(class_scores=vectors.sentences @ classes)
 
 
-class EncodedParser(Parser):
-    """Its own model and decoder are the plain ones, so trying out ways to cut a request encodes nothing."""
-
-    def __init__(self, model: Model, encoded: Encoded) -> None:
-        super().__init__(model)
-        own = replace(model, core=encoded.core)
-        self.thorough = Parser(own, EncodingDecoder(own, encoded.projections, Encoder(encoded.files)))
-
-    def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
-        frames, sure = super().finish(frames, request), max(_SURE, request.threshold)
-        if unsure := [at for at, frame in enumerate(frames) if _is_unsure(frame, sure)]:
-            texts, contexts = [frames[at].text for at in unsure], [frames[at].context for at in unsure]
-            for at, frame in zip(unsure, self.thorough.read(texts, contexts, request), strict=True):
-                frames[at] = frame
-        return frames
+def encoding_decoder(model: Model, encoded: Encoded) -> tuple[Model, Decoder]:
+    """Return the model as it was fitted with its encoder, and the decoder for that."""
+    own = replace(model, core=encoded.core)
+    return own, EncodingDecoder(own, encoded.projections, Encoder(encoded.files))
 
 
-def _is_unsure(frame: Frame, sure: float) -> bool:
-    return frame.confidence <= sure or min(map(tagged_share, frame.slots), default=1) <= _SURE_SPAN
+def is_unsure(frame: Frame, request: Request) -> bool:
+    weakest_span = min(map(tagged_share, frame.slots), default=1)
+    return frame.confidence <= max(_SURE, request.threshold) or weakest_span <= _SURE_SPAN

@@ -16,7 +16,6 @@ from ..text.strings import pack
 from ..text.tokens import START, STOP
 from .decoding.hearing import Ears, hear
 from .decoding.layout import TRACED_ODDS, Hints
-from .encoded import EncodedParser
 from .frames import Frame
 from .limits import pack_checked
 from .parser import Parser
@@ -27,12 +26,9 @@ from .results import MAX_ALTERNATIVES, Candidate, Cue, Explanation, Fit, Result
 _MOST_CUES = 60
 
 
-def explain(parser: Parser, result: Result, context: str, request: Request) -> Explanation:
-    """The cues and factors are those of the text as one command by itself."""
-    text = result.text
-    frame = parser.read([text], [context] if context else None, replace(request, traced=True))[0]
-    factors = _factors(frame)
-    parser = parser.thorough if isinstance(parser, EncodedParser) else parser
+def explain(parser: Parser, result: Result, frame: Frame, request: Request) -> Explanation:
+    """The cues and factors are those of `frame`, the traced reading of the text as one command."""
+    text, context, parser = result.text, frame.context, parser.thorough or parser
     heard, _ = _hear(parser, [text], context, request)
     words = heard.tokens.rows[:, [START, STOP]].tolist()
     return Explanation(
@@ -41,7 +37,7 @@ def explain(parser: Parser, result: Result, context: str, request: Request) -> E
         _candidates(parser, request.catalogs, result, words, heard.matches[heard.matches[:, FIT] != SEEN]),
         frame.scope,
         request.threshold,
-        factors,
+        _factors(frame),
     )
 
 

@@ -9,18 +9,21 @@ from msgspec.structs import replace
 
 from ..data.records import Hypothesis
 from ..errors import RequestError
+from ..numeric.arrays import Doubles
 from ..numeric.kernels import cores
 from .conversation.listener import Listener
 from .conversation.lists import parse_list
 from .conversation.topics import Previous, as_result
-from .decoding.layout import NO_HINTS
+from .decoding.layout import LINKED, NO_HINTS
 from .edits.editor import ExtraEntries
 from .edits.ledger import Ledger
 from .edits.tutor import Tutor
 from .explaining import explain
+from .frames import Frame
 from .model import Model
 from .nbest.choosing import Rescorer, measure, read_nbest
 from .nbest.hypotheses import HypothesisLike, as_hypotheses
+from .parser import answer, parse
 from .request import Request, allowed_classes, checked_threshold
 from .results import Explanation, Result
 from .standings import MOST_EXPLAINED, ListExplanation, standings
@@ -64,7 +67,8 @@ class ParsingEngine:
         """
         listener, request = self._request(refuse, threshold, intents, entries, now)
         before = None if previous is None else as_result(previous)
-        return listener.parse((text,), (context,) if context else None, request, before)[0]
+        [first] = listener.parser.decoder.read((text,), (context,) if context else None, request)
+        return answer(listener, first, request, before)[0]
 
     def parse_many(
         self,
@@ -87,16 +91,20 @@ class ParsingEngine:
                 f"There are {len(batch)} texts but {len(given)} contexts. Give one for each.", "contexts"
             )
 
-        def parse(start: int) -> list[Result]:
-            return listener.parse(
-                batch[start : start + _BATCH], given and given[start : start + _BATCH], request, None
+        def parse_from(start: int) -> list[Result]:
+            return parse(
+                listener,
+                batch[start : start + _BATCH],
+                given and given[start : start + _BATCH],
+                request,
+                None,
             )
 
         starts = range(0, len(batch), _BATCH)
         if len(starts) < 2 or cores() < 2:
-            return [result for start in starts for result in parse(start)]
+            return [result for start in starts for result in parse_from(start)]
         with ThreadPoolExecutor(cores()) as pool:
-            return [result for results in pool.map(parse, starts) for result in results]
+            return [result for results in pool.map(parse_from, starts) for result in results]
 
     def parse_nbest(
         self,
@@ -165,21 +173,40 @@ class ParsingEngine:
         """Parse, and say why the result came out as it did."""
         listener, request = self._request(refuse, threshold, intents, entries, now)
         before = None if previous is None else as_result(previous)
-        result = listener.parse((text,), (context,) if context else None, request, before)[0]
-        return explain(listener.parser, result, context, request)
+        traced = replace(request, traced=True)
+        [first] = listener.parser.decoder.read((text,), (context,) if context else None, traced)
+        return explain(listener.parser, *answer(listener, first, traced, before), request)
 
     def explain_nbest(
-        self, hypotheses: Iterable[HypothesisLike], *, history: "History | None" = None, **options: Any
+        self,
+        hypotheses: Iterable[HypothesisLike],
+        *,
+        history: "History | None" = None,
+        context: str = "",
+        previous: Previous | None = None,
+        refuse: bool = True,
+        threshold: float | None = None,
+        intents: Iterable[str] | None = None,
+        entries: ExtraEntries | None = None,
+        now: datetime | None = None,
     ) -> ListExplanation:
         """As `parse_nbest`, and say how each hypothesis fared."""
-        listed = as_hypotheses(hypotheses)
-        result = self.parse_nbest(listed, history=history, **options)
-        alone = [self.parse(each.text, **options) for each in listed[:MOST_EXPLAINED]]
-        threshold, intents, entries, now = map(options.get, ("threshold", "intents", "entries", "now"))
-        listener, request = self._request(options.get("refuse", True), threshold, intents, entries, now)
-        rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None
-        measured = measure(listener.parser, listed, options.get("context", ""), request, rescorer)
-        weights = listener.parser.model.nbest_weights
+        listener, request = self._request(refuse, threshold, intents, entries, now)
+        parser, listed = listener.parser, as_hypotheses(hypotheses)
+        before = None if previous is None else as_result(previous)
+        measured = measure(parser, listed, context, request, self._rescorer(history))
+        plain = {frame.text: frame for frame in measured[0] if not (before or frame.row[LINKED])}
+
+        def by_itself(text: str) -> Result:
+            if frame := plain.get(text):  # the verdict adds to the slots that it is given
+                return parser.judge.conclude(replace(frame, slots=[*frame.slots]), request)
+            return parse(listener, (text,), (context,) if context else None, request, before)[0]
+
+        alone = [by_itself(each.text) for each in listed[:MOST_EXPLAINED]]
+        result = parse_list(listener, listed, context, request, before) or _voted(
+            listener, listed, measured, request, before
+        )
+        weights = parser.model.nbest_weights
         return ListExplanation(
             result, standings(listed, alone, result, measured, weights=weights, threshold=request.threshold)
         )
@@ -197,9 +224,11 @@ class ParsingEngine:
         before = None if previous is None else as_result(previous)
         if result := parse_list(listener, listed, context, request, before):
             return result
-        rescorer = Rescorer(self.lm, history or self.lm.start()) if self.lm else None
-        frame = read_nbest(listener.parser, listed, context, request, rescorer)
-        return listener.reconsider(frame, request, before) or listener.parser.judge.conclude(frame, request)
+        measured = measure(listener.parser, listed, context, request, self._rescorer(history))
+        return _voted(listener, listed, measured, request, before)
+
+    def _rescorer(self, history: "History | None") -> Rescorer | None:
+        return Rescorer(self.lm, history or self.lm.start()) if self.lm else None
 
     def _request(
         self,
@@ -215,3 +244,14 @@ class ParsingEngine:
         allowed = NO_HINTS.allowed if intents is None else allowed_classes(listener.parser.model, intents)
         threshold = self.threshold if threshold is None else checked_threshold(threshold)
         return listener, Request(catalogs, allowed, threshold, refuse, now)
+
+
+def _voted(
+    listener: Listener,
+    listed: list[Hypothesis],
+    measured: tuple[list[Frame], Doubles],
+    request: Request,
+    previous: Result | None,
+) -> Result:
+    frame = read_nbest(listener.parser, listed, measured, request)
+    return listener.reconsider(frame, request, previous) or listener.parser.judge.conclude(frame, request)

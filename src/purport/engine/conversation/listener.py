@@ -1,10 +1,9 @@
 """Takes a request's reading as one command, and looks for a better one as several, or as a follow-up."""
 
-from collections.abc import Sequence
 from itertools import chain
 from math import inf
 
-from ..decoding.layout import BY_WORD, LINKED
+from ..decoding.layout import LINKED
 from ..frames import Frame
 from ..limits import MAX_COMMANDS
 from ..parser import Parser
@@ -23,34 +22,20 @@ _NO_RIVAL = 0.5  # a confidence
 
 class Listener:
     def __init__(self, parser: Parser) -> None:
-        self.parser, self._judge = parser, parser.judge
+        self.parser = parser
         self._cutter, self._parts = Cutter(parser), Parts(parser)
-
-    def parse(
-        self, texts: Sequence[str], contexts: Sequence[str] | None, request: Request, previous: Result | None
-    ) -> list[Result]:
-        parser, results = self.parser, []
-        for frame in parser.decoder.read(texts, contexts, request):
-            lattice = self._lattice(frame, request) if frame.row[LINKED] else None
-            result = lattice and self._plainly_several(lattice, frame)
-            if not result:
-                [frame] = parser.finish([frame], request)
-                if lattice or previous or frame.row[LINKED] == BY_WORD:
-                    result = self._reconsidered(frame, lattice, request, previous)
-            results.append(result or self._judge.conclude(frame, request))
-        return results
 
     def reconsider(self, whole: Frame, request: Request, previous: Result | None) -> Result | None:
         """Return the result for a finished reading, unless it stands as it is."""
         if not (previous or whole.row[LINKED]):
             return None
-        return self._reconsidered(whole, self._lattice(whole, request), request, previous)
+        return self.reconsidered(whole, self.lattice(whole, request), request, previous)
 
-    def _lattice(self, whole: Frame, request: Request) -> Lattice | None:
+    def lattice(self, whole: Frame, request: Request) -> Lattice | None:
         may_cut = whole.ranking and not self.parser.is_settled(whole)
         return self._cutter.lattice(whole, request) if may_cut else None
 
-    def _plainly_several(self, lattice: Lattice, first: Frame) -> Result | None:
+    def plainly_several(self, lattice: Lattice, first: Frame) -> Result | None:
         """Take parts that are each a whole command, where the first reading of all together is no rival."""
         if first.confidence > _NO_RIVAL:
             return None
@@ -62,7 +47,7 @@ class Listener:
             return result_of(reader, commands, way.odds)
         return None
 
-    def _reconsidered(
+    def reconsidered(
         self, whole: Frame, lattice: Lattice | None, request: Request, previous: Result | None
     ) -> Result | None:
         reader, own = Reader(self.parser, whole.text, whole.context, request), as_command(whole)

@@ -10,6 +10,7 @@ from ...data.records import Hypothesis
 from ..decoding.layout import LINKED
 from ..frames import Fault
 from ..nbest.list_classifier import log_scores
+from ..parser import parse
 from ..request import Request
 from ..results import Result
 from .listener import Listener
@@ -38,7 +39,7 @@ def parse_list(
         return None
     if first.refusal and first.refusal.reason not in ("unknown_value", "ambiguous"):
         return first
-    others = listener.parse(texts[1:], contexts and contexts[1:], request, previous) if texts[1:] else []
+    others = parse(listener, texts[1:], contexts and contexts[1:], request, previous) if texts[1:] else []
     results = [first, *others]
     # An alternative with fewer commands would do half of the request.
     fewest = 1 + len(first.then) if first.intent else 2

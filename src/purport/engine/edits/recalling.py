@@ -9,13 +9,11 @@ from ...catalog.matching import NAMED
 from ...data.records import Example, Span, outside_spans
 from ...languages.phrases import written_out
 from ...text.words import rough_words
-from ..conversation.listener import Listener
 from ..decoding.layout import LINKED, SPAN_SLOT, TRACED_CLASS, TRACED_ODDS
-from ..encoded import EncodedParser
 from ..frames import Fault, Frame
 from ..model import Model
-from ..parser import Parser
 from ..request import Request
+from ..resolving.resolver import Resolver
 from ..results import RankedIntent, Result, Slot
 
 _ENDS = " \t\n.,!?¿¡。，！？"
@@ -23,44 +21,37 @@ _MOST_COURTESIES = 3
 _NEXT_TO_NONE, _CERTAIN = 1e-6, 30.0  # a probability, and log odds
 
 
-def listener_for(model: Model) -> Listener:
-    if not model.taught:
-        return Listener(EncodedParser(model, model.encoded) if model.encoded else Parser(model))
-    return Listener(_EncodedRecalling(model, model.encoded) if model.encoded else _Recalling(model))
-
-
 def is_refused_as_taught(result: Result) -> bool:
     return bool(result.ranking) and result.ranking[0].confidence == _NEXT_TO_NONE
 
 
-class _Recalling(Parser):
+class Recall:
+    def __init__(self, model: Model, resolver: Resolver) -> None:
+        self._model, self._resolver = model, resolver
+
     @cached_property
     def _lessons(self) -> dict[tuple[str, str], Example]:
-        taught = self.model.taught
-        general = [each for each in taught if each.slots and not each.intent and self.model.classes[0].intent]
+        taught = self._model.taught
+        general = [
+            each for each in taught if each.slots and not each.intent and self._model.classes[0].intent
+        ]
         lessons = {(_key(_masked(each.text, each.slots)), each.context): each for each in general}
         return lessons | {(_key(each.text), each.context): each for each in taught}
 
     @cached_property
     def _courtesies(self) -> list[tuple[str, ...]]:
-        words = self.model.language_file.words
+        words = self._model.language_file.words
         return [(*filter(None, map(_key, written_out(side))),) for side in (words.openings, words.closings)]
 
     @cached_property
     def _contextual(self) -> bool:
-        return any(example.context for example in self.model.examples())
+        return any(example.context for example in self._model.examples())
 
-    def is_settled(self, first: Frame) -> bool:
-        return self._lesson_on(first) is not None
+    def as_taught(self, frame: Frame, request: Request) -> Frame:
+        lesson = self.lesson_on(frame)
+        return self._recalled(frame, lesson, request) if lesson else frame
 
-    def finish(self, frames: list[Frame], request: Request) -> list[Frame]:
-        frames = super().finish(frames, request)
-        for at, frame in enumerate(frames):
-            if lesson := self._lesson_on(frame):
-                frames[at] = self._recalled(frame, lesson, request)
-        return frames
-
-    def _lesson_on(self, frame: Frame) -> Example | None:
+    def lesson_on(self, frame: Frame) -> Example | None:
         # A context that the project's wordings do not depend on must not hide a lesson.
         text, slots = frame.text, frame.slots
         context = frame.context if frame.context and self._contextual else ""
@@ -88,7 +79,7 @@ class _Recalling(Parser):
         whole = replace(frame, row=(*frame.row[:LINKED], 0, *frame.row[LINKED + 1 :]))  # one command
         meant = lesson.intent, dict(lesson.fixed)
         numbers = [
-            at for at, known in enumerate(self.model.classes) if (known.intent, dict(known.fixed)) == meant
+            at for at, known in enumerate(self._model.classes) if (known.intent, dict(known.fixed)) == meant
         ]
         if not numbers:
             whole.scope = _NEXT_TO_NONE
@@ -99,17 +90,17 @@ class _Recalling(Parser):
             return frame
         whole.number, whole.confidence, whole.scope, whole.fault = numbers[0], 1.0, 1.0, None
         if lesson.intent is not None:
-            whole.ranking = [RankedIntent(lesson.intent, self.model.classes[whole.number].domain, 1.0)]
+            whole.ranking = [RankedIntent(lesson.intent, self._model.classes[whole.number].domain, 1.0)]
         if whole.traces is not None:
             whole.traces[:, TRACED_ODDS:TRACED_CLASS] = _CERTAIN
         self._fill(whole, lesson, request)
-        self.resolver.check_values(whole, request.catalogs)
-        self.resolver.check_required(whole)
+        self._resolver.check_values(whole, request.catalogs)
+        self._resolver.check_required(whole)
         return whole
 
     def _fill(self, frame: Frame, lesson: Example, request: Request) -> None:
         """Give the frame the lesson's slots. Those that it found itself keep their entries."""
-        numbers = {slot.key: number for number, slot in enumerate(self.model.slots)}
+        numbers = {slot.key: number for number, slot in enumerate(self._model.slots)}
         found = {
             (span[SPAN_SLOT], s.start, s.end): s for span, s in zip(frame.spans, frame.slots, strict=True)
         }
@@ -120,16 +111,14 @@ class _Recalling(Parser):
         frame.spans, frame.slots = [(*place, 0, -1, NAMED, 1, 1) for place in places], []
         for number, start, end in places:
             heard = frame.text[start:end]
-            frame.slots.append(Slot(self.model.slots[number].name, start, end, heard, heard, None, None, 1.0))
-        self.resolver.name(frame, request.catalogs)
+            frame.slots.append(
+                Slot(self._model.slots[number].name, start, end, heard, heard, None, None, 1.0)
+            )
+        self._resolver.name(frame, request.catalogs)
         for at, place in enumerate(places):
             if not frame.slots[at].match and place in found and found[place].match:
                 frame.slots[at] = found[place]  # by its sound, or in another form
-        self.resolver.typed.read(frame, request.now)
-
-
-class _EncodedRecalling(_Recalling, EncodedParser):
-    pass
+        self._resolver.typed.read(frame, request.now)
 
 
 def _is_in_word(text: str, at: int) -> bool:

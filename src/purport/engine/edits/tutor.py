@@ -20,10 +20,11 @@ from xxhash import xxh3_128_hexdigest
 from ... import storage
 from ...catalog.index import build_index
 from ...errors import ModelError
+from ..conversation.listener import Listener
 from ..model import Model
+from ..parser import Parser
 from .ledger import Ledger
 from .lessons import LESSONS, Lesson, decode_lessons, read_lessons, write_lessons
-from .recalling import listener_for
 
 if TYPE_CHECKING:
     from ...teaching.refitting import Groundwork
@@ -136,7 +137,7 @@ class Tutor:
             shutil.rmtree(folder / TAUGHT, ignore_errors=True)
 
     def _adopt(self, lessons: list[Lesson], model: Model) -> None:
-        self.listener = listener_for(model)
+        self.listener = Listener(Parser.in_full(model))
         self.intents = {known.intent: known.domain for known in model.classes if known.intent is not None}
         self._fitted, self.lessons = model, lessons
 

@@ -61,14 +61,10 @@ class Rescorer(NamedTuple):
 
 
 def read_nbest(
-    parser: Parser,
-    hypotheses: Sequence[Hypothesis],
-    context: str,
-    request: Request,
-    rescorer: Rescorer | None,
+    parser: Parser, hypotheses: Sequence[Hypothesis], measured: tuple[list[Frame], Doubles], request: Request
 ) -> Frame:
-    model = parser.model
-    frames, measures = measure(parser, hypotheses, context, request, rescorer)
+    """Return the reading that the list comes to. `measured` is what `measure` made of it."""
+    model, (frames, measures) = parser.model, measured
     if len(frames) == 1:
         return frames[0]
     ballot = ballot_of(frames, measures, model.nbest_weights, request.threshold)
