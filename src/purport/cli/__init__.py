@@ -32,9 +32,15 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="purport")
-@click.option("-q", "--quiet", is_flag=True, help="Show warnings only, no progress.")
+@click.option("-q", "--quiet", is_flag=True, help="Hide the progress, and show only warnings.")
 def main(quiet: bool) -> None:
-    """Turn what a speech recognizer heard into what the speaker meant."""
+    """Turn what a speech recognizer heard into an intent and slots.
+
+    \b
+      purport init assistant
+      purport train assistant -o model
+      purport parse model "play nora veil in the kitchen"
+    """
     gc.set_threshold(50_000)  # importing, compiling and training make many objects and little garbage
     log = logging.getLogger("purport")
     log.handlers = [logging.StreamHandler(sys.stderr)]

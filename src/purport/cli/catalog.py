@@ -12,7 +12,13 @@ import click
 @click.argument("slot")
 @click.argument("file", type=click.Path(path_type=Path))
 def catalog(action: str, model: Path, slot: str, file: Path) -> None:
-    """Change SLOT's catalog in MODEL by the entries in FILE, without retraining."""
+    """Edit a slot's catalog without retraining.
+
+    FILE has one name per line, or is a table with a name column.
+
+    \b
+      purport catalog add model artist new-artists.csv
+    """
     from .. import storage
     from ..catalog.entries import entries_of
     from ..data.catalogs import read_catalog

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
+from .output import print_json
 from .train import threshold_option, train
 
 _OPTIONS_OF_TRAIN = ("language", "catalogs", "weighting", "intents", "encoder", "tune", "seed")
 
 
-def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+def _checked_report(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """Check the report's place before the work, which may be long."""
     if path and path.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("its name must end in .html.")
@@ -25,17 +26,21 @@ def _page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | No
 @click.argument(
     "paths", metavar="MODEL TEST | SOURCE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
-@click.option("--folds", type=click.IntRange(min=2), help="Cross-validate in this many folds.  [default: 5]")
+@click.option(
+    "--folds", type=click.IntRange(min=2), help="Cross-validate with this many folds.  [default: 5]"
+)
 @click.option("--no-refuse", is_flag=True, help="Always take the best intent, as closed-set benchmarks do.")
 @threshold_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, even on a terminal.")
 @click.option(
     "--report",
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_page,
-    help="Also write this HTML page.",
+    callback=_checked_report,
+    help="Also write an HTML report to this file.",
 )
-@click.option("--against", metavar="MODEL", type=click.Path(path_type=Path), help="Compare with this model.")
+@click.option(
+    "--against", metavar="MODEL", type=click.Path(path_type=Path), help="Compare with another model."
+)
 def evaluate(
     paths: tuple[Path, ...],
     *,
@@ -47,8 +52,15 @@ def evaluate(
     against: Path | None,
     **training: Any,
 ) -> None:
-    """Score MODEL on the examples in TEST or, with no test set, cross-validate a SOURCE."""
-    import msgspec
+    """Score a model, or cross-validate a project.
+
+    The options from --language on are those of train, and apply only to cross-validation.
+
+    \b
+      purport evaluate model test.jsonl --report report.html
+      purport evaluate assistant
+    """
+    from msgspec.structs import asdict
 
     from .. import load
     from ..data.projects.sources import read_examples, read_project
@@ -90,11 +102,7 @@ def evaluate(
 
     figures, comparison = trial.score(), other and compare(trial, other)
     if as_json or not sys.stdout.isatty():
-        click.echo(
-            msgspec.json.encode(
-                msgspec.structs.asdict(figures) | ({"comparison": comparison} if comparison else {})
-            )
-        )
+        print_json([asdict(figures) | ({"comparison": comparison} if comparison else {})])
     else:
         from .views import show_comparison, show_evaluation
 

@@ -1,9 +1,12 @@
 """`purport export`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from ..engine.speech.exports import Style
 
 _MODEL = click.argument("model", type=click.Path(path_type=Path))
 _COUNT = click.IntRange(min=1)
@@ -11,15 +14,31 @@ _COUNT = click.IntRange(min=1)
 
 @click.group()
 def export() -> None:
-    """Tell another speech recognizer what a model expects to hear."""
+    """Bias a speech recognizer toward your project.
+
+    \b
+      purport export hotwords model
+      purport export arpa model -o assistant.arpa
+    """
 
 
 @export.command()
 @_MODEL
-@click.option("-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--limit", type=_COUNT, default=50_000, show_default=True, help="Entries of each slot.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.",
+)
+@click.option(
+    "--limit", type=_COUNT, default=50_000, show_default=True, help="The most entries to take from each slot."
+)
 def arpa(model: Path, output: Path, limit: int) -> None:
-    """Write MODEL's wordings and names as an ARPA trigram model, for KenLM, PocketSphinx or Kaldi."""
+    """Write an ARPA language model.
+
+    It is a trigram model of MODEL's examples and catalogs, for KenLM, PocketSphinx or Kaldi.
+    """
     from ..engine.engine import load
     from ..engine.speech.exports import export_arpa
 
@@ -29,11 +48,25 @@ def arpa(model: Path, output: Path, limit: int) -> None:
 @export.command()
 @_MODEL
 @click.option(
-    "--for", "style", type=click.Choice(["whisper", "sherpa-onnx"]), default="whisper", show_default=True
+    "--for",
+    "style",
+    type=click.Choice(["whisper", "sherpa-onnx"]),
+    default="whisper",
+    show_default=True,
+    help="The recognizer.",
 )
-@click.option("--limit", type=_COUNT, default=1000, show_default=True, help="Whisper's prompt holds fewer.")
-def hotwords(model: Path, style: Any, limit: int) -> None:
-    """Print the names in MODEL's catalogs that most need a recognizer's attention, best first."""
+@click.option(
+    "--limit",
+    type=_COUNT,
+    default=1000,
+    show_default=True,
+    help="The most names to print. Fewer may fit in Whisper's prompt.",
+)
+def hotwords(model: Path, style: "Style", limit: int) -> None:
+    """Print catalog names for a recognizer to listen for.
+
+    Names that users are likely to ask for, and that have unusual words, come first.
+    """
     from ..engine.engine import load
     from ..engine.speech import exports
 

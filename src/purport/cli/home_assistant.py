@@ -31,16 +31,23 @@ def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | 
 @click.command("home-assistant")
 @click.argument("url", envvar="HASS_SERVER", callback=_address)
 @click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Wyoming has no token: choose with care."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Wyoming has no authentication, so keep it private.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=10500, show_default=True, help="0 takes a free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=10500,
+    show_default=True,
+    help="The Wyoming port. 0 picks a free one.",
 )
-@click.option("--language", metavar="CODE", help="By default, Home Assistant's own.")
+@click.option("--language", metavar="CODE", help="The language, if it differs from Home Assistant's.")
 @click.option(
     "--sentences",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Your custom_sentences folder.",
+    help="Also learn the sentences in this custom_sentences folder.",
 )
 @click.option(
     "--music-assistant",
@@ -53,12 +60,18 @@ def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | 
 @click.option(
     "--store",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where to keep models. By default, your cache.",
+    help="Where to keep the trained models. The default is your cache folder.",
 )
 @threshold_option
-@click.option("--log-utterances", is_flag=True, help="Log every request, and what was made of it.")
+@click.option("--log-utterances", is_flag=True, help="Log each utterance and its result.")
 def home_assistant(url: str | None, store: Path | None, **options: Any) -> None:
-    """Be the conversation agent of the Home Assistant at URL. Its token is read from HASS_TOKEN."""
+    """Run a conversation agent for Home Assistant.
+
+    First put an administrator's long-lived access token in the variable HASS_TOKEN.
+
+    \b
+      purport home-assistant http://homeassistant.local:8123
+    """
     for module in ("aiohttp", "home_assistant_intents", "music_assistant_client", "wyoming"):
         require(module, "home-assistant")
     token, music_token = (

@@ -29,7 +29,7 @@ def show_outcome(outcome: "Outcome", *, saved: bool) -> None:
             )
         )
     breaks = "broke" if saved else "would break"
-    console.print(f"Known examples that it {breaks}: {len(outcome.broken) or 'none'}.")
+    console.print(f"Training examples that it {breaks}: {len(outcome.broken) or 'none'}.")
     for each in outcome.broken[:_MOST_BROKEN]:
         console.print(
             printable(f"  {each.result.text}: {each.intent or 'to refuse'}, now {_reading(each.result)}")
@@ -40,7 +40,7 @@ def show_outcome(outcome: "Outcome", *, saved: bool) -> None:
 def show_lessons(lessons: list[Lesson]) -> None:
     from ..teaching.exporting import marked_up
 
-    table = Table("Id", "Request", "Meaning", box=box.SIMPLE_HEAD)
+    table = Table("Id", "Utterance", "Meaning", box=box.SIMPLE_HEAD)
     for lesson in lessons:
         meaning = lesson.intent or ("" if lesson.slots else "refuse")
         table.add_row(lesson.id, printable(marked_up(lesson.text, lesson.slots)), printable(meaning))
@@ -60,7 +60,7 @@ def show_review(review: "Review") -> None:
             console.print(f"    {printable(each.result.text)}", style="dim")
         if others[_MOST_ALIKE:]:
             console.print(f"    and {len(others) - _MOST_ALIKE} more", style="dim")
-    intents = Table("A new intent?", "Wordings", "Such as", box=box.SIMPLE_HEAD)
+    intents = Table("A new intent?", "Utterances", "Such as", box=box.SIMPLE_HEAD)
     for group in review.groups:
         if group.new_intent:
             intents.add_row(
@@ -72,7 +72,7 @@ def show_review(review: "Review") -> None:
     for table in (intents, names):
         if table.row_count:
             console.print(table)
-    console.print(f"Requests waiting: {review.waiting:,}.")
+    console.print(f"Utterances waiting: {review.waiting:,}.")
 
 
 def _reading(result: Result) -> str:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .output import print_json
+
 if TYPE_CHECKING:
     from ..lm import LanguageModel, Weights, WordError
 
@@ -17,32 +19,46 @@ log = logging.getLogger(__name__)
 _PATH = click.Path(path_type=Path)
 _model = click.argument("model", metavar="LM", type=_PATH)
 _output = click.option("-o", "--output", required=True, type=_PATH, help="The model folder to write.")
-_dev = click.option("--dev", type=_PATH, help="Text to tune on. Without it, some documents are held back.")
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON in a terminal too.")
+_dev = click.option("--dev", type=_PATH, help="Text to tune on. Without it, some documents are held out.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, even on a terminal.")
 _semantic = click.option(
     "--semantic",
     type=click.Choice(["auto", "off", "cache", "plain", "word", "document", "joint"]),
     default="auto",
     show_default=True,
-    help="What to remember of the document. The last four are Bellegarda's models.",
+    help="The kind of semantic part. `off` gives plain n-grams. The last four are Bellegarda's models.",
 )
 
 
 @click.group()
 def lm() -> None:
-    """Build a language model of your domain, and rescore a recognizer's output with it."""
+    """Build and use language models.
+
+    \b
+      purport lm train news.txt -o news-lm
+      purport lm rescore news-lm nbest.jsonl
+    """
 
 
 @lm.command()
 @click.argument("corpus", nargs=-1, required=True, type=_PATH)
 @_output
-@click.option("--order", type=click.IntRange(1, 6), default=3, show_default=True, help="Words in an n-gram.")
-@click.option("--vocab", type=click.IntRange(1), default=100_000, show_default=True, help="Words to keep.")
+@click.option("--order", type=click.IntRange(1, 6), default=3, show_default=True, help="The n-gram order.")
+@click.option(
+    "--vocab",
+    type=click.IntRange(1),
+    default=100_000,
+    show_default=True,
+    help="How many of the most frequent words to keep.",
+)
 @_dev
 @_semantic
 @click.option("--verbatim", is_flag=True, help="Keep case and punctuation, even in raw text.")
 def train(corpus: tuple[Path, ...], output: Path, **options: Any) -> None:
-    """Train on CORPUS: files with a blank line between documents, or folders with a file for each."""
+    """Train a language model on text.
+
+    CORPUS is files with a blank line between documents, or folders with a file for each.
+    """
     from ..lm import train
 
     _build(output, lambda: train(corpus, **options))
@@ -74,7 +90,7 @@ def _build(output: Path, make: Callable[[], "LanguageModel"]) -> None:
 @_model
 @click.option("-o", "--output", required=True, type=_PATH, help="The file to write; .gz compresses it.")
 def export(model: Path, output: Path) -> None:
-    """Write LM's n-grams as an ARPA file, for KenLM, PocketSphinx or Kaldi."""
+    """Write the n-grams as an ARPA file."""
     from ..lm import load
 
     loaded = load(model)
@@ -87,12 +103,12 @@ def export(model: Path, output: Path) -> None:
 @click.argument("test", type=_PATH)
 @_json
 def perplexity(model: Path, test: Path, as_json: bool) -> None:
-    """Measure how well LM predicts the text in TEST. Lower is better."""
+    """Measure the perplexity on the text in TEST."""
     from ..lm import load
 
     result = load(model).perplexity(test)
     if as_json or not sys.stdout.isatty():
-        _print_json(result)
+        print_json([result])
     else:
         click.echo(f"Perplexity {result.perplexity:,.2f}; the n-grams alone, {result.ngram_perplexity:,.2f}.")
         click.echo(f"{result.words:,} words and sentence ends, {result.oov:,} of them unknown.")
@@ -117,7 +133,9 @@ def _parse_weights(context: click.Context, option: click.Parameter, text: str | 
 @click.argument("nbest", type=_PATH)
 @click.option("--dev", type=_PATH, help="N-best lists with references, to tune the weights on.")
 @click.option("--weights", callback=_parse_weights, help="Weights from an earlier run: ngram=0.3,words=1")
-@click.option("--references", type=_PATH, help="NBEST's true words: an id and its words on each line.")
+@click.option(
+    "--references", type=_PATH, help="The true transcripts for NBEST, with an id and its words on each line."
+)
 @click.option("--dev-references", type=_PATH, help="The same for --dev.")
 @click.option("--symbols", type=_PATH, help="Kaldi's words.txt, if the words are numbers.")
 @click.option(
@@ -125,7 +143,7 @@ def _parse_weights(context: click.Context, option: click.Parameter, text: str | 
     type=click.FloatRange(0, 100),
     default=0.1,
     show_default=True,
-    help="For Kaldi's costs.",
+    help="The weight of Kaldi's acoustic costs.",
 )
 @click.option("--report", type=_PATH, help="Write the weights and the word error here, as JSON.")
 def rescore(
@@ -138,7 +156,10 @@ def rescore(
     report: Path | None,
     **kaldi: Any,
 ) -> None:
-    """Print the best hypothesis of each list in NBEST: JSON Lines, or Kaldi, ESPnet or Vosk output."""
+    """Choose the best hypothesis of each n-best list.
+
+    NBEST is JSON Lines, or the output of Kaldi, ESPnet or Vosk.
+    """
     import msgspec
 
     from ..lm import Weights, load, read_nbest, rescore, tune_weights, word_error
@@ -155,8 +176,7 @@ def rescore(
         pairs = ",".join(f"{name}={value:g}" for name, value in msgspec.structs.asdict(weights).items())
         log.info(f"Tuned: --weights {pairs}")
     choices = rescore(loaded, utterances, weights)
-    for choice in choices:
-        _print_json(choice)
+    print_json(choices)
     errors = None
     if any(utterance.reference is not None for utterance in utterances):
         errors = word_error(loaded, utterances, [choice.rank for choice in choices])
@@ -177,17 +197,32 @@ def _show_word_error(errors: "WordError") -> None:
 @_model
 @click.argument("word", required=False)
 @click.option("--text", help="Show the topics nearest this text, and the sense that WORD has in it.")
-@click.option("--clusters", type=click.IntRange(1, 1000), default=30, show_default=True, help="How many.")
-@click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="Items in each list.")
 @click.option(
-    "--add", "more", multiple=True, type=_PATH, help="Documents to add to the space, for this view."
+    "--clusters",
+    type=click.IntRange(1, 1000),
+    default=30,
+    show_default=True,
+    help="How many clusters and topics to form.",
+)
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    help="How many items to show in each list.",
+)
+@click.option(
+    "--add", "more", multiple=True, type=_PATH, help="Add these documents, without saving the change."
 )
 @click.option("--plot", type=_PATH, help="Also draw it, into an .svg, .png or .pdf file.")
 @_json
 def explore(
     model: Path, word: str | None, text: str | None, plot: Path | None, as_json: bool, **options: Any
 ) -> None:
-    """Show WORD's neighbours and senses, or the topics nearest a text, or else word clusters and topics."""
+    """Show word neighbours, senses and topics.
+
+    Without WORD or --text, it shows the word clusters and the topics.
+    """
     from ..lm import Explorer, load
 
     explorer = Explorer(load(model), **options)
@@ -201,7 +236,7 @@ def explore(
     if plot:
         explorer.draw(plot, word=word, text=text)
     if as_json or not sys.stdout.isatty():
-        _print_json(views)
+        print_json([views])
         return
     for name, items in views.items():
         click.secho(name.replace("_", " ").capitalize(), bold=True)
@@ -211,9 +246,3 @@ def explore(
             else:
                 figure = f"{item.share:.0%}" if name == "senses" else f"{item.size:,}"
             click.echo(f"{figure:>8}  {item.word if name == 'neighbours' else ' '.join(item.words)}")
-
-
-def _print_json(record: object) -> None:
-    import msgspec
-
-    click.echo(msgspec.json.encode(record))

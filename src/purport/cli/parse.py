@@ -7,12 +7,15 @@ from typing import Any
 
 import click
 
+from .output import print_json
 from .train import threshold_option
 
 _MOST_PIPED = 2**30  # bytes, which no recording within the limit of length has
 
 recognizer_option = click.option(
-    "--recognizer", metavar="NAME_OR_DIR", help="A CTC speech recognizer in ONNX, on the hub or in a folder."
+    "--recognizer",
+    metavar="NAME_OR_DIR",
+    help="A CTC speech recognizer in ONNX format: a Hugging Face name or a folder.",
 )
 
 
@@ -29,21 +32,23 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 @click.option(
     "--jsonl",
     is_flag=True,
-    help='Lines are objects: "nbest" or "text", and maybe "context" and "conversation".',
+    help='Read JSON objects with "text" or "nbest", and optionally "context" and "conversation".',
 )
 @click.option(
     "--audio",
     type=click.Path(dir_okay=False, allow_dash=True),
-    help="Parse this recording, in place of TEXT.",
+    help="Parse this recording instead of TEXT. It needs --recognizer.",
 )
 @recognizer_option
-@click.option("--no-refuse", is_flag=True, help="Always give the best intent.")
+@click.option("--no-refuse", is_flag=True, help="Always return the best intent.")
 @threshold_option
 @click.option("--context", default="", help="The previous intent or prompt.")
-@click.option("--intent", "intents", multiple=True, help="Allow only this intent. May be repeated.")
-@click.option("--now", metavar="TIME", callback=_moment, help="What dates and times are relative to.")
-@click.option("--explain", is_flag=True, help="Also show why TEXT came out as it did.")
-@click.option("--readable", is_flag=True, help="Show results as on a terminal, in place of JSON.")
+@click.option("--intent", "intents", multiple=True, help="Allow only this intent. You can repeat it.")
+@click.option(
+    "--now", metavar="TIME", callback=_moment, help="The reference time for dates and times, in ISO 8601."
+)
+@click.option("--explain", is_flag=True, help="Also show the reasons for the result.")
+@click.option("--readable", is_flag=True, help="Print the terminal's view instead of JSON, even when piped.")
 def parse(
     model: Path,
     *,
@@ -60,8 +65,12 @@ def parse(
 ) -> None:
     """Parse TEXT, a recording, or each line of standard input.
 
-    Lines typed at a terminal follow each other, as do those of --jsonl with the same "conversation".
-    A line that cannot be read gets {"error": ...} in its place, and the exit status is then 1.
+    Lines that you type at a terminal are turns of one conversation. So are --jsonl lines with the same
+    "conversation". If a line is invalid, its output is {"error": ...} and the exit status is 1.
+
+    \b
+      purport parse model "play nora veil"
+      purport parse model < utterances.txt
     """
     if explain and (text is None or jsonl):
         raise click.UsageError("--explain needs a plain TEXT.")
@@ -93,7 +102,4 @@ def _print(records: list[Any], readable: bool) -> None:
 
         show_parses(records)
     else:
-        from msgspec import json
-
-        sys.stdout.buffer.write(json.Encoder().encode_lines(records))
-        sys.stdout.buffer.flush()
+        print_json(records)

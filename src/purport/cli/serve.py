@@ -27,16 +27,35 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
 @click.command()
 @click.argument("model", type=click.Path(path_type=Path))
 @click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Off loopback, all requests need the token."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Unless it is loopback, every request needs the token.",
 )
-@click.option("--port", type=_PORT, default=5005, show_default=True, help="0 takes a free one.")
-@click.option("--token", envvar="PURPORT_TOKEN", show_envvar=True, help="By default, made up and shown.")
 @click.option(
-    "--workers", type=click.IntRange(min=1), default=1, show_default=True, help="How many processes."
+    "--port", type=_PORT, default=5005, show_default=True, help="The HTTP port. 0 picks a free one."
 )
-@click.option("--wyoming-port", type=_PORT, help="Also be a Wyoming intent service, for Home Assistant.")
 @click.option(
-    "--wyoming-host", default="127.0.0.1", show_default=True, help="Wyoming has no token: choose with care."
+    "--token",
+    envvar="PURPORT_TOKEN",
+    show_envvar=True,
+    help="The access token. By default, one is generated and printed.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="The number of server processes.",
+)
+@click.option(
+    "--wyoming-port", type=_PORT, help="Also serve intents to Home Assistant over Wyoming, on this port."
+)
+@click.option(
+    "--wyoming-host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address for Wyoming. It has no authentication, so keep it private.",
 )
 @click.option(
     "--wyoming-reply",
@@ -44,7 +63,7 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
     metavar="[INTENT=]TEXT",
     multiple=True,
     callback=_by_intent,
-    help="What Home Assistant says when its handler is silent.",
+    help="What Home Assistant says after an intent that has no reply of its own. You can repeat it.",
 )
 @click.option(
     "--wyoming-area",
@@ -52,31 +71,41 @@ def _by_intent(_: click.Context, __: click.Parameter, replies: tuple[str, ...]) 
     metavar="SATELLITE=AREA",
     multiple=True,
     callback=_by_satellite,
-    help="The room a satellite is in.",
+    help="The area that a voice satellite is in. You can repeat it.",
 )
 @recognizer_option
-@click.option("--wyoming-speech-port", type=_PORT, help="Also be a Wyoming speech-to-text service.")
-@threshold_option
-@click.option("--log-utterances", is_flag=True, help="Log every result, with the words that were said.")
 @click.option(
-    "--review", is_flag=True, help="Keep refused and doubtful requests in MODEL's folder, to review."
+    "--wyoming-speech-port",
+    type=_PORT,
+    help="Also serve speech-to-text over Wyoming, on this port. It needs --recognizer.",
+)
+@threshold_option
+@click.option("--log-utterances", is_flag=True, help="Log each utterance and its result.")
+@click.option(
+    "--review", is_flag=True, help="Store refused and uncertain utterances in MODEL, for `purport review`."
 )
 @click.option(
     "--review-size",
     type=click.IntRange(1, 20_000),
     default=5000,
     show_default=True,
-    help="At most this many.",
+    help="How many utterances --review keeps.",
 )
 @click.option(
     "--review-days",
     type=click.FloatRange(0, 3650, min_open=True),
     default=14,
     show_default=True,
-    help="For this long after each was last heard.",
+    help="How long --review keeps an utterance after it was last heard.",
 )
 def serve(model: Path, **options: Any) -> None:
-    """Serve MODEL over HTTP, with a playground. A retrained model is picked up as it is saved."""
+    """Serve a model over HTTP, with a playground.
+
+    If you retrain into MODEL, the server switches to the new model by itself.
+
+    \b
+      purport serve model --port 5005
+    """
     if options["wyoming_speech_port"] is not None and not options["recognizer"]:
         raise click.UsageError("--wyoming-speech-port needs --recognizer.")
     for module in ("fastapi", "prometheus_client", "uvicorn", "wyoming"):

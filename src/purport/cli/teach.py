@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from .output import print_json
+
 _MODEL = click.argument("model", type=click.Path(path_type=Path))
 _log = logging.getLogger(__name__)
 
@@ -28,19 +30,29 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.command()
 @_MODEL
 @click.argument("text")
-@click.option("--intent", metavar="NAME", help="What TEXT means.")
-@click.option("--refuse", is_flag=True, help="TEXT is to be refused.")
-@click.option("--new", is_flag=True, help="The intent is one that the model lacks.")
+@click.option("--intent", metavar="NAME", help="The right intent for TEXT.")
+@click.option("--refuse", is_flag=True, help="Teach that TEXT is out of scope.")
+@click.option("--new", is_flag=True, help="Create the intent, which the model does not have yet.")
 @click.option("--context", default="", help="The previous intent or prompt.")
 @click.option(
-    "--fixed", metavar="SLOT=VALUE", multiple=True, callback=_by_slot, help="A value that it implies."
+    "--fixed",
+    metavar="SLOT=VALUE",
+    multiple=True,
+    callback=_by_slot,
+    help="A slot value that TEXT implies without saying it.",
 )
 @click.option("--dry-run", is_flag=True, help="Only show what the lesson would do.")
 def teach(model: Path, text: str, intent: str | None, refuse: bool, **options: Any) -> None:
-    """Teach MODEL what TEXT means. Mark its slots as in 'put [Norah Vale](artist) on'."""
+    """Correct how an utterance is parsed.
+
+    The correction is saved in MODEL as a lesson. Mark the slots in TEXT as [words](slot).
+
+    \b
+      purport teach model "blast [Norah Vale](artist)" --intent play_music
+      purport teach model "skip my next meeting" --refuse
+    """
     from .. import storage
     from ..engine.engine import load
-    from .lesson_views import show_outcome
 
     # Under the lock, the model cannot be retrained between loading and saving.
     with storage.locked(model, create=False):
@@ -49,25 +61,35 @@ def teach(model: Path, text: str, intent: str | None, refuse: bool, **options: A
             raise click.UsageError("Give either --intent NAME or --refuse.")
         outcome = engine.teach(text, intent, save=True, **options)
     if sys.stdout.isatty():
+        from .lesson_views import show_outcome
+
         show_outcome(outcome, saved=not options["dry_run"])
     else:
-        _print([outcome])
+        print_json([outcome])
 
 
 @click.command()
 @_MODEL
-@click.option("--undo", metavar="ID", multiple=True, help="Undo this lesson, or the `last`. May be repeated.")
 @click.option(
-    "--export", metavar="FILE", type=click.Path(path_type=Path), help="Write them as a project file."
+    "--undo", metavar="ID", multiple=True, help="Undo the lesson with this id, or `last`. You can repeat it."
 )
 @click.option(
-    "--clear", is_flag=True, help="Drop all, once the project has them. Names that they added stay."
+    "--export",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Write the lessons to a new project file.",
+)
+@click.option(
+    "--clear", is_flag=True, help="Remove all lessons, but keep the catalog entries that they added."
 )
 def lessons(model: Path, undo: tuple[str, ...], export: Path | None, clear: bool) -> None:
-    """List what MODEL was taught, undo lessons, or export them."""
+    """List, undo or export what `teach` saved.
+
+    \b
+      purport lessons model --undo last
+    """
     from .. import storage
     from ..engine.engine import load
-    from .lesson_views import show_lessons
 
     if bool(undo) + bool(export) + clear > 1:
         raise click.UsageError("Give one of --undo, --export and --clear at a time.")
@@ -81,9 +103,11 @@ def lessons(model: Path, undo: tuple[str, ...], export: Path | None, clear: bool
             engine.forget(*chosen, save=True, keep_names=clear)
         _log.info("Lessons dropped: %d. Left: %d.", len(set(chosen)), len(engine.lessons))
     elif sys.stdout.isatty():
+        from .lesson_views import show_lessons
+
         show_lessons(load(model).lessons)
     else:
-        _print(load(model).lessons)
+        print_json(load(model).lessons)
 
 
 def _export(model: Path, file: Path) -> None:
@@ -103,16 +127,21 @@ def _export(model: Path, file: Path) -> None:
 @click.option(
     "--limit", type=click.IntRange(1), default=20, show_default=True, help="How many groups to show."
 )
-@click.option("--clear", is_flag=True, help="Erase the requests that the server kept.")
+@click.option("--clear", is_flag=True, help="Erase the utterances that the server stored.")
 def review(model: Path, file: Path | None, limit: int, clear: bool) -> None:
-    """Show which requests are most worth a lesson: of those that `serve --review` kept, or FILE's lines."""
+    """Show the utterances that are most worth labelling.
+
+    They come from FILE, one per line, or else from those that `serve --review` stored.
+
+    \b
+      purport review model heard.txt
+    """
     from ..data.encodings import written_in
     from ..data.files import read_tidy_lines
     from ..engine.engine import load
     from ..engine.limits import MAX_CHARACTERS
     from ..teaching import reviewing
     from ..teaching.queue import Queue
-    from .lesson_views import show_review
 
     engine, queue = load(model), Queue(model)
     if clear:
@@ -131,12 +160,8 @@ def review(model: Path, file: Path | None, limit: int, clear: bool) -> None:
             )
     found = reviewing.review(engine, lines if file else queue.waiting(), limit=limit)
     if sys.stdout.isatty():
+        from .lesson_views import show_review
+
         show_review(found)
     else:
-        _print([found])
-
-
-def _print(records: list[Any]) -> None:
-    from msgspec import json
-
-    click.echo(json.Encoder().encode_lines(records), nl=False)
+        print_json([found])

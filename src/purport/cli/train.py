@@ -16,14 +16,14 @@ _log = logging.getLogger(__name__)
 threshold_option = click.option(
     "--threshold",
     type=click.FloatRange(0, 1),
-    help="Act only when the confidence is over this. By default, what training finds.",
+    help="Refuse unless the confidence is over this. By default, training chooses it.",
 )
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=_PATH)
 def init(folder: Path) -> None:
-    """Write an example media assistant into DIR, to train or to start from."""
+    """Write an example project into DIR."""
     from ..example import write_example
 
     write_example(folder)
@@ -44,11 +44,21 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
 @click.option("-o", "--output", metavar="MODEL", required=True, type=_PATH, help="The model folder to write.")
 @click.option(
-    "--dev", metavar="FILE", type=_PATH, help="Labelled requests to calibrate on. Never trained on."
+    "--dev",
+    metavar="FILE",
+    type=_PATH,
+    help="Labelled utterances to calibrate the confidence on. They are not trained on.",
 )
-@click.option("--language", metavar="CODE|FILE", help="The language, in place of the project's own.")
 @click.option(
-    "--catalog", "catalogs", metavar="SLOT=FILE", multiple=True, callback=_by_slot, help="A slot's catalog."
+    "--language", metavar="CODE|FILE", help="A language code or file, which overrides the project's."
+)
+@click.option(
+    "--catalog",
+    "catalogs",
+    metavar="SLOT=FILE",
+    multiple=True,
+    callback=_by_slot,
+    help="Add a catalog to a slot. You can repeat it.",
 )
 @evidence_options
 @click.option(
@@ -56,21 +66,28 @@ def _by_slot(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     type=click.Choice(["auto", "svm", "lsa"]),
     default="auto",
     show_default=True,
-    help="How to tell intents apart.",
+    help="The intent classifier.",
 )
-@click.option("--encoder", metavar="NAME_OR_DIR", help="A pretrained encoder: a hub name or a folder.")
+@click.option(
+    "--encoder", metavar="NAME_OR_DIR", help="A pretrained sentence encoder: a Hugging Face name or a folder."
+)
 @click.option(
     "--tune/--no-tune",
     default=None,
-    help="Tune the encoder on the project. By default, from 1,000 examples up.",
+    help="Whether to fine-tune the encoder. The default is to do so from 1,000 examples up.",
 )
 @click.option("--lm", metavar="LM", type=_PATH, help="A language model, to help choose from n-best lists.")
 @threshold_option
-@click.option(
-    "--seed", type=click.IntRange(0), default=0, show_default=True, help="For sampling and shuffling."
-)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The random seed.")
 def train(sources: tuple[Path, ...], output: Path, evidence: "Evidence", **options: Any) -> None:
-    """Train a model on project folders or data files, in any supported format."""
+    """Train a model on projects or data files.
+
+    A SOURCE is a Purport, Rasa, Snips or hassil project, or examples as JSON Lines, a table or BIO.
+
+    \b
+      purport train assistant -o model
+      purport train examples.csv --catalog artist=artists.txt -o model
+    """
     from numba.core.event import install_recorder
 
     from .. import storage, training

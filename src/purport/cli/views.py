@@ -109,7 +109,7 @@ def _slot_table(result: Result | Command) -> Table:
 
 def _show_reasons(console: Console, explanation: Explanation) -> None:
     factors = " × ".join(f"{name} {share:.0%}" for name, share in explanation.factors.items())
-    console.print(f"  confidence: {factors}; it acts over {explanation.scope_threshold:.0%}")
+    console.print(f"  confidence: {factors}; the threshold is {explanation.scope_threshold:.0%}")
     console.print("  cues: " + ", ".join(f"{cue.text} {cue.weight:+.2f}" for cue in explanation.cues))
     for found in explanation.candidates:
         heard = explanation.result.text[found.start : found.end]

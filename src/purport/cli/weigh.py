@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .output import print_json
+
 if TYPE_CHECKING:
     from ..weighting.table import Summary
 
 _PATH = click.Path(path_type=Path)
 _EVIDENCE_OPTIONS = [
     click.option(
-        "--graph", multiple=True, type=_PATH, help="A knowledge graph: entity table, RDF or Wikidata dump."
+        "--graph",
+        multiple=True,
+        type=_PATH,
+        help="A knowledge graph: an entity table, RDF or a Wikidata dump.",
     ),
     click.option(
         "--graph-search",
@@ -23,7 +28,11 @@ _EVIDENCE_OPTIONS = [
     ),
     click.option("--clicks", multiple=True, type=_PATH, help="A click log, or a folder of them."),
     click.option("--spark", metavar="MASTER", help="Sum the click logs on this Spark cluster."),
-    click.option("--background", type=_PATH, help="Ordinary queries, one a line, as examples of junk."),
+    click.option(
+        "--background",
+        type=_PATH,
+        help="Ordinary search queries, one per line, as examples of what is not a name.",
+    ),
     click.option("--sparql", metavar="URL", help="Look every name up at this SPARQL endpoint."),
     click.option("--search", metavar="URL", help="Search for every name on this SearXNG instance."),
     click.option(
@@ -59,15 +68,27 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--slot", help="The slot whose values are the seeds, in labelled examples.")
 @click.option("-o", "--output", required=True, type=_PATH, help="The table to write, as .tsv or .csv.")
 @evidence_options
-@click.option("--buckets", type=click.IntRange(1, 255), default=5, show_default=True)
-@click.option("--language", metavar="CODE", default="en", show_default=True)
+@click.option(
+    "--buckets",
+    type=click.IntRange(1, 255),
+    default=5,
+    show_default=True,
+    help="How many groups to sort the weights into.",
+)
+@click.option(
+    "--language", metavar="CODE", default="en", show_default=True, help="The language of the names."
+)
 @click.option("--encoder", metavar="NAME_OR_DIR", help="Re-rank graph search with this pretrained encoder.")
 def weigh(
     catalog: Path, seeds: Path, output: Path, weighting: Any, encoder: str | None, **options: Any
 ) -> None:
-    """Write every entry of CATALOG with its weight, bucket and main reason."""
-    import msgspec
+    """Weight the entries of a noisy catalog.
 
+    Each entry gets a weight from 0 (junk) to 1, a bucket, and the main reason for a low weight.
+
+    \b
+      purport weigh films.csv --seeds known-films.txt -o weights.tsv
+    """
     from ..weighting.table import weigh_file
 
     if encoder:
@@ -78,12 +99,13 @@ def weigh(
     if sys.stdout.isatty():
         _show(summary)
     else:
-        click.echo(msgspec.json.encode(summary))
+        print_json([summary])
 
 
 def _show(summary: "Summary") -> None:
-    from rich.console import Console
     from rich.table import Column, Table
+
+    from .views import plain_console, printable
 
     buckets = Table("bucket", "weights", Column("entries", justify="right"), "", box=None)
     for bucket in reversed(summary.buckets):
@@ -92,6 +114,5 @@ def _show(summary: "Summary") -> None:
         buckets.add_row(str(bucket.bucket), weights, f"{bucket.entries:,}", bar)
     junk = Table("likeliest junk", "weight", "reason", box=None)
     for entry in summary.likeliest_junk:
-        name = "".join(letter if letter.isprintable() else " " for letter in entry.name[:60])
-        junk.add_row(name, f"{entry.weight:.2f}", entry.reason)
-    Console(markup=False, emoji=False).print(buckets, "", junk if junk.rows else "No entry looks like junk.")
+        junk.add_row(printable(entry.name[:60]), f"{entry.weight:.2f}", entry.reason)
+    plain_console().print(buckets, "", junk if junk.rows else "No entry looks like junk.")
