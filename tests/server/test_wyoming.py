@@ -164,3 +164,15 @@ def test_what_is_not_wyoming_ends_the_connection(server, sent, expected):
     with socket.create_connection((address.hostname, address.port), timeout=60) as connection:
         connection.sendall(sent)
         assert connection.makefile("rb").read()[:16] == expected
+
+
+def test_a_follow_up_is_not_kept_for_review(serve, model):
+    server = serve(model, "--review")
+    for text in ("who wrote this opera", "and that one"):
+        assert NotRecognized.is_type(
+            ask(server, Transcript(text, context={"conversation_id": "a"}).event()).type
+        )
+    groups = server.owner.get("/v1/review").json()["groups"]
+    assert [each["result"]["text"] for group in groups for each in group["requests"]] == [
+        "who wrote this opera"
+    ]

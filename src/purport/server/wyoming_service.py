@@ -39,12 +39,12 @@ async def answering_wyoming(service: Service) -> AsyncIterator[None]:
 
 async def _recognize(service: Service, recent: Conversations[Result], utterance: Utterance) -> list[Event]:
     began, engine, context = perf_counter(), service.engine, utterance.context
-    remembered = recent.take(context)
-    result = engine.parse(utterance.text, previous=context.get(_PREVIOUS, remembered))
+    previous = context.get(_PREVIOUS, recent.take(context))
+    result = engine.parse(utterance.text, previous=previous)
     known = _known_to_caller(context, service.settings.wyoming_areas)
     result = _deliverable(result, engine, known, utterance)
     recent.keep(context, result)
-    service.record([result])
+    service.record([result], alone=previous is None)
     replies, context = service.settings.wyoming_replies, context | {_PREVIOUS: result.to_dict()}
     intents = [
         Intent(name, _entities(command, known), replies.get(name, replies.get("")), context)
