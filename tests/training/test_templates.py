@@ -56,9 +56,8 @@ def test_thirty_optional_parts_give_a_capped_spread(project_with):
     assert examples == sample_templates(project) != sample_templates(project, seed=1)
 
 
-def test_the_overall_cap_leaves_no_template_out(project_with, monkeypatch):
-    monkeypatch.setattr(templates, "MAX_SAMPLES", 20)
-    examples = sample_templates(project_with("stop", "[a] [b] [c] [d] [e] [f] [g] go"))
+def test_the_overall_cap_leaves_no_template_out(project_with):
+    examples = sample_templates(project_with("stop", "[a] [b] [c] [d] [e] [f] [g] go"), most=20)
     assert len(examples) <= 20 and examples[0].text == "stop"
 
 

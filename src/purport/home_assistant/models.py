@@ -89,9 +89,8 @@ def load(
 
 
 def train(recipe: Recipe, folder: Path) -> None:
-    from ..training import templates, train_project
+    from ..training import train_project
 
-    templates.MAX_SAMPLES = _MOST_SAMPLES
     documents = read_documents(recipe.language, [*map(Path, recipe.sentences)])
     project = project_of(documents, recipe.language, recipe.kinds, music=recipe.music)
     for line in project.unused:
@@ -99,9 +98,9 @@ def train(recipe: Recipe, folder: Path) -> None:
             print(f"Left out: {line}", file=sys.stderr)
     phrasebook = msgspec.json.encode(phrasebook_of(documents, project))
     del documents
-    train_project(project, threshold=_THRESHOLD, vetted=project.slots.keys() - {TITLE, ARTIST}).save(
-        folder / "model"
-    )
+    vetted = project.slots.keys() - {TITLE, ARTIST}
+    engine = train_project(project, threshold=_THRESHOLD, vetted=vetted, most_samples=_MOST_SAMPLES)
+    engine.save(folder / "model")
     draft = folder / "draft.json"
     draft.write_bytes(phrasebook)
     draft.replace(folder / REPLIES)

@@ -37,7 +37,7 @@ from .labels import Labels
 from .matching import with_automaton
 from .recognizer import Transcripts
 from .rows import Hearing, Material, seen_values
-from .templates import sample_templates
+from .templates import MAX_SAMPLES, sample_templates
 from .tuning import Tuning, weights_to_tune
 from .variations import Variations
 
@@ -61,17 +61,19 @@ def train_project(
     buckets: int = 5,
     seed: int = 0,
     vetted: Collection[str] = (),
+    most_samples: int = MAX_SAMPLES,
 ) -> Engine:
     """Train on a project that is already read. The same project and seed give the same model.
 
-    The catalogs of `vetted` slots have no junk, and are not weighted.
+    The catalogs of `vetted` slots have no junk, and are not weighted. `most_samples` limits the examples
+    that are drawn from templates.
     """
     if tune and not encoder:
         raise DataError("There is no encoder to tune. Name one with the option 'encoder'.")
     code = project.language or "en"
     file = language_file(code, project.language_additions)
     language = load_language(file)
-    examples = [*project.examples, *sample_templates(project, seed=seed)]
+    examples = [*project.examples, *sample_templates(project, seed=seed, most=most_samples)]
     if not examples:
         raise DataError("There is nothing to train on. Add examples or templates.")
     specs = ordered_slots(project, examples)

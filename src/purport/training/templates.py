@@ -44,7 +44,7 @@ class _Filler(NamedTuple):
     unlisted: bool = False
 
 
-def sample_templates(project: Project, *, seed: int = 0) -> list[Example]:
+def sample_templates(project: Project, *, seed: int = 0, most: int = MAX_SAMPLES) -> list[Example]:
     """Return examples with slot spans: more from a template with more wordings, and no two the same."""
     if not project.templates:
         return []
@@ -57,7 +57,7 @@ def sample_templates(project: Project, *, seed: int = 0) -> list[Example]:
         min(MAX_PER_TEMPLATE, share * max(1, _FEWEST_PER_INTENT / totals[template.intent]))
         for template, share in zip(project.templates, shares, strict=True)
     ]
-    shrink = min(1, MAX_SAMPLES / sum(wanted))
+    shrink = min(1, most / sum(wanted))
     return [
         example
         for template, count in zip(project.templates, wanted, strict=True)
