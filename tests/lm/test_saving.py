@@ -1,8 +1,6 @@
 """Whatever the commands write is whole or as it was, and a damaged model is refused before it is used."""
 
-import os
 import shutil
-import signal
 
 import pytest
 from click.testing import CliRunner
@@ -10,8 +8,7 @@ from click.testing import CliRunner
 import purport.lm
 from purport.cli import main
 from purport.errors import ModelError
-
-resource = pytest.importorskip("resource")
+from tests.full_disk import interrupt
 
 COMMANDS = {
     "train": "train text.txt -o lm --semantic off",
@@ -26,17 +23,6 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
-def run_until_the_disk_fills(command, on_filling):
-    """Run a command in a child whose files cannot pass 100 bytes, and return how the child ended."""
-    if not (child := os.fork()):
-        signal.signal(signal.SIGXFSZ, on_filling)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-        result = CliRunner().invoke(main, ["lm", *command.split()])
-        os._exit(result.exit_code if "File too large" in result.stderr else 9)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-
-@pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 def test_a_full_disk_or_a_kill_leaves_what_was_there(trained, corpora, write, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
@@ -47,9 +33,9 @@ def test_a_full_disk_or_a_kill_leaves_what_was_there(trained, corpora, write, tm
     trained("plain").save("lm")  # so that the next run has something else to write
     before = contents(tmp_path)
 
-    assert run_until_the_disk_fills(command, signal.SIG_IGN) == 1
+    interrupt("full", "lm", *command.split(), room=100)
     assert contents(tmp_path) == before and not [*tmp_path.rglob(".draft*")]
-    assert run_until_the_disk_fills(command, lambda *_: signal.raise_signal(signal.SIGKILL)) == -9
+    interrupt("kill", "lm", *command.split(), room=100)
     assert contents(tmp_path) == before and [*tmp_path.rglob(".draft*")]
     assert CliRunner().invoke(main, ["lm", *command.split()]).exit_code == 0
     assert not [*tmp_path.rglob(".draft*")]

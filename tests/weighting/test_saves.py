@@ -1,48 +1,25 @@
-"""A full disk, or a kill, in the middle of a save loses nothing that was there.
-
-A cap on the size of files stands for the full disk. With its signal left to act, it kills in mid-write.
-"""
-
-import os
-import signal
-import subprocess
-import sys
+"""A full disk, or a kill, in the middle of a save loses nothing that was there."""
 
 import pytest
 
 from purport.data.evidence.cache import open_answers
 from purport.data.tables import write_table
 from purport.weighting.graph_cache import graph_parts
+from tests import full_disk
 
-CAPPED = """import pathlib, resource, signal, sys
+SETUP = """from pathlib import Path
 from purport.data.evidence import cache
-from purport.errors import PurportError
-
-folder, cache.user_cache_path = pathlib.Path(sys.argv[1]), lambda *_, **__: pathlib.Path(sys.argv[2])
-{}
-if sys.argv[3] == "kill":
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
-try:
-    {}
-except PurportError as error:
-    print(error, file=sys.stderr)
+folder, cache.user_cache_path = Path(sys.argv[1]), lambda *_, **__: Path(sys.argv[2])
 """
 
 
-@pytest.fixture(params=["full disk", "kill"])
+@pytest.fixture(params=["full", "kill"])
 def interrupt(request, tmp_path, own_cache):
-    pytest.importorskip("resource")
-
-    def run(imports, save, message):
-        command = [sys.executable, "-c", CAPPED.format(imports, save), tmp_path, own_cache, request.param]
-        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
-        done = subprocess.run(command, capture_output=True, text=True, env=environment)
-        if request.param == "kill":
-            assert done.returncode == -signal.SIGXFSZ
-        else:
-            assert (done.returncode, message in done.stderr) == (0, True), done.stderr
+    def run(imports, save, message, status=1):
+        code = {"setup": SETUP + imports, "job": save}
+        full_disk.interrupt(
+            request.param, tmp_path, own_cache, room=50_000, message=message, status=status, **code
+        )
 
     return run
 
@@ -59,7 +36,9 @@ def test_the_graph_index(tmp_path, own_cache, interrupt):
     [*graph_parts([path], "en")]
     path.write_text("label,types\n" + "".join(f"Song {n},song\n" for n in range(2000)))
     save = "[*graph_parts([folder / 'g.csv'], 'en')]"
-    interrupt("from purport.weighting.graph_cache import graph_parts", save, "not kept for next time")
+    interrupt(
+        "from purport.weighting.graph_cache import graph_parts", save, "not kept for next time", status=0
+    )
     assert len(next(graph_parts([path], "en")).popularity) == 2000
     assert not [*own_cache.rglob(".draft-*")]
 
