@@ -69,8 +69,7 @@ class ClassifierTrainer:
         vocabulary, keys = self._vocabulary(shares > 0)
         count, classes = len(keys), len(self._domains)
         cells, rest = [], []
-        vectors = vectorize(self._features, vocabulary)
-        for first, block in self._blocks(vectors, count, shares, 0.4 if rough else 0.1):
+        for first, block in self._blocks(vocabulary, count, shares, 0.4 if rough else 0.1):
             found = np.flatnonzero(np.abs(block[:count]) >= _SMALLEST_WEIGHT)
             features, columns = np.divmod(found, block.shape[1])
             cells.append(
@@ -106,13 +105,17 @@ class ClassifierTrainer:
         return scale, [np.asarray(scale * part, np.float32) for part in (*parts, bias - pull * USUAL_COSINE)]
 
     def _blocks(
-        self, vectors: Vectors, count: int, shares: Floats, tolerance: float
+        self, vocabulary: Vocabulary, count: int, shares: Floats, tolerance: float
     ) -> Iterator[tuple[int, Floats]]:
         """Yield the first class and the weights of a few classes at a time: features, dimensions, bias."""
         dense = np.hstack(
             [length * part for length, part in zip(VECTOR_LENGTHS, self._sentences, strict=True)]
         )
-        vectors, count = _with_dense(vectors, count, dense), count + dense.shape[1]
+        vectors, count = (
+            _with_dense(vectorize(self._features, vocabulary), count, dense),
+            count + dense.shape[1],
+        )
+        del dense  # the solver would otherwise run beside a second copy of it
         costs = (COST * shares).astype(np.float32)
         classes = len(self._domains)
         domains = int(self._domains.max()) + 1
