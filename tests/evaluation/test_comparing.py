@@ -35,6 +35,13 @@ def test_each_row_of_thresholds_is_what_its_option_gives(home, tmp_path):
     assert len({cells for _, cells in rows}) > 2
 
 
+def test_thresholds_between_the_ends_give_what_a_parse_does(home):
+    texts = ["pause and thumbs down", "pause and feed the goldfish", "hold the tunes then any news"]
+    examples = [*TEST, *map(Example, texts)]
+    for threshold, results in purport.run_trial(home, examples, each_threshold=True).by_threshold.items():
+        assert results == [home.parse(example.text, threshold=threshold) for example in examples]
+
+
 def test_two_models_are_compared_example_by_example(home, home_folder, tmp_path):
     taught = purport.Engine(home.model)
     taught.teach_many([TEST[4], Example("thumbs down")], new=True)

@@ -46,22 +46,43 @@ def run_trial(
 ) -> Trial:
     """Parse the examples; with `each_catalog`, again without each catalog in turn, and so for thresholds."""
     results = _parse(engine, examples, refuse=refuse)
-
-    def again(other: Engine, **options: Any) -> list[Result]:
-        # Most are unchanged, and sharing those keeps memory from growing with the number of runs.
-        pairs = zip(results, _parse(other, examples, **options), strict=True)
-        return [old if old == new else new for old, new in pairs]
-
     names = {key: slot.name for key, slot in engine.slots.items() if key != slot.name}
     trial = Trial(dict(engine.intents), [_as_reported(example, names) for example in examples], results)
     for name, slot in engine.slots.items():
         if each_catalog and slot.entries:
             _log.info("Parsing without the catalog of %s", name)
-            trial.without_catalog[name] = again(engine.without_catalog(name), refuse=refuse)
+            without = _parse(engine.without_catalog(name), examples, refuse=refuse)
+            # Most are unchanged, and sharing those keeps memory from growing with the number of catalogs.
+            trial.without_catalog[name] = [
+                old if old == new else new for old, new in zip(results, without, strict=True)
+            ]
     if each_threshold and engine.intents:
         trial.threshold = engine.threshold if refuse else None
-        trial.by_threshold = {threshold: again(engine, threshold=threshold) for threshold in _THRESHOLDS}
+        trial.by_threshold = _by_threshold(engine, examples)
     return trial
+
+
+def _by_threshold(engine: Engine, examples: Sequence[Example]) -> dict[float, list[Result]]:
+    """Parse at the lowest and the highest threshold, and between them only where the reading changes."""
+    lenient, strict = (_parse(engine, examples, threshold=each) for each in (_THRESHOLDS[0], _THRESHOLDS[-1]))
+    pairs = [*zip(lenient, strict, strict=True)]
+    changing = [at for at, pair in enumerate(pairs) if examples[at].previous or not _is_one_reading(*pair)]
+    by_threshold = {}
+    for threshold in _THRESHOLDS:
+        results = [low if low.confidence > threshold else high for low, high in pairs]
+        parsed = _parse(engine, [examples[at] for at in changing], threshold=threshold)
+        for at, result in zip(changing, parsed, strict=True):
+            results[at] = result
+        by_threshold[threshold] = results
+    return by_threshold
+
+
+def _is_one_reading(lenient: Result, strict: Result) -> bool:
+    """The threshold also decides whether a request is cut, and whether a template or the encoder reads it."""
+    if lenient == strict:
+        return True
+    is_cut_off = not lenient.refusal and not lenient.then and strict.refusal is not None
+    return is_cut_off and (lenient.confidence, lenient.ranking) == (strict.confidence, strict.ranking)
 
 
 def _parse(engine: Engine, examples: Sequence[Example], **options: Any) -> list[Result]:
