@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-home-assistant lint benchmarks
+.PHONY: demo kernels test test-home-assistant lint benchmarks
 
 demo: .venv/example.installed
 	rm -rf build/demo
@@ -10,6 +10,9 @@ demo: .venv/example.installed
 	printf '%s\n' "play nora veil in the kitchen" "any nice concerts in nice tomorrow" \
 		"set a timer for an hour and a half" "play some music in the gazebo" \
 		| $(BIN)/purport parse build/demo/model --readable
+
+kernels: .venv/dev.installed
+	$(BIN)/python scripts/prebuild.py
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -16,7 +16,7 @@ from .servers import beside, brief, cpu_each
 from .speed import run
 
 LINES, LISTS = 20_000, 200
-STAGES = ("Python and imports", "`load`, with its checksums and Numba's set-up", "the first parse")
+STAGES = ("Python and imports", "`load`, with its checksums", "the first parse")
 START_UP = """import sys, time
 from purport import load
 imported = time.process_time()

@@ -10,8 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
-import numba
-
 import purport
 from purport.numeric.kernels import cores
 
@@ -114,7 +112,7 @@ def main(data: Path):
 
         engine = purport.load(models["no catalogs"])
         for threads in sorted({1, cores()}):
-            with patch.object(numba.config, "NUMBA_NUM_THREADS", threads):
+            with patch.dict(os.environ, NUMBA_NUM_THREADS=str(threads)):
                 cpu, wall, theirs = map(
                     median, zip(*(batch_costs(engine, peer, test * 20) for _ in range(7)), strict=True)
                 )

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from numba import njit
 
 from purport.deciding.evidence import AGAINST, SIGNS, Sign
 from purport.deciding.scorer import DIRECT, EVERY_DOUBT, HEADS, HIDDEN, built_in, log_odds, rescaled
 from purport.numeric.choices import Choices, fit_choices
+from purport.numeric.kernels import kernel
 
 
-@njit  # uncached, since the cache would not notice a change in what it calls
+@kernel
 def heads_of(scorer, signs):
     heads = np.empty(HEADS, np.float32)
     log_odds(scorer, signs, np.empty(2 * DIRECT, np.float32), heads, EVERY_DOUBT)

@@ -29,7 +29,7 @@ AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.g
 def start(tmp_path):
     package = tmp_path / "purport"
     source = Path(purport.__file__).with_name("numeric")
-    shutil.copytree(source, package / "numeric", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(source, package / "numeric", ignore=shutil.ignore_patterns("__pycache__", "native"))
     (package / "__init__.py").touch()
     (package / "probe.py").write_text(PROBE)
     for name in ("home", "temp"):

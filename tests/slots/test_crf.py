@@ -4,15 +4,15 @@ from itertools import pairwise, product
 import numpy as np
 import pycrfsuite
 import pytest
-from numba import njit
 
+from purport.numeric.kernels import kernel
 from purport.numeric.lanes import padded
 from purport.numeric.linear import compact, lay_out
 from purport.slots import crf
 from purport.slots.learning import Learner, Sequences, learn
 
 
-@njit
+@kernel
 def _run(lattice, weights, transitions, features, tags, path, spans):
     length = len(features)
     crf.set_transitions(lattice, transitions, tags)

@@ -88,16 +88,14 @@ def train(sources: tuple[Path, ...], output: Path, evidence: "Evidence", **optio
       purport train assistant -o model
       purport train examples.csv --catalog artist=artists.txt -o model
     """
-    from numba.core.event import install_recorder
-
     from .. import storage, training
     from ..engine.model import KIND
     from ..engine.warming import warm_up
+    from ..numeric.kernels import compiled
 
     storage.check_target(output, KIND)
-    with install_recorder("numba:compile") as compiled:
-        engine = training.train(*sources, **vars(evidence), **options)
+    engine = training.train(*sources, **vars(evidence), **options)
     engine.save(output)
-    if compiled.buffer:  # the user was told of one wait, so it covers parsing and serving too
+    if compiled.is_set():  # the user was told of one wait, so it covers parsing and serving too
         warm_up(engine)
     _log.info("Saved %s.", output)

@@ -1,47 +1,53 @@
-"""Hands a kernel a large tuple of arrays as one pointer. Unpacking a model on every call would cost more
-than the parse."""
+"""Hands a kernel a large tuple of arrays as one address. Unpacking a model on every call would cost more
+than the parse, and counting references to its arrays a tenth of it."""
 
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from numba import types
-from numba.experimental import structref
-from numba.extending import intrinsic
+import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 Content = TypeVar("Content")
+WORD = 8  # bytes for a number, for an array's address, and for each of its dimensions
 
 
-@structref.register
-class _BoxType(types.StructRef):  # type: ignore[misc]
-    pass
+class _Handle(NamedTuple):
+    address: int
 
 
-class Box(structref.StructRefProxy, Generic[Content]):  # type: ignore[misc]
-    """Only a kernel can make one, as `Box(content)`, or read it."""
+class Box(_Handle, Generic[Content]):
+    """Made by `box`. It keeps its content alive, but a view of that which a kernel returns does not."""
 
     content: Content
+    words: Any
 
 
-structref.define_proxy(Box, _BoxType, ["content"])
+def box(content: Content) -> Box[Content]:
+    """Take numbers and contiguous arrays, in tuples of any depth."""
+    kinds, words = zip(*_flattened(content), strict=True)
+    memory = np.frombuffer(b"".join(words), np.int64).copy()
+    made = _box_class(xxh3_64_hexdigest(" ".join(kinds).encode()))(memory.ctypes.data)
+    made.content, made.words = content, memory
+    return made
 
 
-def _borrowed(_: Any, content: Any) -> Any:
-    """Return nested tuples of arrays that count no references, which would take a tenth of a parse.
-
-    Whoever holds the result must keep the arrays themselves alive.
-    """
-
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        def unowned(kind: Any, value: Any) -> Any:
-            if isinstance(kind, types.Array):
-                place = context.data_model_manager[kind].get_field_position("meminfo")
-                return builder.insert_value(value, value.type.elements[place](None), place)
-            for place, part in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
-                value = builder.insert_value(value, unowned(part, builder.extract_value(value, place)), place)
-            return value
-
-        return unowned(content, values[0])
-
-    return content(content), emit
+@cache
+def _box_class(layout: str) -> type[Box[Any]]:
+    """Kernels tell one layout from another by the name of its class."""
+    return type(f"Box_{layout}", (Box,), {})
 
 
-borrowed: Any = intrinsic(_borrowed)
+def _flattened(value: Any) -> Iterator[tuple[str, bytes]]:
+    if isinstance(value, tuple):
+        yield f"{type(value).__module__}.{type(value).__name__}/{len(value)}", b""
+        for part in value:
+            yield from _flattened(part)
+    elif isinstance(value, np.ndarray):
+        if not value.flags.c_contiguous:
+            raise ValueError("An array in a box must be contiguous.")
+        kind = f"{value.dtype.str}/{value.ndim}/{value.flags.writeable}"
+        yield kind, np.array([value.ctypes.data, *value.shape], np.uint64).tobytes()
+    else:
+        number = np.asarray(value)
+        yield number.dtype.str, number.tobytes().ljust(WORD, b"\0")

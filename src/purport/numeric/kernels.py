@@ -1,77 +1,57 @@
-"""Compiles hot loops with Numba, once per machine. Only what Numba documents is used."""
+"""Marks the hot loops. They run as they were compiled with the package, or else are compiled on first use."""
 
-import gc
-import logging
+import os
 from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from threading import Event
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-from numba.extending import register_jitable
-
-from .kernel_cache import cache_folder
+from . import prebuilt
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {
-    "error_model": "numpy",
-    # Sums may be reordered, so that loops vectorize. Infinities keep their meaning.
-    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
-}
-_log = logging.getLogger(__name__)
+new_leaves: list[Callable[..., Any]] = []  # that the compiler has not been told of
+missed: set["Kernel"] = set()  # that a call found no prebuilt version of
+compiled = Event()  # set once this process has had to compile one
+
+
+class Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.stamp = prebuilt.stamp(function.__module__)
+        self.name = f"{function.__module__}.{function.__qualname__}-{self.stamp}"
+        update_wrapper(self, function)
+
+    def __call__(self, *arguments: Any) -> Any:
+        for version in self._versions:
+            if (result := version(arguments)) is not arguments:  # else it was built for other types
+                return result
+        missed.add(self)
+        return self.dispatcher(*arguments)
+
+    @cached_property
+    def _versions(self) -> list[Callable[..., Any]]:
+        return prebuilt.versions(self.name)
+
+    @cached_property
+    def dispatcher(self) -> Any:
+        from .compiling.jit import dispatcher_for
+
+        return dispatcher_for(self)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python or another kernel calls. It releases the GIL and checks no bounds."""
-    chosen = numba.config.CACHE_DIR
-    folder = cache_folder(function.__module__, chosen)
-    numba.config.CACHE_DIR = str(folder or chosen)
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = chosen
+    return cast(Function, Kernel(function))
 
 
 def leaf(function: Function) -> Function:
     """Compile a helper that only kernels call and that allocates nothing, so it counts no references."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    new_leaves.append(function)
+    return function
 
 
 def cores() -> int:
     """Return how many cores this process may use."""
-    return int(numba.config.NUMBA_NUM_THREADS)
-
-
-class _Compilation(event.Listener):  # type: ignore[misc]
-    """Tells the user of the wait, and shortens it: the compiler's many objects keep the collector busy."""
-
-    announced = False
-    paused_for = None
-
-    def on_start(self, started: Any) -> None:
-        module = str(started.data["dispatcher"].py_func.__module__)
-        if module.startswith("purport."):
-            if not self.announced:
-                _announce(module)
-            self.announced = True
-            if gc.isenabled():
-                gc.disable()
-                self.paused_for = started.data
-
-    def on_end(self, ended: Any) -> None:
-        if ended.data is self.paused_for:
-            self.paused_for = None
-            gc.enable()
-
-
-def _announce(module: str) -> None:
-    if cache_folder(module, numba.config.CACHE_DIR):
-        _log.info("Compiling for this machine. This happens once and is cached.")
-    else:
-        _log.warning(
-            "Compiling for this machine, as at every start: there is nowhere to cache the result. "
-            "Set NUMBA_CACHE_DIR to a folder that can be written."
-        )
-
-
-event.register("numba:compile", _Compilation())
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(int(os.environ.get("NUMBA_NUM_THREADS") or allowed or 1), 1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...catalog.matching import BUCKET, FIT, FROM, ROW, SEEN, SLOT, TO
 from ...numeric.arrays import Bytes, Floats, Ints
+from ...numeric.boxes import box
 from ...text.spoken import speak
 from ...text.tokens import START, STOP, tokenize
 from ..frames import Frame, tagged_share
@@ -13,7 +14,7 @@ from ..limits import pack_checked
 from ..model import Model
 from ..request import Request
 from ..results import RankedIntent, Slot
-from .kernel import box, decode, with_hints
+from .kernel import decode
 from .layout import (
     CLASS,
     EXACT,
@@ -44,8 +45,7 @@ _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "
 class Decoder:
     def __init__(self, model: Model) -> None:
         self._core = model.core
-        self.boxed = box(model.core, model.class_ngram, model.index.keys, NO_HINTS)
-        self._model, self._latest = model, (model.index.keys, self.boxed)  # a box keeps nothing alive
+        self.boxed = self._latest = box((model.core, model.class_ngram, model.index.keys))
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
@@ -136,11 +136,10 @@ class Decoder:
         data: Bytes,
         hints: Hints,
     ) -> list[Frame]:
-        keys, boxed = self._latest
-        if keys is not request.catalogs.base:
-            boxed = box(self._core, self._model.class_ngram, request.catalogs.base, NO_HINTS)
-            self._latest = request.catalogs.base, boxed
-        row_cells, score_cells = decode(boxed if hints is NO_HINTS else with_hints(boxed, hints), data)
+        boxed = self._latest
+        if boxed.content[2] is not request.catalogs.base:
+            boxed = self._latest = box((*boxed.content[:2], request.catalogs.base))
+        row_cells, score_cells = decode(boxed, hints, data)
         rows, scores = (*row_cells.tolist(),), score_cells.tolist()
         names, intents, frames = self._slot_names, self._intents, []
         row_at, score_at, span_at, share_at = 0, 0, len(texts) * ROW_WIDTH, len(texts) * SCORES_WIDTH

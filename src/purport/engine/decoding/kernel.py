@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SEEN, SLOT, TO, Keys
+from ...catalog.matching import ENTRIES, FIT, FROM, LAYER, ROW, SEEN, SLOT, TO
 from ...catalog.utterances import Utterances
 from ...deciding.evidence import DOUBT_FROM, DOUBT_SLOT, DOUBT_TO, DOUBTS, SIGNS, Doubt, Sign
 from ...deciding.habits import MOST_WORDS, OPEN, compare
@@ -16,7 +16,6 @@ from ...deciding.word_evidence import Case, weigh_words
 from ...intents.classifier import score_all
 from ...intents.features import intent_features, vectorize
 from ...numeric.arrays import Bytes, Doubles, Floats, Longs
-from ...numeric.boxes import Box, borrowed
 from ...numeric.kernels import kernel, leaf
 from ...numeric.lanes import WIDTH
 from ...slots.tagger import (
@@ -100,20 +99,9 @@ class _Room(NamedTuple):
 
 
 @kernel
-def box(core: Core, ngram: ClassNgram, keys: Keys, hints: Hints) -> Boxed:
-    """The caller must keep all four for as long as it uses the box."""
-    return Box(borrowed((core, ngram, keys, hints)))
-
-
-@kernel
-def with_hints(model: Boxed, hints: Hints) -> Boxed:
-    return Box(borrowed((model.content[0], model.content[1], model.content[2], hints)))
-
-
-@kernel
-def decode(model: Boxed, data: Bytes) -> tuple[Longs, Doubles]:
+def decode(model: Boxed, hints: Hints, data: Bytes) -> tuple[Longs, Doubles]:
     """Return the rows of `Decoded` end to end, texts before spans. Each array handed to Python takes time."""
-    core, ngram, keys, hints = model.content
+    core, ngram, keys = model.content
     heard = hear(
         Ears(core.language, core.lexicon, core.seen_values, keys), data, hints.contexts, hints.matches
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...catalog.matching import ENTRIES, FIT, LAYER, ROW, Keys
 from ...numeric.arrays import Bytes, Longs
-from ...numeric.boxes import Box, borrowed
+from ...numeric.boxes import Box
 from ...numeric.kernels import kernel, leaf
 from ...text.language import Language
 from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, tokenize
@@ -41,12 +41,6 @@ FILL_SLOT, FILL_START, FILL_END, FILL_PIECE, FILL_LAYER, FILL_ROW, FILL_FIT, FIL
 MATCHED = -2
 
 Matcher = Box[tuple[Automaton, Language, Keys]]
-
-
-@kernel
-def box(automaton: Automaton, language: Language, keys: Keys) -> Matcher:
-    """The caller must keep all three for as long as it uses the box."""
-    return Box(borrowed((automaton, language, keys)))
 
 
 @kernel

@@ -10,6 +10,7 @@ from ...catalog.layers import Catalogs
 from ...catalog.matching import FROM, NAMED, TO
 from ...languages import LanguageFile
 from ...numeric.arrays import Bytes, Longs
+from ...numeric.boxes import box
 from ...text.language import Language
 from ...text.strings import pack
 from ...text.tokens import END_LETTER, FIRST_LETTER, START, STOP, Tokens, tokenize
@@ -17,7 +18,7 @@ from ..decoding.layout import SpanRow
 from ..decoding.patterns import compile_patterns, pattern_matches
 from .automaton import BLANK_SLOT, LIST, LOW, OVERRULED, STEP, VALUE, Automaton
 from .blanks import GUESS, WILDCARD
-from .kernel import MATCHED, Matcher, best_matches, box
+from .kernel import MATCHED, Matcher, best_matches
 from .pieces import CONTENT, TYPED, with_names
 from .typed import ValueFinder
 
@@ -41,20 +42,20 @@ class TemplateMatcher:
         self._patterns = {slot: own for slot, own in compile_patterns(patterns).items() if slot in used}
         typed = automaton.nodes[automaton.nodes[:, STEP] == VALUE, LOW]
         self._values = ValueFinder(np.unique(automaton.blanks[typed, LIST]).tolist(), file)
-        self._boxed: tuple[object, Matcher] | None = None
+        self._boxed: Matcher | None = None
 
     def match(self, text: str, catalogs: Catalogs, *, guessing: bool = False) -> list[Match]:
         """Return the matches that tie for best, in the project's order. A guess is quick, and misses none."""
         data, pieces, boxed = pack((text,)), _NO_PIECES, self._boxed
-        if boxed is None or boxed[0] is not catalogs.base:
-            boxed = self._boxed = catalogs.base, box(self._automaton, self._language, catalogs.base)
+        if boxed is None or boxed.content[2] is not catalogs.base:
+            boxed = self._boxed = box((self._automaton, self._language, catalogs.base))
         found = [] if guessing else [*self._values.find(text)]
         if found or self._patterns or len(catalogs.layers) > 1:
             pieces = self._pieces(text, tokenize(data, self._language.characters), catalogs, found)
         matches: list[Match] = []
         spans: list[SpanRow] = []
         wildcards: list[tuple[int, int]] = []
-        guessed, answer = False, best_matches(boxed[1], data, pieces, guessing)
+        guessed, answer = False, best_matches(boxed, data, pieces, guessing)
         for slot, start, end, piece, layer, row, fit, entries in answer.tolist():
             if slot == MATCHED:
                 if piece == OVERRULED:
