@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import purport.lm
@@ -36,9 +37,22 @@ def purport_lm(*arguments):
     return timed([sys.executable, "-m", "purport", "lm", *arguments])
 
 
+def best_by_kenlm(peer, lists):
+    return [max(nbest, key=lambda heard: heard[1] + peer.score(heard[0])) for nbest in lists]
+
+
+def shown(cost):
+    if not cost:
+        return "under 10 ms"  # the step of GNU time
+    if isinstance(cost, tuple):
+        return f"{shown(cost[0])}, {cost[1]:,.0f} MB"
+    unit, name = (1, "s") if cost >= 1 else (1e-3, "ms") if cost >= 1e-3 else (1e-6, "µs")
+    return f"{cost / unit:,.{int(cost < 10 * unit)}f} {name}"
+
+
 def table(title, header, rows):
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 

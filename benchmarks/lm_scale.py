@@ -20,7 +20,7 @@ import numpy as np
 import purport.lm
 from purport.lm.text import read_documents
 
-from .lm_runs import cpu_seconds, purport_lm, table, timed
+from .lm_runs import best_by_kenlm, cpu_seconds, purport_lm, shown, table, timed
 
 LATIN = ["".join(letters) for letters in product("bdfghklmnprstvz", "aeiou")]
 HAN = [chr(0x4E00 + number) for number in range(5_000)]
@@ -157,10 +157,6 @@ def word_by_word(lm, words):
         lm.next_logprobs(history)
 
 
-def best_by_kenlm(peer, lists):
-    return [max(nbest, key=lambda heard: heard[1] + peer.score(heard[0])) for nbest in lists]
-
-
 def exploring(folder, writer):
     from gensim.models import KeyedVectors, LsiModel
     from scipy.sparse import csc_matrix, diags_array
@@ -204,15 +200,6 @@ def cost_of_lmplz(folder, writer, corpus):
         corpus.write_text(spaced + "\n", "utf-8")
     options = ["-o", 3, "-S", "1G", "-T", folder, "--discount_fallback"]
     return timed(["lmplz", *options, "--text", corpus, "--arpa", folder / "lmplz.arpa"])
-
-
-def shown(cost):
-    if not cost:
-        return "under 10 ms"  # the step of GNU time
-    if isinstance(cost, tuple):
-        return f"{shown(cost[0])}, {cost[1]:,.0f} MB"
-    unit, name = (1, "s") if cost >= 1 else (1e-3, "ms") if cost >= 1e-3 else (1e-6, "µs")
-    return f"{cost / unit:,.{int(cost < 10 * unit)}f} {name}"
 
 
 def main(data: Path, inputs=INPUTS) -> None:
