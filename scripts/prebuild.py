@@ -68,6 +68,7 @@ def language_modeling():
         for lm in (trained, purport.lm.load(semantic)):
             history = lm.advance(lm.advance_text(lm.start(), texts[0]), WORDS[:2])
             lm.next_logprobs(history)
+            lm.score(texts[0])
             lm.score_many(texts)
             lm.score_hypotheses(texts, history)
             lm.decode(frames_of(texts[1]), LABELS, history)

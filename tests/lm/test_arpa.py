@@ -125,7 +125,8 @@ def test_a_compiled_model_is_told_as_one(write):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_pruned_model_scores_by_the_back_off_rule(write, monkeypatch, seed):
-    monkeypatch.setattr("purport.data.corpus._BLOCK", 100)  # so that sections cross blocks
+    monkeypatch.setattr("purport.data.files._BLOCK", 100)  # so that sections cross blocks
+    monkeypatch.setattr("purport.data.arpa.reading._TRUSTED_COUNT", 2)  # and have to grow
     rng, words = np.random.default_rng(seed), ["a", "b", "c"]
     grams = {(word,) for word in [*words, "<s>", "</s>"]}
     grams |= {tuple(rng.choice(words, rng.integers(2, 6))) for _ in range(40)}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import purport.lm
-from purport.data.tokens import split
+from purport.data.tokens import Numbering
 from purport.errors import DataError
 from purport.lm.text import learn_vocabulary
 
@@ -110,6 +110,23 @@ def test_the_kernel_finds_the_words_that_python_does(write, corpus):
     assert lexicon.encode(texts).tolist() == [0, *expected]
 
 
+@pytest.mark.parametrize("order", [1, 3, 5])
+@pytest.mark.parametrize("corpus", [CLEAN, "Zoë , a-b Vale", "播放雾港乐队的歌。"])
+def test_one_sentence_scores_as_it_does_among_many(write, corpus, order):
+    lm = purport.lm.train(write(corpus), order=order, semantic="off")
+    parts = [*corpus.split(), *"aB,é播\t\n\0\ud800", "<s>", "</s>", "x" * 25]
+    rows = np.random.default_rng(0).choice(np.array(parts, object), (300, 3))
+    texts = ["", " ", "a " * 500, corpus * 40, *map(" ".join, rows), *map("".join, rows)]
+    assert [*map(lm.score, texts)] == pytest.approx(lm.score_many(texts))
+
+
+def test_perplexity_is_that_of_the_sentences(trained, corpora, write):
+    lm, text = trained("off"), (corpora / "train.txt").read_text() + "a stranger. Look, a boat!\n"
+    result, lines = lm.perplexity(write(text)), [*filter(None, text.replace(". ", "\n").splitlines())]
+    assert (result.sentences, result.oov) == (len(lines), 1)
+    assert np.log(result.perplexity) == pytest.approx(-lm.score_many(lines).sum() / result.words)
+
+
 @pytest.mark.parametrize("content", ["", "\n \n", "<s> </s>\n"])
 def test_an_empty_corpus_is_told(write, content):
     with pytest.raises(DataError, match=r"text.txt:1: the corpus (is empty|has no words)"):
@@ -118,8 +135,11 @@ def test_an_empty_corpus_is_told(write, content):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_splitting_agrees_with_python(seed):
-    text = "".join(np.random.default_rng(seed).choice([*"aaaabbbbé雾 \t", "\n"], 30_000)) + "\n"
-    tokens, distinct = split(text)
+    text = "".join(np.random.default_rng(seed).choice([*"aaaabbbbcdeé雾 \t", "\n"], 400_000)) + "\n"
+    numbering, half = Numbering(), text.index("\n", 10_000) + 1
+    tokens = np.concatenate([numbering.split(text[:half]), numbering.split(text[half:])])
+    distinct = numbering.distinct
+    assert len(distinct) > 20_000  # so that the table has had to grow
     assert [distinct[token] for token in tokens if token > 1] == text.split()
     assert np.count_nonzero(tokens < 2) == text.count("\n")
     assert len(set(distinct)) == len(distinct)

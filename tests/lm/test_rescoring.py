@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from purport.cli import main
 from purport.data.records import Hypothesis
 from purport.errors import DataError
-from purport.lm import Utterance, rescore, tune_weights, word_error
+from purport.lm import Utterance, Weights, rescore, tune_weights, word_error
 
 
 def heard(document, *scored, reference=None):
@@ -39,6 +39,16 @@ def test_context_is_carried_within_each_document(trained, shift):
         heard("b", *doubt),
     ]
     assert [choice.text for choice in rescore(trained(), utterances)[2:]] == ["", doubt[0][0], doubt[1][0]]
+
+
+def test_lists_are_chosen_from_together_as_they_are_alone(trained, topics):
+    lm, utterances = trained("off"), [*confusions(topics, 0)]
+    utterances[60] = heard(0, ("mast that at look", None), ("look at that mast", None), ("", 9.0))
+    utterances[61] = msgspec.structs.replace(utterances[61], graph_scores=(0.0, 90.0))
+    weights = Weights(ngram=2, graph=1, first=0.1)
+    together = rescore(lm, utterances, weights)
+    assert together == [rescore(lm, [utterance], weights)[0] for utterance in utterances]
+    assert together[60].rank == together[61].rank == 1
 
 
 def test_a_null_score_makes_ranks_count(trained):

@@ -1,16 +1,22 @@
-"""Cuts text at spaces, tabs and newlines into numbered tokens, so that Python sees each distinct one once."""
+"""Cuts text at spaces, tabs and newlines into numbered tokens, so that Python sees each distinct one once.
 
-from collections.abc import Iterable
-from typing import NamedTuple
+Kernels read the text eight bytes at a time and avoid branches, as a wrong guess costs as much as a token.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..numeric.arrays import Bytes, Ints, Longs
 from ..numeric.kernels import kernel, leaf
+from ..numeric.lanes import trailing_zeros
 
 LINE_END, BLANK_LINE = "\n", "\n\n"  # tokens 0 and 1
 TAB, NEWLINE, SPACE = b"\t\n "
-_ONES = 0x0101010101010101
+PADDING = 24  # bytes that kernels may read past the end
+_PAD = "\n" * PADDING
+ONES = 0x0101010101010101
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -21,21 +27,36 @@ class Table(NamedTuple):
     keys: Longs  # (numbers, 2)
 
 
-def eights_of(text: str) -> Longs:
-    """Return the eight bytes from each place on, of text that ends in a newline."""
-    padded = text.encode("utf-8", "replace") + b"\0\0\0\0\0\0\0\0"
-    return np.ndarray(len(padded) - 8, "<i8", padded, 0, 1)
+class Numbering:
+    """Numbers tokens from 2 on, in the order in which they first come."""
+
+    def __init__(self) -> None:
+        self.distinct = [LINE_END, BLANK_LINE]
+        self._table = table_of([], room=1 << 14)
+
+    def split(self, text: str) -> Ints:
+        """Return the tokens of text that ends in a newline, as indexes into `distinct`."""
+        data, at, count = padded(text), 0, 0
+        tokens, spelled = np.empty(len(data), np.int32), np.empty(len(data), np.uint8)
+        while True:
+            at, count, size = _number(data, at, *self._table, len(self.distinct), tokens, count, spelled)
+            self.distinct += spellings(spelled[:size])
+            if at + PADDING == len(data):
+                return tokens[:count]
+            self._table = table_of(self.distinct[2:], room=3 * len(self.distinct))
 
 
-def table_of(words: Iterable[str]) -> Table:
-    """Number distinct tokens from 2 on."""
-    return _split(" ".join(words) + "\n")[2]
+def padded(text: str) -> bytes:
+    """Return text as kernels read it."""
+    return (text + _PAD).encode("utf-8", "replace")
 
 
-def split(text: str) -> tuple[Ints, list[str]]:
-    """Return the tokens of text that ends in a newline, as indexes into a list of the distinct ones."""
-    tokens, spelled, _ = _split(text)
-    return tokens, [LINE_END, BLANK_LINE, *spellings(spelled)]
+def table_of(words: Sequence[str], room: int = 0) -> Table:
+    """Number distinct tokens from 2 on, and leave room for so many more."""
+    data, most = padded(" ".join(words) + "\n"), len(words) + room + 3
+    table = Table(np.zeros(2 << most.bit_length(), np.int32), np.empty((most, 2), np.int64))
+    _number(data, 0, *table, 2, np.empty(len(data), np.int32), 0, np.empty(len(data), np.uint8))
+    return table
 
 
 def spellings(spelled: Bytes) -> list[str]:
@@ -43,75 +64,95 @@ def spellings(spelled: Bytes) -> list[str]:
     return spelled.tobytes().decode().split(" ")[:-1]
 
 
-def _split(text: str) -> tuple[Ints, Bytes, Table]:
-    eights = eights_of(text)
-    size = len(eights)
-    most = min(size // 2, size // 4 + 20_000) + 2  # few tokens are shorter than three bytes
-    tokens, spelled = np.empty(size, np.int32), np.empty(size, np.uint8)
-    table = Table(np.zeros(1 << most.bit_length(), np.int32), np.empty((most, 2), np.int64))
-    count, size = _intern(eights, *table, tokens, spelled)
-    return tokens[:count], spelled[:size], table
+@leaf
+def item_at(items: Any, at: int) -> int:
+    """Index with no check for a negative place, which is a fifth of what these kernels would do."""
+    return np.int64(items[np.uint64(at)])  # type: ignore[return-value]
+
+
+@leaf
+def eight_at(text: bytes, at: int) -> int:
+    """Return the eight bytes from a place on, the first one lowest. This compiles to a single load."""
+    eight = 0
+    for place in range(8):
+        eight |= item_at(text, at + place) << 8 * place
+    return eight
 
 
 @leaf
 def _places_of(byte: int, eight: int) -> int:
     """Set the lowest bit of the first of eight bytes that equals `byte`, and of none before it."""
-    others = eight ^ byte * _ONES
-    return (others - _ONES & ~others) >> 7 & _ONES
+    others = eight ^ byte * ONES
+    return (others - ONES & ~others) >> 7 & ONES
 
 
 @leaf
 def _up_to_gap(eight: int) -> tuple[int, int]:
     """Return the bytes before the first space, tab or newline, and how many they are."""
     gaps = _places_of(SPACE, eight) | _places_of(TAB, eight) | _places_of(NEWLINE, eight)
-    mask = (gaps & -gaps) - 1
-    return eight & mask, (mask & _ONES) * _ONES >> 56
+    return eight & (gaps & -gaps) - 1, trailing_zeros(gaps) >> 3
 
 
 @leaf
-def read_token(eights: Longs, at: int) -> tuple[int, int, int]:
+def read_token(text: bytes, at: int) -> tuple[int, int, int]:
     """Return the two halves of the key of the token at a place, and its length, which is 0 at a gap."""
-    head, length = _up_to_gap(eights[at])
-    tail, step = 0, length
+    head, length = _up_to_gap(eight_at(text, at))
+    tail, step = _up_to_gap(eight_at(text, at + 8))
+    tail, step = tail & -(length >> 3), step & -(length >> 3)  # nothing, unless the head is full
+    length += step
     while step == 8:
-        more, step = _up_to_gap(eights[at + length])
+        more, step = _up_to_gap(eight_at(text, at + length))
         tail = (tail ^ (tail >> 29 & 0x7FFFFFFFF)) * _MIX + more
         length += step
     return head, tail ^ length << 56, length
 
 
 @leaf
-def slot_of(slots: Ints, keys: Longs, head: int, tail: int) -> int:
-    slot = ((head + tail * _MIX) * _MIX >> 36) & (len(slots) - 1)
-    while slots[slot] and (keys[slots[slot], 0] != head or keys[slots[slot], 1] != tail):
+def _slot_of(slots: Ints, keys: Longs, head: int, tail: int) -> int:
+    slot = ((head + tail * _MIX) * _MIX >> 32) & (len(slots) - 1)
+    while True:
+        number = np.uint64(item_at(slots, slot))
+        if number == 0 or (keys[number, 0] ^ head) | (keys[number, 1] ^ tail) == 0:
+            return slot
         slot = (slot + 1) & (len(slots) - 1)
-    return slot
 
 
 @leaf
-def copy_token(eights: Longs, at: int, length: int, spelled: Bytes, size: int) -> int:
+def number_of(slots: Ints, keys: Longs, head: int, tail: int) -> int:
+    """Return the number of the token with this key, or 0."""
+    return item_at(slots, _slot_of(slots, keys, head, tail))
+
+
+@leaf
+def copy_token(text: bytes, at: int, length: int, spelled: Bytes, size: int) -> int:
     """Add a token to the first `size` bytes of `spelled`, and return their new number."""
     for letter in range(length):
-        spelled[size + letter] = eights[at + letter] & 255
+        spelled[size + letter] = text[at + letter]
     spelled[size + length] = SPACE
     return size + length + 1
 
 
 @kernel
-def _intern(eights: Longs, slots: Ints, keys: Longs, tokens: Ints, spelled: Bytes) -> tuple[int, int]:
-    count, distinct, size, at = 0, 2, 0, 0
-    while at < len(eights):
-        head, tail, length = read_token(eights, at)
+def _number(
+    text: bytes, at: int, slots: Ints, keys: Longs, distinct: int, tokens: Ints, count: int, spelled: Bytes
+) -> tuple[int, int, int]:
+    """Add to `count` tokens until the text ends or the table is full, and spell the new ones.
+
+    Returns the place reached, the count, and the bytes spelled.
+    """
+    size = 0
+    while at + PADDING < len(text) and distinct < len(keys):
+        head, tail, length = read_token(text, at)
         if length:
-            slot = slot_of(slots, keys, head, tail)
-            if not slots[slot]:
+            slot = _slot_of(slots, keys, head, tail)
+            if not item_at(slots, slot):
                 slots[slot], keys[distinct, 0], keys[distinct, 1] = distinct, head, tail
-                size = copy_token(eights, at, length, spelled, size)
+                size = copy_token(text, at, length, spelled, size)
                 distinct += 1
-            tokens[count] = slots[slot]
+            tokens[count] = item_at(slots, slot)
             count += 1
-        if eights[at + length] & 255 == NEWLINE:
+        if item_at(text, at + length) == NEWLINE:
             tokens[count] = count == 0 or tokens[count - 1] < 2  # is the line blank?
             count += 1
         at += length + 1
-    return count, size
+    return at, count, size

@@ -1,5 +1,6 @@
 """Converts between the trie and the tables of an ARPA file."""
 
+from itertools import filterfalse, repeat
 from pathlib import Path
 
 import numpy as np
@@ -43,9 +44,10 @@ def from_arpa(arpa: Arpa, path: Path) -> tuple[list[str], Ngrams]:
         raise DataError(f"{path}: this is past the limit of {MAX_VOCABULARY:,} words. Prune the vocabulary.")
     start, end = arpa.words.index("<s>"), arpa.words.index("</s>")
     unknown = "<unk>" if "<unk>" in arpa.words else "<UNK>"
-    words = [*SPECIAL, *(word for word in arpa.words if word not in ("<s>", "</s>", unknown))]
-    index = {word: number for number, word in enumerate(words)} | {"<s>": END, unknown: UNKNOWN}
-    numbers = np.array([index[word] for word in arpa.words], np.int32)
+    marks = {"<s>": END, "</s>": END, unknown: UNKNOWN}
+    words = [*SPECIAL, *filterfalse(marks.__contains__, arpa.words)]
+    numbers = np.fromiter(map(marks.get, arpa.words, repeat(EMPTY)), np.int32, len(arpa.words))
+    numbers[numbers == EMPTY] = np.arange(len(SPECIAL), len(words))
 
     sections = arpa.sections
     for level, section in enumerate(sections):
@@ -69,7 +71,8 @@ def _build(model: Ngrams, weights: Floats, sections: list[Section], words: list[
     backoffs = [weights]  # of each order's nodes
     while model.order < len(sections):
         section = sections[model.order]
-        parents = _parents(model, section.ids)
+        parents = section.ids[:, 0].copy()
+        _descend(model, section.ids, parents)
         if (orphans := parents == EMPTY).any():
             # Pruning removed n-grams that these start with. Go back an order to add them, as yet unscored.
             ids = np.unique(section.ids[orphans, :-1], axis=0)
@@ -84,7 +87,11 @@ def _build(model: Ngrams, weights: Floats, sections: list[Section], words: list[
             section.logprobs[unscored] = lower + backoffs[-1][parents[unscored]]
 
         check_size(len(model.entries) + len(parents) * 3 // 2)
-        entries, firsts, nodes = _lay_out(model, parents, section.ids, section.logprobs)
+        firsts = _make_room(parents, len(model.entries) - model.levels[-2], len(model.entries))
+        entries = np.empty((firsts[-1], 2), np.float32)  # NumPy asks for huge pages, and kernels do not
+        entries[: firsts[0]] = model.entries
+        nodes = np.empty_like(parents)
+        _settle(entries, firsts, parents, section.ids, section.logprobs, nodes)
         if (repeated := nodes == EMPTY).any():
             ngram = " ".join(words[word] for word in section.ids[repeated.argmax()]).replace("</s> ", "<s> ")
             raise DataError(f"{path}: the n-gram {ngram!r} is listed twice. Remove one of its lines.")
@@ -112,10 +119,9 @@ def _convert(ids: Ints, logprobs: Floats, backoffs: Floats, numbers: Ints, start
 
 
 @kernel
-def _parents(model: Ngrams, ids: Ints) -> Ints:
-    """Return where each n-gram less its last word is among the model's longest, or EMPTY."""
+def _descend(model: Ngrams, ids: Ints, nodes: Ints) -> None:
+    """Turn each n-gram's first word into its context's place among the model's longest n-grams, or EMPTY."""
     entries, children = model.entries, model.children
-    nodes = ids[:, 0].copy()
     for column in range(1, ids.shape[1] - 1):
         for row in range(len(ids)):
             ahead = min(row + 16, len(ids) - 1)
@@ -125,32 +131,28 @@ def _parents(model: Ngrams, ids: Ints) -> Ints:
     for row in range(len(ids)):
         if nodes[row] != EMPTY:
             nodes[row] -= model.levels[-2]
-    return nodes
 
 
 @kernel
-def _lay_out(model: Ngrams, parents: Ints, ids: Ints, logprobs: Floats) -> tuple[Floats, Ints, Ints]:
-    """Return the entries with one more order, each parent's first child, and each n-gram's node.
-
-    The node is EMPTY for an n-gram that has come before.
-    """
-    firsts = np.zeros(model.levels[-1] - model.levels[-2] + 1, np.int32)
+def _make_room(parents: Ints, contexts: int, first: int) -> Ints:
+    """Return the first child of each of so many contexts, from `first` on, and then the number of nodes."""
+    firsts = np.zeros(contexts + 1, np.int32)
     for parent in parents:
         firsts[parent + 1] += 1
-    firsts[0] = len(model.entries)
+    firsts[0] = first
     for parent in range(1, len(firsts)):
         firsts[parent] = firsts[parent - 1] + room_for(firsts[parent])
-    entries = np.empty((firsts[-1], 2), np.float32)
-    for node in range(len(entries)):
-        old = node < len(model.entries)
-        entries[node, 0] = model.entries[node, 0] if old else EMPTY
-        entries[node, 1] = model.entries[node, 1] if old else 0
-    nodes = np.full(len(ids), EMPTY, np.int32)
+    return firsts
+
+
+@kernel
+def _settle(entries: Floats, firsts: Ints, parents: Ints, ids: Ints, logprobs: Floats, nodes: Ints) -> None:
+    """Enter each n-gram, and set its node. That is EMPTY for one that has come before."""
+    for node in range(firsts[0], len(entries)):
+        entries[node, 0], entries[node, 1] = EMPTY, 0
     for row in range(len(ids)):
         ahead, parent = min(row + 16, len(ids) - 1), parents[row]
         prefetch(firsts, parents[min(row + 32, len(ids) - 1)])
         expect(entries, firsts, parents[ahead], ids[ahead, -1])
-        if find(entries, firsts, parent, ids[row, -1]) == EMPTY:
-            nodes[row] = claim(entries, firsts[parent], firsts[parent + 1], ids[row, -1])
-            entries[nodes[row], 1] = logprobs[row]
-    return entries, firsts, nodes
+        nodes[row] = claim(entries, firsts[parent], firsts[parent + 1], ids[row, -1])
+        entries[nodes[row], 1] = logprobs[row]

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ from msgspec import Struct
 from .. import storage
 from ..ctc.alphabet import Labels
 from ..data.arpa import NEVER, write_arpa
+from ..data.tokens import padded
 from ..errors import RequestError
 from ..numeric.arrays import Doubles, Floats
+from ..numeric.boxes import box
 from ..semantic import Space
 from .decoding.decoder import Decoder, Transcript
 from .decoding.layout import Settings
@@ -22,7 +25,7 @@ from .exchange import to_arpa
 from .format_1 import upgraded
 from .history import NO_FADING, History, Piece
 from .hypotheses import MEASURES, measure
-from .ngrams import Ngrams, distributions, match, score_sentences
+from .ngrams import Ngrams, distributions, log_probability, score_sentences, score_text
 from .normalizer import Normalizer
 from .semantics import Semantics
 from .text import read_documents
@@ -68,6 +71,7 @@ class LanguageModel:
         self.lexicon, self.ngrams, self.space, self.semantics = lexicon, ngrams, space, semantics
         self._fading = semantics.part.fading if semantics else NO_FADING
         self._start = self._fading.start()
+        self._boxed = None if semantics or lexicon.normalizer.characters else box((ngrams, lexicon.table))
 
     @property
     def vocabulary(self) -> tuple[str, ...]:
@@ -101,6 +105,12 @@ class LanguageModel:
         if self.semantics:
             return self.semantics.distributions(self.ngrams, piece).ravel()
         return distributions(self.ngrams, piece.nodes).ravel()
+
+    def score(self, sentence: str) -> float:
+        """Return the natural-log probability of a string, from <s> through </s>."""
+        if self._boxed and (logprob := score_text(self._boxed, padded(sentence))) != inf:
+            return logprob
+        return float(self.score_many([sentence])[0])
 
     def score_many(self, sentences: Iterable[str]) -> Doubles:
         """Return the natural-log probability of each string, on its own, from <s> through </s>."""
@@ -158,16 +168,15 @@ class LanguageModel:
         """Measure a corpus, carrying the history through each document."""
         text = read_documents([Path(corpus)], self.lexicon)
         words = len(text.ids) - 1
-        plain = total = 0.0
-        for number, document in enumerate(map(text.document, range(text.documents))):
-            after_end = text.ids[text.starts[number] - 1 : text.starts[number + 1]]
-            plain += match(self.ngrams, after_end)[0][1:].sum(dtype=np.float64)
-            if self.semantics:
+        plain = total = log_probability(self.ngrams, text.ids)
+        if self.semantics:
+            total = 0.0
+            for number, document in enumerate(map(text.document, range(text.documents))):
                 total += self.semantics.score(self.ngrams, document).sum(dtype=np.float64)
                 if text.starts[number] // 50_000 < text.starts[number + 1] // 50_000:
                     log.info(f"Scored {text.starts[number + 1] - 1:,} of {words:,} words.")
         return Perplexity(
-            perplexity=float(np.exp(-(total if self.semantics else plain) / words)),
+            perplexity=float(np.exp(-total / words)),
             words=words,
             oov=int(np.count_nonzero(text.ids == UNKNOWN)),
             sentences=int(np.count_nonzero(text.ids == END)) - 1,

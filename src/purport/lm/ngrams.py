@@ -9,15 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.tokens import PADDING, item_at
 from ..errors import DataError
 from ..numeric.arrays import Doubles, Floats, Ints, Longs
+from ..numeric.boxes import Box
 from ..numeric.kernels import kernel, leaf
 from ..numeric.lanes import prefetch
-from .vocabulary import END
+from .vocabulary import END, UNUSUAL, WordTable, read_word
 
 EMPTY = -1
 MAX_VOCABULARY = 16_000_000  # ids are stored beside probabilities, as 32-bit floats
 _MAX_NODES = 2**31 - 1
+_AT_ONCE = 64  # words whose n-grams are fetched together
+_STRETCH = 8192  # words in one call, so that what is found stays in the processor's cache
 
 
 class Ngrams(NamedTuple):
@@ -63,9 +67,11 @@ def _home(word: int, low: int, high: int) -> int:
 
 @leaf
 def claim(entries: Floats, low: int, high: int, word: int) -> int:
-    """Give a word one of the empty nodes from `low` up to `high`, and return it."""
+    """Give a word one of the empty nodes from `low` up to `high`, and return it, or EMPTY if it has one."""
     node = _home(word, low, high)
     while entries[node, 0] != EMPTY:
+        if entries[node, 0] == word:
+            return EMPTY
         node = node + 1 if node + 1 < high else low
     entries[node, 0] = word
     return node
@@ -74,18 +80,19 @@ def claim(entries: Floats, low: int, high: int, word: int) -> int:
 @leaf
 def expect(entries: Floats, children: Ints, parent: int, word: int) -> None:
     """Start loading what `find` will read."""
-    prefetch(entries, 2 * _home(word, children[parent], children[parent + 1]))
+    prefetch(entries, 2 * _home(word, item_at(children, parent), item_at(children, parent + 1)))
 
 
 @leaf
 def find(entries: Floats, children: Ints, parent: int, word: int) -> int:
     """Return the child of `parent` for `word`, or EMPTY."""
-    low, high = children[parent], children[parent + 1]
+    low, high = item_at(children, parent), item_at(children, parent + 1)
     node = _home(word, low, high)
     for _ in range(high - low):
-        if entries[node, 0] == word:
+        held = entries[np.uint64(node), 0]
+        if held == np.float32(word):
             return node
-        if entries[node, 0] == EMPTY:
+        if held < 0:
             break
         node = node + 1 if node + 1 < high else low
     return EMPTY
@@ -95,32 +102,72 @@ def find(entries: Floats, children: Ints, parent: int, word: int) -> int:
 def match(model: Ngrams, ids: Ints) -> tuple[Floats, Ints]:
     """Return each word's log probability after those before it, and the n-grams that end at it.
 
-    nodes[k, t] is the (k + 1)-gram that ends at t, or EMPTY. Going order by order lets memory be asked
-    for many words ahead.
+    nodes[k, t] is the (k + 1)-gram that ends at t, or EMPTY.
     """
-    entries, children, order = model.entries, model.children, len(model.levels) - 1
-    logprobs = np.empty(len(ids), np.float32)
-    nodes = np.empty((order, len(ids)), np.int32)
+    logprobs, nodes = np.empty(len(ids), np.float32), np.empty((len(model.levels) - 1, len(ids)), np.int32)
     for t in range(len(ids)):
-        nodes[0, t], logprobs[t] = ids[t], entries[ids[t], 1]
-    for k in range(1, order):
-        nodes[k, :1] = EMPTY
-        shorter = nodes[k - 1]
-        for t in range(-31, len(ids)):
-            if t + 32 < len(ids):
-                prefetch(children, shorter[t + 31])
-                prefetch(model.backoffs, shorter[t + 31])
-            if 0 < t + 16 < len(ids):
-                expect(entries, children, max(shorter[t + 15], 0), ids[t + 16])
-            if t < 1:
-                continue
-            parent = shorter[t - 1]
-            node = nodes[k, t] = find(entries, children, parent, ids[t]) if parent != EMPTY else EMPTY
-            if node != EMPTY:
-                logprobs[t] = entries[node, 1]
-            elif parent != EMPTY:
-                logprobs[t] += model.backoffs[parent]
+        nodes[0, t] = ids[t]
+    _match_into(model, len(ids), logprobs, nodes)
     return logprobs, nodes
+
+
+@leaf
+def _match_into(model: Ngrams, count: int, logprobs: Floats, nodes: Ints) -> None:
+    """Match `count` words in nodes[0]. Going order by order lets memory be asked for many at once."""
+    entries, children, ids = model.entries, model.children, nodes[0]
+    for t in range(count):
+        logprobs[t] = entries[ids[t], 1]
+    for start in range(0, count, _AT_ONCE):
+        first, end = max(start, 1), min(start + _AT_ONCE, count)
+        for k in range(1, len(nodes)):
+            shorter, longer = nodes[k - 1], nodes[k]
+            longer[0] = EMPTY
+            for t in range(first, end):
+                expect(entries, children, max(item_at(shorter, t - 1), 0), item_at(ids, t))
+            for t in range(first, end):
+                parent = item_at(shorter, t - 1)
+                node = longer[t] = (
+                    find(entries, children, parent, item_at(ids, t)) if parent != EMPTY else EMPTY
+                )
+                if node != EMPTY:
+                    logprobs[t] = entries[node, 1]
+                    if k + 1 < len(nodes):
+                        prefetch(children, node)
+                        prefetch(model.backoffs, node)
+                elif parent != EMPTY:
+                    logprobs[t] += model.backoffs[parent]
+
+
+@kernel
+def score_text(boxed: Box[tuple[Ngrams, WordTable]], text: bytes) -> float:
+    """Return the log probability of one padded sentence, or infinity if it has to be normalized first."""
+    model, table = boxed.content
+    room = len(text) // 2
+    logprobs, nodes = np.empty(room, np.float32), np.empty((len(model.levels) - 1, room), np.int32)
+    nodes[0, 0], count, at = END, 1, 0
+    while at + PADDING < len(text):
+        word, length = read_word(text, at, table)
+        if word == UNUSUAL:
+            return np.inf
+        if len(nodes) > 1:
+            expect(model.entries, model.children, nodes[0, count - 1], word)
+        nodes[0, count] = word
+        count, at = count + (length > 0), at + length + 1
+    nodes[0, count] = END
+    _match_into(model, count + 1, logprobs, nodes)
+    total = 0.0
+    for t in range(count):
+        total += logprobs[t + 1]
+    return total
+
+
+def log_probability(model: Ngrams, ids: Ints) -> float:
+    """Return that of a whole stream, but for the END that opens it."""
+    total = 0.0
+    for start in range(1, len(ids), _STRETCH):
+        context = min(start, model.order)
+        total += match(model, ids[start - context : start + _STRETCH])[0][context:].sum(dtype=np.float64)
+    return total
 
 
 @kernel

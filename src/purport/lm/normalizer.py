@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache
+from itertools import filterfalse
+from operator import ne
 from typing import Literal
 
 from msgspec import Struct
@@ -58,6 +60,11 @@ def verbatim(token: str) -> list[str]:
     return _PRINTED.findall(unicodedata.normalize("NFC", token))
 
 
+def is_verbatim(text: str) -> bool:
+    """Say whether `verbatim` is sure to leave every token of a text as it is."""
+    return text.isprintable() and unicodedata.is_normalized("NFC", text)
+
+
 def characters_apart(text: str) -> str:
     """Space out runs of Chinese or Japanese characters and their stops, except in tags."""
     composed = unicodedata.normalize("NFC", text)
@@ -66,15 +73,14 @@ def characters_apart(text: str) -> str:
 
 def raw_normalizer(counts: Mapping[str, int]) -> Normalizer | None:
     """Return what makes tokens with these counts look like a recognizer's, or None if someone has."""
-    capitalized = attached = apart = total = 0
-    for token, count in counts.items():
-        total += count
-        if token in _STOPS:
-            apart += count
-        elif token[-1] in _STOPS:
-            attached += count
-        elif not token.islower() and not token.isupper() and token.lower() != token:
-            capitalized += count
+    total, stopped = sum(counts.values()), [*filterfalse(str.isalnum, counts)]
+    apart = sum(counts[token] for token in stopped if token in _STOPS)
+    attached = sum(counts[token] for token in stopped if token[-1] in _STOPS) - apart
+    capitalized = sum(
+        counts[token]
+        for token in filterfalse(str.islower, counts)
+        if token[-1] not in _STOPS and not token.isupper() and token.lower() != token
+    )
     if apart > max(attached, total / 100):  # the punctuation has been split off
         return None
     characters = _is_unsegmented(counts)
@@ -84,9 +90,8 @@ def raw_normalizer(counts: Mapping[str, int]) -> Normalizer | None:
 
 def normalizer_of(words: list[str]) -> Normalizer:
     """Return the normalizer that writes text the way these words are written."""
-    plain = [word for word in words if not _TAG.fullmatch(word)]
-    lower = sum(word != word.upper() for word in plain)
-    upper = sum(word != word.lower() for word in plain)
+    plain = [word for word in words if word.isalnum() or not _TAG.fullmatch(word)]
+    lower, upper = (sum(map(ne, plain, map(recase, plain))) for recase in (str.upper, str.lower))
     if min(lower, upper) > len(plain) / 100:
         return Normalizer("keep")
     marks = {mark for mark in set("".join(plain)) if not mark.isalnum() and not mark.isspace()}
@@ -98,10 +103,9 @@ def normalizer_of(words: list[str]) -> Normalizer:
 def _is_unsegmented(counts: Mapping[str, int]) -> bool:
     """Say whether runs of Chinese or Japanese characters are on average too long to be words."""
     excess = 0
-    for token, count in counts.items():
-        if not token.isascii():
-            runs = _HAN_RUN.findall(token)
-            excess += (sum(map(len, runs)) - 3 * len(runs)) * count
+    for token in filterfalse(str.isascii, counts):
+        runs = _HAN_RUN.findall(token)
+        excess += (sum(map(len, runs)) - 3 * len(runs)) * counts[token]
     return excess > 0
 
 

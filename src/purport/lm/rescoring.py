@@ -1,7 +1,8 @@
 """Chooses from n-best lists in spoken order, carrying what was chosen through each document."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -33,6 +34,8 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
 _COLUMNS = {name: column for column, name in enumerate(Weights.__struct_fields__)}
 _MEASURED = [_COLUMNS[name] for name in MEASURES]
+_TAKE_FIRST = Weights(**dict.fromkeys(_COLUMNS, 0.0) | {"first": 1.0})
+_LISTS = 50  # measured at once, where no choice bears on the next
 
 
 class Choice(Struct, frozen=True):
@@ -45,17 +48,18 @@ def rescore(
     lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights | None = None
 ) -> list[Choice]:
     """Return the best hypothesis of each utterance."""
-    vector = np.array(astuple(weights or Weights()))
-    choices = []
+    ranks: list[int] = []
     words = unknown = 0.0
-    walk = _walk(lm, utterances, lambda measures: int((measures @ vector).argmax()))
-    for utterance, (measures, rank) in zip(utterances, walk, strict=True):
-        choices.append(Choice(utterance.id, utterance.nbest[rank].text, rank))
-        words += measures[0, _COLUMNS["words"]]
-        unknown += measures[0, _COLUMNS["unknown"]]
+    for measures, starts, chosen in _walk(lm, utterances, weights or Weights()):
+        ranks += chosen
+        words += measures[starts[:-1], _COLUMNS["words"]].sum()
+        unknown += measures[starts[:-1], _COLUMNS["unknown"]].sum()
     if unknown > words / 2:
         log.warning(f"The model lacks {unknown / words:.0%} of these words. Check their language and case.")
-    return choices
+    return [
+        Choice(utterance.id, utterance.nbest[rank].text, rank)
+        for utterance, rank in zip(utterances, ranks, strict=True)
+    ]
 
 
 def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
@@ -65,7 +69,11 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
     if not utterances or any(utterance.reference is None for utterance in utterances):
         raise DataError('Tuning needs the true words of every utterance: a "reference", or a file of them.')
     errors = np.concatenate([count_errors(lm, utterance)[0] for utterance in utterances])
-    lists = [measures - measures.mean(axis=0) for measures, _ in _walk(lm, utterances, lambda _: 0)]
+    lists = [
+        rows - rows.mean(axis=0)
+        for batch, bounds, _ in _walk(lm, utterances, _TAKE_FIRST)
+        for rows in np.split(batch, bounds[1:-1])
+    ]
     sizes = np.array([*map(len, lists)])
     starts = sizes.cumsum() - sizes
     measures = np.concatenate(lists)
@@ -89,29 +97,36 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
 
 
 def _walk(
-    lm: LanguageModel, utterances: Sequence[Utterance], choose: Callable[[Doubles], int]
-) -> Iterator[tuple[Doubles, int]]:
-    """Yield each list's measures, in the order of `Weights`, and the rank that `choose` picks by them."""
+    lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights
+) -> Iterator[tuple[Doubles, list[int], list[int]]]:
+    """Yield some lists at a time: their measures, the row at which each starts, and the ranks chosen."""
+    vector, step = np.array(astuple(weights)), 1 if lm.semantics else _LISTS  # n-grams forget at a full stop
     last = {utterance.document: number for number, utterance in enumerate(utterances)}
     histories: dict[str | int | None, History] = {}
-    for number, utterance in enumerate(utterances):
-        history = histories.pop(utterance.document, None) or lm.start()
-        measures = _measure(lm, utterance, history)
-        rank = choose(measures)
-        if lm.semantics and number < last[utterance.document]:  # n-grams forget at a sentence's end
-            histories[utterance.document] = lm.advance_text(history, utterance.nbest[rank].text)
-        if number % 10_000 == 9_999:
-            log.info(f"Scored {number + 1:,} of {len(utterances):,} lists.")
-        yield measures, rank
+    for number in range(0, len(utterances), step):
+        first, batch = utterances[number], utterances[number : number + step]
+        history = histories.pop(first.document, None) or lm.start()
+        starts = [0, *accumulate(len(utterance.nbest) for utterance in batch)]
+        measures = _measure(lm, batch, starts, history)
+        totals = measures @ vector
+        ranks = [int(totals[start:end].argmax()) for start, end in pairwise(starts)]
+        if lm.semantics and number < last[first.document]:
+            histories[first.document] = lm.advance_text(history, first.nbest[ranks[0]].text)
+        if (number + step) % 10_000 == 0:
+            log.info(f"Scored {number + len(batch):,} of {len(utterances):,} lists.")
+        yield measures, starts, ranks
 
 
-def _measure(lm: LanguageModel, utterance: Utterance, history: History) -> Doubles:
-    scores = [hypothesis.score for hypothesis in utterance.nbest]
-    measures = np.zeros((len(scores), len(_COLUMNS)))
-    measures[:, _COLUMNS["score"]] = -np.log1p(np.arange(len(scores))) if None in scores else scores
-    measures[:, _MEASURED] = lm.measure_hypotheses(
-        [hypothesis.text for hypothesis in utterance.nbest], history
-    )
-    measures[:, _COLUMNS["graph"]] = utterance.graph_scores or 0
-    measures[0, _COLUMNS["first"]] = 1
+def _measure(lm: LanguageModel, batch: Sequence[Utterance], starts: list[int], history: History) -> Doubles:
+    """Return a row for each hypothesis, in the order of `Weights`."""
+    measures = np.zeros((starts[-1], len(_COLUMNS)))
+    scores: list[float | None] = []
+    for utterance, start in zip(batch, starts, strict=False):
+        given = [hypothesis.score for hypothesis in utterance.nbest]
+        scores += (-np.log1p(np.arange(len(given)))).tolist() if None in given else given
+        if utterance.graph_scores:
+            measures[start : start + len(given), _COLUMNS["graph"]] = utterance.graph_scores
+    texts = [hypothesis.text for utterance in batch for hypothesis in utterance.nbest]
+    measures[:, _MEASURED] = lm.measure_hypotheses(texts, history)
+    measures[:, _COLUMNS["score"]], measures[starts[:-1], _COLUMNS["first"]] = scores, 1
     return measures

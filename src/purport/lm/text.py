@@ -1,7 +1,7 @@
 """A corpus as documents of word ids."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from ..errors import DataError
 from ..numeric.arrays import Bools, Ints, Longs, frozen, offsets_of
 from ..numeric.kernels import kernel
 from ..semantic import Sparse, count_words
-from .normalizer import characters_apart, normalizer_of, raw_normalizer, verbatim
+from .normalizer import characters_apart, is_verbatim, normalizer_of, raw_normalizer, verbatim
 from .vocabulary import END, MARKERS, SPECIAL, Vocabulary, expand, flatten
 
 log = logging.getLogger(__name__)
 
 _DOCUMENT_END = -1
+_TOKENS = 64  # spaced out at once: few enough to fit in memory, as one may be a whole paragraph
 
 
 class Text(NamedTuple):
@@ -56,14 +57,15 @@ class Text(NamedTuple):
 def learn_vocabulary(paths: Sequence[Path], size: int, keep_tokens: bool) -> tuple[Vocabulary, Text]:
     """Read a corpus, and return its `size` commonest words and its text in them."""
     corpus = read_corpus(paths)
-    normalizer = None if keep_tokens else raw_normalizer(_token_counts(corpus))
+    counts = _token_counts(corpus)
+    normalizer = None if keep_tokens else raw_normalizer(counts)
     if normalizer:
         log.info("This is written text, so it is lower-cased and loses its punctuation.")
-        corpus = _in_characters(corpus) if normalizer.characters else corpus
-    counts: dict[str, int] = {}
-    for token, times in _token_counts(corpus).items():
-        for word in normalizer.words(token) if normalizer else verbatim(token):
-            counts[word] = counts.get(word, 0) + times
+        if normalizer.characters:
+            counts = _token_counts(corpus := _in_characters(corpus))
+        counts = _word_counts(counts, normalizer.words)
+    elif not is_verbatim(" ".join(counts)):
+        counts = _word_counts(counts, verbatim)
     words = sorted(sorted(counts.keys() - MARKERS.keys()), key=counts.__getitem__, reverse=True)[:size]
     lexicon = Vocabulary([*SPECIAL, *words], normalizer or normalizer_of(words))
     return lexicon, _text_of(corpus, lexicon, raw=normalizer is not None)
@@ -79,14 +81,28 @@ def _token_counts(corpus: Corpus) -> dict[str, int]:
     return dict(zip(corpus.distinct[2:], corpus.counts[2:].tolist(), strict=True))
 
 
+def _word_counts(tokens: dict[str, int], words_of: Callable[[str], list[str]]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for token, times in tokens.items():
+        for word in words_of(token):
+            counts[word] = counts.get(word, 0) + times
+    return counts
+
+
 def _in_characters(corpus: Corpus) -> Corpus:
     """Cut tokens of unspaced text, which may be whole paragraphs, into characters and what lies between."""
-    pieces = corpus_of(map(characters_apart, corpus.distinct[2:]), corpus.origin)  # a line for each token
+    pieces = corpus_of(_lines_apart(corpus.distinct), corpus.origin)
     lines = pieces.tokens[1:]
     lengths = np.concatenate([[1, 1], np.diff(np.flatnonzero(lines == 0), prepend=-1) - 1])
     starts, ids = offsets_of(lengths), np.concatenate([np.arange(2, dtype=np.int32), lines[lines > 0]])
     counts = np.bincount(ids, corpus.counts.repeat(lengths), len(pieces.distinct)).astype(np.int64)
     return Corpus(corpus.origin, pieces.distinct, counts, expand(corpus.tokens, 0, starts, ids))
+
+
+def _lines_apart(distinct: list[str]) -> Iterator[str]:
+    """Yield a line for each token, with its characters spaced out."""
+    for start in range(2, len(distinct), _TOKENS):
+        yield characters_apart("\n".join([*distinct[start : start + _TOKENS], ""]))
 
 
 def _text_of(corpus: Corpus, lexicon: Vocabulary, raw: bool) -> Text:
@@ -97,14 +113,22 @@ def _text_of(corpus: Corpus, lexicon: Vocabulary, raw: bool) -> Text:
             return lexicon.ids(verbatim(token))
         return lexicon.ids(lexicon.normalizer.words(token)) + [END] * lexicon.normalizer.ends_sentence(token)
 
-    runs = [[END], [END, _DOCUMENT_END], *map(ids_of, corpus.distinct[2:])]
-    stops = (
-        run[-1:] == [END] and token not in MARKERS for token, run in zip(corpus.distinct, runs, strict=True)
-    )
-    if raw and _is_wrapped(corpus, np.fromiter(stops, bool)):
+    known, unusual, _ = lexicon.look_up(" ".join(corpus.distinct[2:]) + "\n")
+    runs = [*map(ids_of, unusual)]
+    places = np.flatnonzero(known >= len(lexicon.words)) + 2
+    stops = np.zeros(len(corpus.distinct), np.bool_)
+    stops[places] = [
+        run[-1:] == [END] and token not in MARKERS for token, run in zip(unusual, runs, strict=True)
+    ]
+    line_end = [END]
+    if raw and _is_wrapped(corpus, stops):
         log.info("Lines break in the middle of sentences, so sentences end only at full stops.")
-        runs[0] = []
-    stream = expand(corpus.tokens, 0, *flatten(runs))
+        line_end = []
+    lengths = np.ones(len(corpus.distinct), np.int64)
+    lengths[:2], lengths[places] = (len(line_end), 2), [*map(len, runs)]
+    ids = expand(known[:-1], len(lexicon.words), *flatten(runs))
+    ids = np.concatenate([[*line_end, END, _DOCUMENT_END], ids], dtype=np.int32)
+    stream = expand(corpus.tokens, 0, offsets_of(lengths), ids)
     ends = np.ones(corpus.counts[1] + 1, np.int64)
     size, documents = _close_up(stream, ends)
     if not documents:

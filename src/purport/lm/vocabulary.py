@@ -7,7 +7,17 @@ from unicodedata import is_normalized, normalize
 
 import numpy as np
 
-from ..data.tokens import NEWLINE, copy_token, eights_of, read_token, slot_of, spellings, table_of
+from ..data.tokens import (
+    NEWLINE,
+    PADDING,
+    copy_token,
+    item_at,
+    number_of,
+    padded,
+    read_token,
+    spellings,
+    table_of,
+)
 from ..numeric.arrays import Bools, Bytes, Ints, Longs, frozen
 from ..numeric.kernels import kernel, leaf
 from .normalizer import Normalizer, characters_apart
@@ -16,7 +26,10 @@ from .normalizer import Normalizer, characters_apart
 END, UNKNOWN = 0, 1
 SPECIAL = ("</s>", "<unk>")
 MARKERS = {"<s>": None, "<S>": None, "</s>": END, "</S>": END, "<unk>": UNKNOWN, "<UNK>": UNKNOWN}
+UNUSUAL = -1  # a token that is no word as it stands, but may be once it is normalized
 _REMEMBERED, _SHORT = 1 << 15, 20  # tokens whose ids are kept, and how long one may be
+
+WordTable = tuple[Ints, Longs, Bools]  # a `Table` of the words, and the bytes that normalizing leaves alone
 
 
 class Vocabulary:
@@ -27,8 +40,8 @@ class Vocabulary:
         self.index = dict(zip(ordinary, count(len(SPECIAL))))
         if not is_normalized("NFC", " ".join(ordinary)):  # an ARPA file's accents may be decomposed
             self.index = {normalize("NFC", word): self.index[word] for word in ordinary} | self.index
-        self._slots, self._keys = table_of(ordinary)
-        self._plain = np.array([normalizer.leaves(chr(byte)) for byte in range(256)])
+        plain = np.array([normalizer.leaves(chr(byte)) for byte in range(256)])
+        self.table: WordTable = frozen((*table_of(ordinary), plain))
         self._remembered_ids = lru_cache(_REMEMBERED)(self._ids_of)
 
     def ids(self, words: Iterable[str]) -> list[int]:
@@ -47,17 +60,26 @@ class Vocabulary:
 
     def encode(self, sentences: Sequence[str]) -> Ints:
         """Return the stream of ids that opens with END, and in which each string is exactly one sentence."""
-        eights = eights_of(self._spaced("\n".join(["", *sentences, ""])))
-        ids, others, ends = _look_up(eights, self._slots, self._keys, self._plain, len(self.words))
-        if ends > len(sentences) + 1:
+        ids, unusual, lines = self.look_up(self._spaced("\n".join(["", *sentences, ""])))
+        if lines > len(sentences) + 1:
             return self.encode([sentence.replace("\n", " ") for sentence in sentences])
-        if len(others):
+        if unusual:
             runs = [
                 self._remembered_ids(token) if len(token) <= _SHORT else self._ids_of(token)
-                for token in spellings(others)
+                for token in unusual
             ]
             ids = expand(ids, len(self.words), *flatten(runs))
         return frozen(ids)
+
+    def look_up(self, text: str) -> tuple[Ints, list[str], int]:
+        """Return the ids of text that ends in a newline, its unusual tokens, and its number of lines.
+
+        Those tokens stand among the ids as numbers from the size of the vocabulary on.
+        """
+        data = padded(text)
+        ids, spelled = np.empty(len(data), np.int32), np.empty(len(data), np.uint8)
+        count, size, lines = _look_up(data, self.table, len(self.words), ids, spelled)
+        return ids[:count], spellings(spelled[:size]) if size else [], lines
 
     def _spaced(self, text: str) -> str:
         return characters_apart(text) if self.normalizer.characters else text
@@ -92,31 +114,32 @@ def expand(tokens: Ints, first: int, starts: Longs, ids: Ints) -> Ints:
 
 
 @kernel
-def _look_up(eights: Longs, slots: Ints, keys: Longs, plain: Bools, other: int) -> tuple[Ints, Bytes, int]:
-    """Return the text's ids, the tokens that need normalizing first, and the number of newlines.
-
-    Those tokens stand among the ids as numbers from `other` on.
-    """
-    ids, others = np.empty(len(eights), np.int32), np.empty(len(eights), np.uint8)
-    count = size = ends = at = 0
-    while at < len(eights):
-        head, tail, length = read_token(eights, at)
-        if length:
-            ids[count] = slots[slot_of(slots, keys, head, tail)] or UNKNOWN
-            if ids[count] == UNKNOWN and not _is_plain(eights, at, length, plain):
-                ids[count], other = other, other + 1
-                size = copy_token(eights, at, length, others, size)
-            count += 1
-        if eights[at + length] & 255 == NEWLINE:
+def _look_up(text: bytes, table: WordTable, unusual: int, ids: Ints, spelled: Bytes) -> tuple[int, int, int]:
+    """Return how many ids and how many bytes of unusual tokens were written, and the number of lines."""
+    count = size = lines = at = 0
+    while at + PADDING < len(text):
+        word, length = read_word(text, at, table)
+        if word == UNUSUAL:
+            word, unusual = unusual, unusual + 1
+            size = copy_token(text, at, length, spelled, size)
+        ids[count] = word
+        count += length > 0
+        if item_at(text, at + length) == NEWLINE:
             ids[count] = END
-            count, ends = count + 1, ends + 1
+            count, lines = count + 1, lines + 1
         at += length + 1
-    return ids[:count], others[:size], ends
+    return count, size, lines
 
 
 @leaf
-def _is_plain(eights: Longs, at: int, length: int, plain: Bools) -> bool:
+def read_word(text: bytes, at: int, table: WordTable) -> tuple[int, int]:
+    """Return the id of the token at a place, or UNUSUAL, and its length, which is 0 at a gap."""
+    slots, keys, plain = table
+    head, tail, length = read_token(text, at)
+    word = number_of(slots, keys, head, tail)
+    if word:
+        return word, length
     end = at + length
-    while at < end and plain[eights[at] & 255]:
+    while at < end and plain[text[at]]:
         at += 1
-    return at == end
+    return UNKNOWN if at == end else UNUSUAL, length

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...numeric.arrays import Bytes, Floats, Ints, Longs
 from ...numeric.kernels import kernel, leaf
-from ..tokens import NEWLINE, SPACE, TAB, copy_token, read_token, slot_of
+from ...numeric.lanes import trailing_zeros
+from ..tokens import NEWLINE, ONES, PADDING, SPACE, TAB, copy_token, eight_at, item_at, number_of, read_token
 from .tables import NEVER
 
 FINE, MISSHAPEN, UNLISTED_WORD, BAD_VALUE = range(4)
@@ -16,7 +17,14 @@ _POWERS = 10.0 ** np.arange(-99, 100)
 
 @kernel
 def parse_lines(
-    eights: Longs, at: int, slots: Ints, keys: Longs, ids: Ints, values: Floats, spelled: Bytes
+    text: bytes,
+    at: int,
+    slots: Ints,
+    keys: Longs,
+    ids: Ints,
+    logprobs: Floats,
+    backoffs: Floats,
+    spelled: Bytes,
 ) -> tuple[int, int, int, int]:
     """Fill rows of word ids, and of a log probability and a back-off weight, from a place up to a heading.
 
@@ -25,64 +33,70 @@ def parse_lines(
     """
     row = size = 0
     order = ids.shape[1]
-    while row < len(ids) and at < len(eights):
-        at = _past_spaces(eights, at)
-        if eights[at] & 255 == BACKSLASH:
+    while row < len(ids) and at + PADDING < len(text):
+        at = _past_spaces(text, at)
+        if item_at(text, at) == BACKSLASH:
             break
-        if eights[at] & 255 == NEWLINE:
+        if item_at(text, at) == NEWLINE:
             at += 1
             continue
         start, backoff = at, 0.0
-        logprob, at = _read_number(eights, at)
+        logprob, at = _read_number(text, at)
         for column in range(order):
-            at = _past_spaces(eights, at)
-            head, tail, length = read_token(eights, at)
+            at = _past_gap(text, at)
+            head, tail, length = read_token(text, at)
             if not length:
                 return row, start, size, MISSHAPEN
             if order == 1:
-                size = copy_token(eights, at, length, spelled, size)
+                size = copy_token(text, at, length, spelled, size)
             else:
-                ids[row, column] = slots[slot_of(slots, keys, head, tail)] - 2
-                if ids[row, column] < 0:
+                number = number_of(slots, keys, head, tail)
+                if not number:
                     return row, at, size, UNLISTED_WORD
+                ids[row, column] = number - 2
             at += length
-        at = _past_spaces(eights, at)
-        if eights[at] & 255 != NEWLINE:
-            backoff, at = _read_number(eights, at)
-            at = _past_spaces(eights, at)
-        if eights[at] & 255 != NEWLINE:
+        at = _past_gap(text, at)
+        if item_at(text, at) != NEWLINE:
+            backoff, at = _read_number(text, at)
+            at = _past_gap(text, at)
+        if item_at(text, at) != NEWLINE:
             return row, start, size, MISSHAPEN
         if not (logprob < 1e-3 and backoff < 1e3):  # some tools round a probability of one to just above it
             return row, start, size, BAD_VALUE
-        values[row, 0], values[row, 1] = max(logprob, NEVER), max(backoff, NEVER)
-        row += 1
+        logprobs[row], backoffs[row] = max(logprob, NEVER), max(backoff, NEVER)
+        row, at = row + 1, at + 1
     return row, at, size, FINE
 
 
 @leaf
-def _past_spaces(eights: Longs, at: int) -> int:
-    while eights[at] & 255 == SPACE or eights[at] & 255 == TAB:
+def _past_spaces(text: bytes, at: int) -> int:
+    while item_at(text, at) == SPACE or item_at(text, at) == TAB:
         at += 1
     return at
 
 
 @leaf
-def _read_number(eights: Longs, at: int) -> tuple[float, int]:
+def _past_gap(text: bytes, end: int) -> int:
+    """Go from the end of a token to the next one, or to the newline."""
+    return end if item_at(text, end) == NEWLINE else _past_spaces(text, end + 1)
+
+
+@leaf
+def _read_number(text: bytes, start: int) -> tuple[float, int]:
     """Return the value of the token at a place, or infinity if it has none, and the token's end."""
-    end = at + read_token(eights, at)[2]
-    if eights[at] & 0xFFFFFFFF | _LOWER_CASE == _MINUS_INF:
+    end = start + read_token(text, start)[2]
+    if eight_at(text, start) & 0xFFFFFFFF | _LOWER_CASE == _MINUS_INF:
         return NEVER, end
-    sign, at = _read_sign(eights, at)
-    start = at
-    value, at = _read_digits(eights, at, 0.0)
+    sign, start = _read_sign(text, start)
+    value, at = _read_digits(text, start, 0.0)
     digits, power = at - start, 0.0
-    if eights[at] & 255 == _POINT:
+    if item_at(text, at) == _POINT:
         start = at + 1
-        value, at = _read_digits(eights, start, value)
+        value, at = _read_digits(text, start, value)
         digits, power = digits + at - start, start - at
-    if (eights[at] | _LOWER_CASE) & 255 == _E:
-        direction, start = _read_sign(eights, at + 1)
-        exponent, at = _read_digits(eights, start, 0.0)
+    if item_at(text, at) | _LOWER_CASE & 255 == _E:
+        direction, start = _read_sign(text, at + 1)
+        exponent, at = _read_digits(text, start, 0.0)
         digits, power = digits * (at > start), power + direction * exponent
     if at != end or not 0 < digits < 60:
         return np.inf, end
@@ -90,15 +104,21 @@ def _read_number(eights: Longs, at: int) -> tuple[float, int]:
 
 
 @leaf
-def _read_sign(eights: Longs, at: int) -> tuple[int, int]:
-    if eights[at] & 255 == _MINUS:
+def _read_sign(text: bytes, at: int) -> tuple[int, int]:
+    if item_at(text, at) == _MINUS:
         return -1, at + 1
-    return 1, at + (eights[at] & 255 == _PLUS)
+    return 1, at + (item_at(text, at) == _PLUS)
 
 
 @leaf
-def _read_digits(eights: Longs, at: int, value: float) -> tuple[float, int]:
-    while 0 <= (eights[at] & 255) - _ZERO <= 9:
-        value = value * 10 + ((eights[at] & 255) - _ZERO)
-        at += 1
+def _read_digits(text: bytes, at: int, value: float) -> tuple[float, int]:
+    """Append the digits at a place to a value, up to eight at a time."""
+    while 0 <= item_at(text, at) - _ZERO <= 9:
+        digits = eight_at(text, at) ^ _ZERO * ONES
+        count = trailing_zeros((digits | digits + 6 * ONES) & ~(15 * ONES)) >> 3
+        digits <<= 64 - 8 * count
+        digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF  # pairs, then fours, then all
+        digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF
+        digits = (digits * 10_000 + (digits >> 32)) & 0xFFFFFFFF
+        value, at = value * _POWERS[count + 99] + digits, at + count
     return value, at

@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import DataError
-from ..files import read_blocks, suffix_of
-from ..tokens import NEWLINE, Table, eights_of, spellings, table_of
+from ..files import count_lines, read_blocks, suffix_of
+from ..tokens import NEWLINE, PADDING, Table, padded, spellings, table_of
 from .lines import BACKSLASH, BAD_VALUE, MISSHAPEN, UNLISTED_WORD, parse_lines
 from .tables import Arpa, Section
 
 log = logging.getLogger(__name__)
 
 MAX_ORDER = 10
+_TRUSTED_COUNT = 1 << 24  # a larger count in the header is believed only as the lines come
 _COUNT = re.compile(r"ngram\s+(\d{1,9})\s*=\s*(\d{1,12})")
 _FILLED_LINE = re.compile(rb"[^ \t\n][^\n]*")
 _COMPILED = (".bin", ".binary", ".blm", ".dmp", ".klm", ".mmap", ".trie")
@@ -49,17 +50,17 @@ class _Cursor:
 
     def __init__(self, path: Path) -> None:
         self.path, self._blocks = path, read_blocks(path)
-        self.eights, self.at = eights_of(""), 0
+        self.text, self.at = padded(""), 0
         self._lines = 0  # in the blocks before this one
 
     def next_line(self) -> re.Match[bytes] | None:
         """Go to the next line that holds something, and return it, or None at the end of the file."""
-        while not (line := _FILLED_LINE.search(self._bytes, self.at, len(self.eights))):
+        while not (line := _FILLED_LINE.search(self.text, self.at, len(self.text) - PADDING)):
             if (block := next(self._blocks, None)) is None:
-                self.at = max(len(self.eights) - 1, 0)
+                self.at = max(len(self.text) - PADDING - 1, 0)
                 return None
-            self._lines += self._bytes.count(NEWLINE)
-            self.eights, self.at = eights_of(block), 0
+            self._lines += count_lines(self.text) - PADDING
+            self.text, self.at = padded(block), 0
         self.at = line.start()
         return line
 
@@ -71,11 +72,7 @@ class _Cursor:
         return line[0].decode().rstrip(" \t")
 
     def error(self, message: str) -> DataError:
-        return DataError(f"{self.path}:{self._lines + self._bytes.count(NEWLINE, 0, self.at) + 1}: {message}")
-
-    @property
-    def _bytes(self) -> bytes:
-        return self.eights.base  # type: ignore[return-value]
+        return DataError(f"{self.path}:{self._lines + self.text.count(NEWLINE, 0, self.at) + 1}: {message}")
 
 
 def _read_counts(file: _Cursor) -> list[int]:
@@ -108,7 +105,7 @@ def _read_heading(file: _Cursor, heading: str) -> None:
 
 def _read_section(file: _Cursor, order: int, count: int, table: Table) -> tuple[Section, list[str]]:
     """Return the next `count` n-grams and, if they are 1-grams, their words."""
-    ids, values = [np.empty((0, order), np.int32)], [np.empty((0, 2), np.float32)]
+    section = Section(np.empty((0, order), np.int32), np.empty(0, np.float32), np.empty(0, np.float32))
     words: list[str] = []
     done = 0
     while done < count:
@@ -116,11 +113,10 @@ def _read_section(file: _Cursor, order: int, count: int, table: Table) -> tuple[
         if not line or line[0][0] == BACKSLASH:
             cause = f"the {order}-grams stop after {done:,} of {count:,}: the file is cut short"
             raise file.error(f"{cause}. Write or copy it again.")
-        # The count is only a claim, so there is room for no more lines than this block can hold.
-        room = min(count - done, len(file.eights) // (2 * order + 2) + 1)
-        new_ids, new_values = np.empty((room, order), np.int32), np.empty((room, 2), np.float32)
-        spelled = np.empty(len(file.eights), np.uint8)
-        rows, file.at, size, fault = parse_lines(file.eights, file.at, *table, new_ids, new_values, spelled)
+        if done == len(section.ids):
+            section = _enlarged(section, min(count, max(4 * done, _TRUSTED_COUNT)))
+        rest, spelled = Section._make(column[done:] for column in section), np.empty(len(file.text), np.uint8)
+        rows, file.at, size, fault = parse_lines(file.text, file.at, *table, *rest, spelled)
         if fault == UNLISTED_WORD:
             word = re.split("[ \t]", file.take_line())[0]
             raise file.error(f"{word!r} is not among the 1-grams. Add it there.")
@@ -134,9 +130,13 @@ def _read_section(file: _Cursor, order: int, count: int, table: Table) -> tuple[
                 f"expected a log probability, {order} word(s) and perhaps a back-off weight. "
                 "Write or copy the file again."
             )
-        ids.append(new_ids[:rows].copy())
-        values.append(new_values[:rows].copy())
         words += spellings(spelled[:size])
         done += rows
-    logprobs, backoffs = (np.concatenate([part[:, column] for part in values]) for column in (0, 1))
-    return Section(np.concatenate(ids), logprobs, backoffs), words
+    return section, words
+
+
+def _enlarged(section: Section, rows: int) -> Section:
+    larger = Section._make(np.empty((rows, *column.shape[1:]), column.dtype) for column in section)
+    for new, old in zip(larger, section, strict=True):
+        new[: len(old)] = old
+    return larger
