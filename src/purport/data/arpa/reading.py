@@ -115,8 +115,10 @@ def _read_section(file: _Cursor, order: int, count: int, table: Table) -> tuple[
             raise file.error(f"{cause}. Write or copy it again.")
         if done == len(section.ids):
             section = _enlarged(section, min(count, max(4 * done, _TRUSTED_COUNT)))
-        rest, spelled = Section._make(column[done:] for column in section), np.empty(len(file.text), np.uint8)
-        rows, file.at, size, fault = parse_lines(file.text, file.at, *table, *rest, spelled)
+        (ids, logprobs, backoffs), spelled = section, np.empty(len(file.text), np.uint8)
+        rows, file.at, size, fault = parse_lines(
+            file.text, file.at, *table, ids[done:], logprobs[done:], backoffs[done:], spelled
+        )
         if fault == UNLISTED_WORD:
             word = re.split("[ \t]", file.take_line())[0]
             raise file.error(f"{word!r} is not among the 1-grams. Add it there.")
