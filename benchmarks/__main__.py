@@ -9,6 +9,7 @@ PARTS = [
     "conversation",
     "teaching",
     "speed",
+    "features",
     "weighting",
     "weighting_paper",
     "weighting_search",

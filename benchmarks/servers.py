@@ -23,7 +23,7 @@ class Server(NamedTuple):
 
     def ask(self, path, body=None):
         """Return the reply's bytes."""
-        data = None if body is None else json.dumps(body).encode()
+        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         self.connection.request("POST" if data else "GET", path, data, {"Authorization": f"Bearer {TOKEN}"})
         reply = self.connection.getresponse()
         if reply.status != 200:
