@@ -3,6 +3,7 @@ import re
 
 import pytest
 from click.testing import CliRunner
+from scipy.stats import binomtest
 
 import purport
 from purport import Example
@@ -81,3 +82,14 @@ def test_cross_validation_names_the_intents_that_it_cannot_score(tmp_path, caplo
     purport.write_report(trial, tmp_path / "report.html")
     assert trial.score().unscored_intents == ["lights"] and "no example: lights" in caplog.text
     assert "unscored, as no example tests them: lights." in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(("fixed", "broken"), [(0, 0), (3, 3), (9, 1), (2, 40)])
+def test_the_p_value_is_that_of_a_sign_test(home, fixed, broken):
+    right, wrong = home.parse("pause"), home.parse("thumbs down")
+    own, other = (
+        purport.Trial(home.intents, [TEST[0]] * (fixed + broken), [first] * fixed + [second] * broken)
+        for first, second in ((right, wrong), (wrong, right))
+    )
+    expected = binomtest(fixed, fixed + broken).pvalue if fixed else 1
+    assert purport.compare(own, other).p_value == pytest.approx(expected)

@@ -1,11 +1,15 @@
 import json
 import time
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
 
 import purport
 from purport.cli import main
+from purport.teaching.likeness import _tf_idf
 from purport.teaching.queue import Heard, Queue
 
 WEATHER = ["what is the weather like today", "what is the weather today", "how is the weather today"]
@@ -101,3 +105,10 @@ def test_a_terminal_gets_no_control_codes_from_what_was_said(home, capsys):
     show_review(purport.review(home, ["[bold]who\x1b]0;title\x07 wrote this opera", *WEATHER, GAZEBO]))
     shown = capsys.readouterr().out
     assert "[bold]who ]0;title" in shown and "weather_today" in shown and "\x1b" not in shown
+
+
+def test_words_are_weighted_as_scikit_learn_does():
+    counts = np.random.default_rng(0).poisson(0.4, (20, 30)).astype(np.float32)
+    counts[3], counts[:, -1] = 0, 0
+    expected = TfidfTransformer(sublinear_tf=True).fit_transform(counts).toarray()
+    assert _tf_idf(csr_array(counts)).toarray() == pytest.approx(expected, abs=1e-6)

@@ -64,7 +64,6 @@ def evaluate(
 
     from .. import load
     from ..data.projects.sources import read_examples, read_project
-    from ..encoder import load_encoder
     from ..evaluation import compare, cross_validate, run_trial, write_report
     from ..storage import MANIFEST
 
@@ -95,6 +94,8 @@ def evaluate(
             f"{paths[0]} is a trained model. Give it one TEST, or cross-validate the sources it came from."
         )
     else:
+        from ..encoder import load_encoder
+
         project = read_project(paths, training.pop("catalogs"), training.pop("language"))
         training["encoder"] = training["encoder"] and load_encoder(training["encoder"])
         trial = cross_validate(project, folds or 5, threshold=threshold, **how, **training)

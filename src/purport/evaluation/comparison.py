@@ -41,13 +41,13 @@ class Tally(NamedTuple):
 
 def compare(trial: Trial, other: Trial) -> Comparison:
     """Tell how a trial differs from another model's, with a sign test on the examples that they split."""
-    from scipy.stats import binomtest
+    from scipy.special import bdtr  # scipy.stats takes half a second to import
 
     pairs = [(own.frame_right, theirs.frame_right) for own, theirs in paired(trial, other)]
     fixed, broken = (
         [at for at, pair in enumerate(pairs) if pair == split] for split in ((True, False), (False, True))
     )
-    chance = binomtest(len(fixed), len(fixed) + len(broken)).pvalue if fixed or broken else 1
+    chance = min(2 * bdtr(min(len(fixed), len(broken)), len(fixed) + len(broken), 0.5), 1)
     return Comparison(
         score(other.examples, other.results, trial.intents | other.intents), fixed, broken, float(chance)
     )

@@ -9,8 +9,6 @@ from typing import Any
 
 from ..data.records import Example, Project
 from ..errors import DataError
-from ..training import train_project
-from ..training.templates import sample_templates
 from .trials import Trial, run_trial
 
 _log = logging.getLogger(__name__)
@@ -27,6 +25,8 @@ def cross_validate(
     **options: Any,
 ) -> Trial:
     """Parse each example with a model that never saw it. `options` go to `train_project`."""
+    from ..training import train_project  # scoring a trained model never needs it
+
     trials = []
     for number, (seen, held_out) in enumerate(split(project, folds), 1):
         _log.info("Fold %d: training on %d examples, testing %d", number, len(seen.examples), len(held_out))
@@ -57,6 +57,8 @@ def split(project: Project, folds: int) -> Iterator[tuple[Project, list[Example]
     Each intent is dealt evenly over the folds. Examples with the same words stay together: apart, the test
     would measure memory. Templates are held out, whole, only if the project has no examples.
     """
+    from ..training.templates import sample_templates
+
     if folds < 2:
         raise DataError(f"Cross-validation needs at least 2 folds, not {folds}.")
     positives = project.examples or sample_templates(project)

@@ -20,8 +20,6 @@ _BLOCK = 512
 
 def neighbours(model: Model, texts: Sequence[str]) -> tuple[Longs, Floats]:
     """Return a row for each text: the numbers of those most like it, from itself on, and their cosines."""
-    from sklearn.feature_extraction.text import TfidfTransformer
-
     core, count = model.core, len(texts)
     ears = Ears(core.language, core.lexicon, core.seen_values, model.index.keys)
     heard = hear(ears, pack(texts), pack([]), no_matches())
@@ -30,11 +28,7 @@ def neighbours(model: Model, texts: Sequence[str]) -> tuple[Longs, Floats]:
     counts = csr_array(
         (np.ones(len(columns), np.float32), columns, features.starts[::BLOCKS]), (count, len(keys) + 1)
     )
-    counts.sum_duplicates()
-    words, vectors = (
-        csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts)),
-        heard.gloss.sentences,
-    )
+    words, vectors = _tf_idf(counts), heard.gloss.sentences
     share, across = _BY_VECTORS * bool(vectors.shape[1]), words.T.tocsr()
 
     kept, places, cosines = min(_NEIGHBOURS, count), [], []
@@ -46,3 +40,12 @@ def neighbours(model: Model, texts: Sequence[str]) -> tuple[Longs, Floats]:
         places.append(np.take_along_axis(near, np.argsort(-np.take_along_axis(alike, near, axis=1)), axis=1))
         cosines.append(np.take_along_axis(alike, places[-1], axis=1))
     return np.concatenate(places), np.concatenate(cosines)
+
+
+def _tf_idf(counts: csr_array) -> csr_array:
+    """Return rows of length 1. Importing scikit-learn for this would take longer than most reviews do."""
+    counts.sum_duplicates()
+    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices)))
+    counts.data[:] = (1 + np.log(counts.data)) * rarity[counts.indices]
+    counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
+    return counts
