@@ -29,12 +29,12 @@ ROWS = [
 
 
 def test_the_tuner_runs_the_network_that_parsing_runs(write_bert):
-    from purport.encoder.tuning import Lesson, Tuner
+    from purport.encoder.tuning import Labelled, Tuner
 
     encoder, texts = load_encoder(folder := write_bert()), ["hello", "a longer text, which pads the other"]
-    lessons = [Lesson(encoder.pieces(text), None, None, 0) for text in texts]
-    tuner = Tuner(find_bert(folder), lessons, 1, 0, seed=0)
-    vectors = tuner._vectors(*tuner._padded(lessons))[0].detach().numpy()
+    examples = [Labelled(encoder.pieces(text), None, None, 0) for text in texts]
+    tuner = Tuner(find_bert(folder), examples, 1, 0, seed=0)
+    vectors = tuner._vectors(*tuner._padded(examples))[0].detach().numpy()
     assert (vectors * encoder.sentence_vectors(texts)).sum(axis=1).min() > 0.999
 
 

@@ -78,7 +78,7 @@ def test_half_a_file_is_not_taken_for_a_shorter_request(recognizer, kind):
     ("file", "content", "message"),
     [
         ("onnx/model.onnx", "version https://git-lfs", "does not run"),
-        ("vocab.json", '{"<pad>": 0', "vocab.json cannot be read"),
+        ("vocab.json", '{"<pad>": 0', "vocab.json:1: "),
         ("vocab.json", '{"a": 0, "b": 1}', "no blank"),
         ("vocab.json", None, "needs vocab.json"),
     ],

@@ -50,13 +50,9 @@ def _as_samples(audio: tuple[Any, ...]) -> tuple[Floats, int]:
         raise RequestError(
             f"Give (samples, rate), with floats or signed integers: {error}.", "audio"
         ) from error
-    columns = (
-        samples[:, None]
-        if samples.ndim == 1
-        else samples.T
-        if 0 < len(samples) < samples.shape[1]
-        else samples
-    )
+    columns = samples[:, None] if samples.ndim == 1 else samples
+    if 0 < len(columns) < columns.shape[1]:  # given as channels by samples
+        columns = columns.T
     check_format(len(columns), columns.shape[1], rate)
     scale = np.iinfo(samples.dtype).max if samples.dtype.kind == "i" and samples.itemsize < 8 else 1
     return (columns / scale).astype(np.float32), rate

@@ -5,11 +5,12 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
 import msgspec
 import numpy as np
 
+from ..data.files import read_text
+from ..data.json_lines import decode_json
 from ..data.pretrained import is_for_hub, require_hub, require_runtime
 from ..errors import DataError, RequestError
 from ..numeric.arrays import Floats
@@ -38,10 +39,9 @@ class Recognizer:
         folder = folder if folder.is_dir() else _from_hub(self.name)
         if not (network := _network_in(folder)):
             raise DataError(f"{name_or_folder} needs {_LABELS} and one of {', '.join(_NETWORKS)}.")
-        self._settings = (
-            _read(folder / _SETTINGS, _Settings) if (folder / _SETTINGS).exists() else _Settings()
-        )
-        numbers = _read(folder / _LABELS, dict[str, int])
+        settings, labels = folder / _SETTINGS, folder / _LABELS
+        self._settings = decode_json(settings, read_text(settings) if settings.exists() else "{}", _Settings)
+        numbers = decode_json(labels, read_text(labels), dict[str, int])
         options = runtime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = cores(), 4
         self._turn = Lock()  # one recording takes every core, and a long one much memory
@@ -58,7 +58,7 @@ class Recognizer:
         try:
             read_alphabet(self.labels, width)
         except RequestError as error:
-            raise DataError(f"{folder / _LABELS} does not fit the network. {error}") from error
+            raise DataError(f"{labels} does not fit the network. {error}") from error
 
     def frames(self, audio: Audio) -> Floats:
         """Return the log probability of each label at each frame of a file, its bytes, or (samples, rate)."""
@@ -76,15 +76,6 @@ class Recognizer:
         inputs = {first: samples[None]} | dict.fromkeys(masks, np.ones((1, len(samples)), np.int64))
         with self._turn:
             return read_frames(self._session.run(None, inputs)[0])
-
-
-def _read(path: Path, shape: Any) -> Any:
-    try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=shape)
-    except (msgspec.DecodeError, UnicodeError, OSError) as error:
-        raise DataError(
-            f"{path} cannot be read: {error}. Copy it again from the recognizer's makers."
-        ) from error
 
 
 def _network_in(folder: Path) -> Path | None:

@@ -25,7 +25,7 @@ SWAPPED = 0.08  # of the pieces, so that the tags go by the context too
 _FOR_CENTRES = 8  # rows of a class
 
 
-class Lesson(NamedTuple):
+class Labelled(NamedTuple):
     pieces: Longs
     owned: Bools  # (tokens, pieces)
     tags: Ints  # by token; -1 where the row tells nothing of them
@@ -35,17 +35,17 @@ class Lesson(NamedTuple):
 class Tuner:
     """Learns a direction for each class among the sentence vectors, and each tag among the token vectors."""
 
-    def __init__(self, bert: Bert, lessons: Sequence[Lesson], classes: int, tags: int, seed: int) -> None:
+    def __init__(self, bert: Bert, examples: Sequence[Labelled], classes: int, tags: int, seed: int) -> None:
         torch.set_num_threads(cores())
-        self._bert, self._lessons, self._random = bert, lessons, np.random.default_rng(seed)
+        self._bert, self._examples, self._random = bert, examples, np.random.default_rng(seed)
         self._layers = [
             [[torch.tensor(part, requires_grad=True) for part in affine] for affine in layer]
             for layer in bert.layers
         ]
         # Without instructions for it, bfloat16 is the slower one.
         self._precision = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
-        self._lengths = np.array([len(lesson.pieces) for lesson in lessons])
-        self._said = np.concatenate([lesson.pieces[1:-1] for lesson in lessons])
+        self._lengths = np.array([len(example.pieces) for example in examples])
+        self._said = np.concatenate([example.pieces[1:-1] for example in examples])
         self._classes = torch.zeros(classes, bert.pieces.shape[1], requires_grad=True)
         self._tags = torch.zeros(tags, bert.pieces.shape[1], requires_grad=True)
         self._rates = RATE * min(_RATE_SIZE / (len(bert.layers) * bert.pieces.shape[1]), 1), HEAD_RATE
@@ -55,7 +55,7 @@ class Tuner:
         )
 
     def study(self, rounds: Sequence[Longs], pace: float = 1.0) -> None:
-        """Go through each round's lessons, at a rate that rises to `pace` times the usual and falls to 0."""
+        """Go through each round's examples, at a rate that rises to `pace` times the usual and falls to 0."""
         if not self._classes.any():
             self._start_at_centres(rounds[0])
         batches = [batch for rows in rounds for batch in self._batches(rows)]
@@ -80,44 +80,44 @@ class Tuner:
 
     def _start_at_centres(self, rows: Longs) -> None:
         """Random directions would first pull the encoder away from what it knows."""
-        numbers = np.array([self._lessons[row].number for row in rows])
+        numbers = np.array([self._examples[row].number for row in rows])
         chosen = [rows[numbers == number][:_FOR_CENTRES] for number in range(len(self._classes))]
         with torch.no_grad():
             for batch in self._batches(np.concatenate(chosen)):
                 sentences = self._vectors(*self._padded(batch))[0]
-                self._classes.index_add_(0, torch.tensor([lesson.number for lesson in batch]), sentences)
+                self._classes.index_add_(0, torch.tensor([example.number for example in batch]), sentences)
             centres = functional.normalize(self._classes)
             # Not all that they share is taken away, or a lone class would have no direction.
             self._classes.copy_(functional.normalize(centres - 0.9 * centres.mean(dim=0)))
 
-    def _batches(self, rows: Longs) -> Iterator[list[Lesson]]:
-        """Lessons of about one length go together, to need little padding."""
+    def _batches(self, rows: Longs) -> Iterator[list[Labelled]]:
+        """Examples of about one length go together, to need little padding."""
         rows = rows[np.argsort(self._lengths[rows] + 1.5 * self._random.random(len(rows)))]
         for first in self._random.permutation(range(0, len(rows), BATCH)):
-            yield [self._lessons[row] for row in rows[first : first + BATCH]]
+            yield [self._examples[row] for row in rows[first : first + BATCH]]
 
-    def _padded(self, batch: list[Lesson]) -> tuple[Longs, Bools]:
-        lengths = np.array([len(lesson.pieces) for lesson in batch])
+    def _padded(self, batch: list[Labelled]) -> tuple[Longs, Bools]:
+        lengths = np.array([len(example.pieces) for example in batch])
         present = np.arange(lengths.max()) < lengths[:, None]
         pieces = np.zeros(present.shape, np.int64)
-        pieces[present] = np.concatenate([lesson.pieces for lesson in batch])
+        pieces[present] = np.concatenate([example.pieces for example in batch])
         return pieces, present
 
-    def _loss(self, batch: list[Lesson]) -> Tensor:
+    def _loss(self, batch: list[Labelled]) -> Tensor:
         pieces, present = self._padded(batch)
         swapped = present[:, 2:] & (self._random.random(present[:, 2:].shape) < SWAPPED)
         pieces[:, 1:-1][swapped] = self._random.choice(self._said, swapped.sum())
         sentences, states = self._vectors(pieces, present)
         cosines = sentences @ functional.normalize(self._classes).T
         odds = SHARPNESS * functional.pad(cosines, (1, 0), value=NO_CLASS)
-        numbers = torch.tensor([lesson.number + 1 for lesson in batch])
+        numbers = torch.tensor([example.number + 1 for example in batch])
         loss = functional.cross_entropy(odds, numbers, reduction="sum", label_smoothing=SMOOTHING)
         if len(self._tags):
             owned = np.zeros((len(batch), max(len(each.tags) for each in batch), pieces.shape[1]), np.float32)
             tags = np.full(owned.shape[:2], -1)
-            for row, lesson in enumerate(batch):
-                owned[row, : len(lesson.tags), : len(lesson.pieces)] = lesson.owned
-                tags[row, : len(lesson.tags)] = lesson.tags
+            for row, example in enumerate(batch):
+                owned[row, : len(example.tags), : len(example.pieces)] = example.owned
+                tags[row, : len(example.tags)] = example.tags
             tokens = functional.normalize((torch.from_numpy(owned) @ states)[tags >= 0])
             odds, wanted = SHARPNESS * tokens @ self._tags.T, torch.from_numpy(tags[tags >= 0])
             loss += 0.5 * functional.cross_entropy(odds, wanted, reduction="sum")

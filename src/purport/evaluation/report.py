@@ -80,11 +80,8 @@ def _thresholds(trial: Trial) -> list[tuple[float | None, bool, Tally]]:
 
 
 def _comparison(trial: Trial, other: Trial) -> dict[str, object]:
-    found, pairs, own = (
-        compare(trial, other),
-        paired(trial, other),
-        score(trial.examples, trial.results, trial.intents | other.intents),
-    )
+    found, pairs = compare(trial, other), paired(trial, other)
+    own = score(trial.examples, trial.results, trial.intents | other.intents)
     shared = [
         (name, found.other.intents[name].f1, own.intents[name].f1)
         for name in own.intents.keys() & found.other.intents

@@ -83,7 +83,7 @@ def judge(
     verdicts = []
     for example, result in zip(examples, results, strict=True):
         own = _intents(example)
-        silent = slots_only or (not own and bool(example.slots))
+        unlabelled = slots_only or (not own and bool(example.slots))
         said = [] if result.refusal else [slot for slot in _slots(result) if slot.text]
         found = {(slot.slot, slot.start, slot.end): slot for slot in said}  # commands may share words
         slots = list(found.values())
@@ -94,7 +94,7 @@ def judge(
             if span.value is not None or span.unlisted
         ]
         hits = [(slot.slot, slot.start, slot.end) in wanted for slot in slots]
-        in_scope = None if silent else bool(own) and own <= known
+        in_scope = None if unlabelled else bool(own) and own <= known
         verdicts.append(Verdict(example, result, in_scope, slots, hits, values))
     return verdicts
 

@@ -12,7 +12,7 @@ from ..languages.phrases import written_out
 from ..server.wyoming_events import Conversations
 from ..text.marks import ACTS, DETERMINER, cue_bit
 from .calls import Call, calls_for
-from .domains import ARTIST, NEVER_MIND, OFF, ON, TITLE, WORDED, Kinds
+from .domains import ARTIST, NEVER_MIND, OFF, ON, TITLE, VERBATIM, Kinds
 from .hearing import Heard, Hearer
 from .home import Home, Thing
 from .names import Names, key_of
@@ -46,14 +46,17 @@ class Agent:
     ) -> None:
         self.model, self.phrasebook, self._kinds, self._state_of = model, phrasebook, kinds, state_of
         self._ordinary = phrasebook.words.union(model.own_words.words if model.own_words else ())
-        self._nowhere, self._turns = Names(Home(), kinds, (), model.core.language), Conversations[_Turn]()
+        self._no_names = Names(Home(), kinds, (), model.core.language)
+        self._turns = Conversations[_Turn]()
         self._library: Library = {}
-        self._engine = stocked(model, {}, {*self._nowhere.catalogs})
-        self._hearer = Hearer(self._engine, None, phrasebook, self._nowhere)
+        self._engine = stocked(model, {}, {*self._no_names.catalogs})
+        self._hearer = Hearer(self._engine, None, phrasebook, self._no_names)
 
     def move_to(self, home: Home) -> None:
         """Take in the home as it is now."""
-        self._name(self._hearer.names, Names(home, self._kinds, self._ordinary, self.model.core.language))
+        self._update_names(
+            self._hearer.names, Names(home, self._kinds, self._ordinary, self.model.core.language)
+        )
 
     def shelve(self, library: Library) -> None:
         """Take in the music library as it is now."""
@@ -61,13 +64,13 @@ class Agent:
         if changes > MOST_EDITS or (changes and not self._library):
             self._engine = stocked(self.model, library, {*names.catalogs})
             self._library = library
-            self._name(self._nowhere, names)
+            self._update_names(self._no_names, names)
         elif changes:
             restock(self._engine, self._library, library)
             self._library = library
-            self._name(names, names)
+            self._update_names(names, names)
 
-    def _name(self, before: Names, names: Names) -> None:
+    def _update_names(self, before: Names, names: Names) -> None:
         engine = self._engine
         for slot in sorted(names.catalogs.keys() & engine.slots.keys()):
             old, new = before.catalogs[slot].items(), names.catalogs[slot].items()
@@ -103,10 +106,8 @@ class Agent:
         self, turn: _Turn, hearer: Hearer, here: str | None, *, follows: bool
     ) -> tuple[Answer, _Turn]:
         """Nothing is done unless every command can be. The turn comes back with each command's things."""
-        (result, slip), targets = (
-            turn.heard,
-            Targets(hearer.names, self._state_of, self.model.language_file.names.articles),
-        )
+        result, slip = turn.heard
+        targets = Targets(hearer.names, self._state_of, self.model.language_file.names.articles)
         if not result.intent:
             return Answer(speech=hearer.excuse(result)), turn
         calls, found = [], {}
@@ -122,17 +123,15 @@ class Agent:
                 )
                 things = found[at] = targets.find(order, turn.chosen.get(at, []))
                 is_sure = slip <= _SLIGHT and command.confidence > _SURE
-                is_grave = (order.sweeping and not order.places) or any(
-                    _lets_in(order.intent, t) for t in things
-                )
+                is_everywhere = order.sweeping and not order.places
+                is_grave = is_everywhere or any(_lets_in(order.intent, thing) for thing in things)
                 if is_grave and things and not is_sure:
                     raise Unmet("no_intent")
                 calls += calls_for(order, things, hearer.names, self.phrasebook)
             except Unmet as unmet:
                 speech = self.phrasebook.error(unmet.key, unmet.fields) + self._question(unmet.choices)
-                return Answer(speech=speech, asks=bool(unmet.choices)), turn._replace(
-                    asked=(at, unmet.choices)
-                )
+                answer = Answer(speech=speech, asks=bool(unmet.choices))
+                return answer, turn._replace(asked=(at, unmet.choices))
         return Answer(calls), _Turn(turn.heard, found)
 
     def _question(self, things: list[Thing]) -> str:
@@ -159,7 +158,7 @@ def _following(text: str, last: _Turn, hearer: Hearer) -> _Turn:
     if not pronouns or last.asked or not last.chosen:
         return _Turn(hearer.hear(text, last.heard.result), {})
     alone, things = hearer.hear(text, None), [thing for each in last.chosen.values() for thing in each]
-    for at in pronouns[:2] if things and len(last.chosen) == 1 and alone.result.confidence < WORDED else ():
+    for at in pronouns[:2] if things and len(last.chosen) == 1 and alone.result.confidence < VERBATIM else ():
         word, after = words[at], words[at + 1 : at + 2]
         if word.marks & DETERMINER and any(each.is_telling and not each.marks & ACTS for each in after):
             continue  # "that light"

@@ -20,7 +20,7 @@ NEVER_MIND = "HassNevermind"
 ABOUT_TARGETS = {"name", "area", "floor", "domain", "device_class"}  # slots
 KIND = "kind"  # an implied slot: the group of domains that a wording is for
 TITLE, ARTIST = "search_query", "artist"
-WORDED = 0.95  # a confidence that little but a known sentence gets
+VERBATIM = 0.95  # a confidence that little but a known sentence gets
 PLAY = "HassMediaSearchAndPlay"
 # These groups have their own words for "on" and "off", so they are learned apart: to close is not to unlock.
 APART = ("cover", "valve", "lock", "scene", "script", "button")
@@ -36,7 +36,8 @@ INSTEAD = {
     ("HassShoppingListCompleteItem", "todo"): "HassListCompleteItem",
 }
 
-# The intents that act on entities: for each domain, the feature bits of which an entity needs one.
+# The intents that act on entities: for each domain, the bits of Home Assistant's `supported_features` of
+# which an entity needs one. 0 asks for none.
 ACTS_ON: dict[str, dict[str, int]] = {
     ON: {"media_player": 128},
     OFF: {"media_player": 256},
@@ -54,7 +55,7 @@ ACTS_ON: dict[str, dict[str, int]] = {
     "HassSetVolumeRelative": {"media_player": 4 | 1024},
     "HassMediaPlayerMute": {"media_player": 8},
     "HassMediaPlayerUnmute": {"media_player": 8},
-    PLAY: {"media_player": 512},
+    PLAY: {"media_player": 4194304},
     "HassVacuumStart": {"vacuum": 8192},
     "HassVacuumReturnToBase": {"vacuum": 16},
     "HassLawnMowerStartMowing": {"lawn_mower": 1},

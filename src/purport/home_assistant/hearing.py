@@ -10,7 +10,7 @@ from ..engine.engine import Engine
 from ..engine.results import Command, Result, Slot
 from ..languages.phrases import END, START, VALUE, written_out
 from ..text.marks import DETERMINER
-from .domains import ACTS_ON, KIND, OFF, ON, PLAY, WORDED
+from .domains import ACTS_ON, KIND, OFF, ON, PLAY, VERBATIM
 from .names import Fit, Names, key_of
 from .replies import Phrasebook
 from .respelling import respelled
@@ -41,13 +41,13 @@ class Hearer(NamedTuple):
 
     def hear(self, text: str, previous: Result | None) -> Heard:
         result, words = self._parse(text, previous), self.words(text)
-        if self.with_music and (_plays(result) or result.confidence < WORDED):
+        if self.with_music and (_plays(result) or result.confidence < VERBATIM):
             musical = self.with_music.parse(text, previous=previous)
             result = musical if _plays(musical) else result
         taken = [slot for command in result.commands for slot in command.slots]
         loose = [word for word in words if not (word.is_idle or word.is_in(taken))]
         loose.sort(key=lambda word: not self._is_unknown(word, text))
-        if loose and (result.confidence < WORDED or self._is_unknown(loose[0], text)):
+        if loose and (result.confidence < VERBATIM or self._is_unknown(loose[0], text)):
             mended, slip = respelled(text, words, loose, self.engine, self.names)
             if mended != text and (second := self._parse(mended, previous)).intent:
                 free = (slot.text for each in second.commands for slot in each.slots if not slot.match)
@@ -80,7 +80,7 @@ class Hearer(NamedTuple):
             return not self.engine.parse(later.text).intent
         named = slots["name"] if "name" in slots and slots["name"].id else None
         said = [word for word in words if not word.is_idle]
-        if (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < WORDED:
+        if (intent in ACTS_ON or command.needs) and intent != PLAY and command.confidence < VERBATIM:
             is_generic = not named or named.id in self.names.kinds
             if (
                 self._is_relative(command, text, words)

@@ -15,13 +15,8 @@ _POLL = 3  # seconds. No event tells when an entity outside the registry is expo
 # Home Assistant's sentences have their own words for lights and fans.
 _KINDS = ("vacuum", "lawn_mower", "lock", "valve", "climate", "humidifier", "water_heater", "todo")
 _CLASSED = ("media_player", "cover", "sensor", "binary_sensor")
-_SENSED = (
-    "door",
-    "garage_door",
-    "window",
-    "motion",
-    "smoke",
-)  # other binary sensors are called "Light" and the like
+# Other binary sensors are called "Light" and the like.
+_SENSED = ("door", "garage_door", "window", "motion", "smoke")
 
 
 class Mirror:

@@ -31,9 +31,8 @@ class Names:
     def __init__(self, home: Home, kinds: Kinds, ordinary: Collection[str], language: Language) -> None:
         """`ordinary` has the words that commands are made of, which alone name nothing."""
         self.home, self._ordinary, self._language = home, ordinary, language
-        self.catalogs: dict[str, dict[str, str]] = {
-            slot_of(group): {} for group in GROUPS
-        }  # spellings by key
+        # Each slot's spellings, by key.
+        self.catalogs: dict[str, dict[str, str]] = {slot_of(group): {} for group in GROUPS}
         self.places = {"area": self._places("area", home.areas), "floor": self._places("floor", home.floors)}
         self.kinds = {key_of(word) for words in kinds.values() for word in words}
         self.any_player = {*map(key_of, kinds.get("media_player", ()))}  # such as "music"

@@ -107,7 +107,9 @@ class _Runner:
             try:
                 async for home, language in self._mirror.homes(connection):
                     self._home = home
-                    await self._speak(nearest_language(self._settings.language or language), connection)
+                    await self._use_language(
+                        nearest_language(self._settings.language or language), connection
+                    )
                     async with self._editing:
                         await asyncio.to_thread(self._agent.move_to, home)
                     self._connection = connection
@@ -116,7 +118,7 @@ class _Runner:
             finally:
                 self._connection = None
 
-    async def _speak(self, language: str, connection: Connection) -> None:
+    async def _use_language(self, language: str, connection: Connection) -> None:
         if not self._recipe or self._recipe.language != language:
             kinds, own = await read_kinds(connection, language), digests(self._settings.sentences, language)
             recipe = Recipe(language, kinds, own, bool(self._settings.music_url))

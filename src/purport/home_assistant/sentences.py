@@ -167,18 +167,14 @@ class _StandIns:
         # Real names have the words of commands in them, so the catalog has to count for more than the words.
         common = ordinary[""] or self._words
         heads = [*kinds, *ordinary[group]] or common
-        longer = [
-            " ".join(
-                [
-                    *(
-                        pick([self._word(), pick(self.places["area"]), pick(common)])
-                        for _ in range(1 + at % 4 // 3)
-                    ),
-                    pick(heads),
-                ]
-            )
-            for at in range(80)
-        ]
+
+        def compound(length: int) -> str:
+            leading = [
+                pick([self._word(), pick(self.places["area"]), pick(common)]) for _ in range(length - 1)
+            ]
+            return " ".join([*leading, pick(heads)])
+
+        longer = [compound(length) for length in (2, 2, 2, 3) * 20]
         return [*dict.fromkeys([*kinds, *longer, *self._some(40)])]
 
     def titles(self) -> list[Entry]:

@@ -45,12 +45,8 @@ def stocked(model: Model, library: Library, emptied: set[str]) -> Engine:
             if (catalog := given.get(slot.key)) and catalog.names and slot.scorer:
                 yield number, catalog, *slot.scorer.score(catalog.names, catalog.counts, words)
             elif not catalog and slot.key not in emptied:
-                yield (
-                    number,
-                    catalog_of(map(entries.entry, range(len(entries))), ""),
-                    entries.weights,
-                    entries.buckets,
-                )
+                kept = catalog_of(map(entries.entry, range(len(entries))), "")
+                yield number, kept, entries.weights, entries.buckets
 
     return Engine(
         replace(model, index=build_index(shelves(), model.core.language, model.language_file, model.index))

@@ -19,14 +19,13 @@ from .domains import (
     ON,
     PLAY,
     TITLE,
+    VERBATIM,
     WINDOW_COVERINGS,
-    WORDED,
     group_of,
 )
 from .home import Place, Thing
 from .names import Fit, Names, key_of
 
-_SEARCH_MEDIA = 4194304
 _STEM = 5  # letters
 
 
@@ -78,7 +77,7 @@ class Targets:
                 intent, slots["name"] = "HassMediaUnpause", replace(slots.pop(TITLE), id=key, value=key)
         places, local = self._places(slots), "area" in command.needs
         # Some sentences mean the whole home without saying "all". One that is only like them does not.
-        is_whole = "domain" in slots and not (local or places) and command.confidence >= WORDED
+        is_whole = "domain" in slots and not (local or places) and command.confidence >= VERBATIM
         return Order(intent, slots, " ".join(words), places, local, here, sweeping or is_whole)
 
     def _places(self, slots: Mapping[str, Slot]) -> dict[str, list[Place]]:
@@ -145,7 +144,7 @@ class Targets:
     def _able(self, order: Order, fits: dict[Thing, Fit]) -> dict[Thing, Fit]:
         def has_features(thing: Thing) -> bool:
             intent = INSTEAD.get((order.intent, thing.domain), order.intent)
-            needed = _SEARCH_MEDIA if intent == PLAY else ACTS_ON.get(intent, {}).get(thing.domain)
+            needed = ACTS_ON.get(intent, {}).get(thing.domain)
             return not needed or bool(thing.features & needed)
 
         if not (fits := _only(fits, has_features)):

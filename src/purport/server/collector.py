@@ -9,7 +9,7 @@ from threading import Lock
 from ..engine.engine import Engine
 from ..engine.results import Result
 from ..errors import ModelError, RequestError
-from ..teaching.queue import Heard, Queue, is_doubtful, listing, unlisted
+from ..teaching.queue import Heard, Queue, catalog_slots, is_doubtful, unlisted
 from .settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class Collector:
             self._store()  # so that a folder that cannot be written stops the start
 
     def add(self, engine: Engine, results: Sequence[Result], contexts: Sequence[str]) -> None:
-        listed = listing(engine) if any(not s.match for result in results for s in result.slots) else ()
+        listed = catalog_slots(engine) if any(not s.match for result in results for s in result.slots) else ()
         for result, context in zip(results, contexts or [""] * len(results), strict=True):
             if result.text.strip() and (is_doubtful(result) or unlisted(result, listed)):
                 self._arrived.append(Heard(result.text, context))

@@ -13,7 +13,7 @@ from ..engine.engine import Engine
 _MOST_NAMESAKES = 1000
 
 
-def missing_names(engine: Engine, lesson: Lesson) -> Iterator[Naming]:
+def names_needed(engine: Engine, lesson: Lesson) -> Iterator[Naming]:
     """A slot needs an entry if it is closed, or if the lesson says what its words stand for."""
     result = engine.parse(lesson.text, context=lesson.context, refuse=False)
     found = {(slot.slot, slot.start, slot.end): slot for slot in result.slots if slot.match}
@@ -58,18 +58,15 @@ def handed_on(names: list[Naming], lessons: list[Lesson]) -> tuple[list[Lesson],
     lessons, unused = [*lessons], []
     for naming in names:
         # An entry may be needed still, though its alias is not.
-        parts = [replace(naming, alias=None)] * naming.added + [replace(naming, added=False)] * bool(
-            naming.alias
-        )
+        parts = [replace(naming, alias=None)] if naming.added else []
+        parts += [replace(naming, added=False)] if naming.alias else []
         for part in parts:
             heir = next((at for at, lesson in enumerate(lessons) if _uses(lesson, part)), None)
             if heir is None:
                 unused.append(part)
             else:
-                lessons[heir] = replace(
-                    lessons[heir],
-                    names=(part, *lessons[heir].names) if part.added else (*lessons[heir].names, part),
-                )
+                own = lessons[heir].names
+                lessons[heir] = replace(lessons[heir], names=(part, *own) if part.added else (*own, part))
     return lessons, unused
 
 

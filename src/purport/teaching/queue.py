@@ -35,16 +35,16 @@ def is_doubtful(result: Result) -> bool:
     return result.refusal is not None or min(each.confidence for each in result.commands) < _SURE
 
 
-def listing(engine: Engine) -> dict[str, str]:
+def catalog_slots(engine: Engine) -> dict[str, str]:
     """Return the key of each slot that takes its values from a catalog, by its name in results."""
     patterned = {slot.key for slot in engine.model.slots if slot.type or slot.patterns}
     return {slot.name: key for key, slot in engine.slots.items() if slot.entries and key not in patterned}
 
 
-def unlisted(result: Result, listing: Container[str]) -> list[Slot]:
-    """Return the slots that have a catalog, by `listing`, and words that are not in it."""
+def unlisted(result: Result, listed: Container[str]) -> list[Slot]:
+    """Return the slots that are among the `listed` ones, and whose words are not in the catalog."""
     slots = [*result.slots, *(slot for command in result.then for slot in command.slots)]
-    return [slot for slot in slots if slot.text and not slot.match and slot.slot in listing]
+    return [slot for slot in slots if slot.text and not slot.match and slot.slot in listed]
 
 
 class Queue:

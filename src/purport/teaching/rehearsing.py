@@ -21,11 +21,8 @@ _FEWEST_DRILLS = 0.1  # of those that a class gets, for its lessons
 def with_examples(material: Material, shown: list[Example], fillers: Fillers, file: LanguageFile) -> Material:
     if not shown:
         return material
-    first, examples, variations = (
-        len(material.examples),
-        material.examples + shown,
-        Variations(shown, fillers, file),
-    )
+    first, examples = len(material.examples), material.examples + shown
+    variations = Variations(shown, fillers, file)
     sizes, own = (Counter((each.intent, each.fixed) for each in rows) for rows in (examples, shown))
     shares = {key: max(count / sizes[key], _FEWEST_DRILLS) for key, count in own.items()}
     varied = [(first + at, each) for at, each in variations.of_examples()]
@@ -62,7 +59,7 @@ def as_read(trained: Model, examples: Sequence[Example], refused: Sequence[Examp
         return []
     words: dict[str | None, set[str]] = defaultdict(set)
     for example in examples:
-        words[example.intent].update(_carriers(example.text, example.slots))
+        words[example.intent].update(_words_outside(example.text, example.slots))
     labelled = {span.slot for example in examples for span in example.slots}
     request = Request(Catalogs((Layer(trained.index),)), NO_HINTS.allowed, trained.threshold)
     frames = Parser(trained).read(
@@ -78,10 +75,12 @@ def as_read(trained: Model, examples: Sequence[Example], refused: Sequence[Examp
         valid = not frame.fault and all(
             (slot.match or known.type) and known.key in labelled for known, slot in found
         )
-        strange = not words[trained.classes[frame.number].intent].issuperset(_carriers(frame.text, spans))
+        strange = not words[trained.classes[frame.number].intent].issuperset(
+            _words_outside(frame.text, spans)
+        )
         read.append(Example(frame.text, slots=spans if valid and strange else (), context=frame.context))
     return read
 
 
-def _carriers(text: str, spans: Sequence[Span]) -> list[str]:
+def _words_outside(text: str, spans: Sequence[Span]) -> list[str]:
     return rough_words(" ".join(outside_spans(text, ((span.start, span.end) for span in spans))))

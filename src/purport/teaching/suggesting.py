@@ -9,7 +9,7 @@ from ..engine.results import Result
 from ..text.language import common_words
 from ..text.words import rough_words
 from .outcomes import MissingName
-from .queue import listing, unlisted
+from .queue import catalog_slots, unlisted
 
 _FEWEST_WORDINGS = 3
 # Probabilities of the best intent: under one, a request is not the project's, and over the other it is.
@@ -35,7 +35,7 @@ def new_intent(engine: Engine, group: Sequence[Result]) -> str | None:
 
 def missing_names(engine: Engine, results: Sequence[tuple[Result, int]], limit: int) -> list[MissingName]:
     """Return the commonest words that stood where a listed name would. Each result comes with its count."""
-    keys = listing(engine)
+    keys = catalog_slots(engine)
     times: Counter[tuple[str, str]] = Counter()
     firsts: dict[tuple[str, str], tuple[str, str]] = {}
     for result, count in results:

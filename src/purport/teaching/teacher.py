@@ -16,15 +16,15 @@ from ..errors import RequestError
 from ..evaluation.trials import run_trial
 from ..evaluation.verdicts import judge
 from .drafting import draft
-from .naming import add_name, handed_on, missing_names, remove_name
+from .naming import add_name, handed_on, names_needed, remove_name
 from .outcomes import Breakage, Outcome
 from .wordings import wordings
 
 
 class Teacher:
-    def __init__(self, engine: Engine, tutor: Tutor, understudy: Callable[[Model], Engine]) -> None:
-        """`understudy` makes an engine that has this one's catalogs and another model."""
-        self._engine, self._tutor, self._understudy = engine, tutor, understudy
+    def __init__(self, engine: Engine, tutor: Tutor, engine_with: Callable[[Model], Engine]) -> None:
+        """`engine_with` makes an engine that has this one's catalogs and another model."""
+        self._engine, self._tutor, self._engine_with = engine, tutor, engine_with
 
     def teach(self, examples: Sequence[Example], *, save: bool, new: bool, dry_run: bool) -> list[Outcome]:
         engine, tutor = self._engine, self._tutor
@@ -37,13 +37,13 @@ class Teacher:
         with tutor.changing(save=save and not dry_run):
             drafts = [draft(engine, tutor.trained, example, new=new) for example in examples]
             model = tutor.fit([*tutor.lessons, *drafts])
-            trial, lessons = self._understudy(model), []
+            taught, lessons = self._engine_with(model), []
             for lesson in drafts:
-                lessons.append(replace(lesson, names=tuple(missing_names(trial, lesson))))
+                lessons.append(replace(lesson, names=tuple(names_needed(taught, lesson))))
                 for naming in lessons[-1].names:
-                    add_name(trial, naming, save=False)
-            results = _tried(trial, [lesson.example() for lesson in lessons])
-            broken = _broken(engine, trial, lessons)
+                    add_name(taught, naming, save=False)
+            results = _tried(taught, [lesson.example() for lesson in lessons])
+            broken = _broken(engine, taught, lessons)
             if not dry_run:
                 self._keep(lessons, model, save=save)
         return [Outcome(lesson, *result, broken) for lesson, result in zip(lessons, results, strict=True)]

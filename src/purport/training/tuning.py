@@ -86,7 +86,7 @@ class Tuning(Tuned):
     """`encoder` is the encoder as tuned so far. It has projections once it has studied."""
 
     def __init__(self, encoder: Encoder, bert: Bert, rows: Rows, labels: Labels, seed: int) -> None:
-        from ..encoder.tuning import Lesson, Tuner
+        from ..encoder.tuning import Labelled, Tuner
 
         self.encoder, self._random = encoder, np.random.default_rng(seed)
         tokens, lessons = rows.heard.tokens, []
@@ -95,7 +95,7 @@ class Tuning(Tuned):
         for at, example in enumerate(rows.examples):
             own, pieces = slice(tokens.first[at], tokens.first[at + 1]), encoder.pieces(example.text)
             owned = encoder.owned(example.text, tokens.rows[own, STOP].tolist(), len(pieces))
-            lessons.append(Lesson(pieces, owned, tags[own], int(rows.labels[at])))
+            lessons.append(Labelled(pieces, owned, tags[own], int(rows.labels[at])))
         slots = max(chain(*labels.slots_by_class), default=-1) + 1
         self._tuner = Tuner(bert, lessons, len(labels.slots_by_class), slots and 2 * slots + 1, seed)
         # A drill has no class, and the encoder cannot see the context that gives "yes" its sense.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..languages import LanguageFile, base_code
 from ..text.numbers import speller
+from .durations import USUAL_SECONDS
 from .words import UNSPACED
 
 if TYPE_CHECKING:
@@ -17,10 +18,7 @@ if TYPE_CHECKING:
 
 Entry = tuple[str, str, Any]  # a phrase, a kind of token, and its meaning as that kind
 
-_UNIT_SECONDS = {"second": 1, "minute": 60, "hour": 3600}
-_UNIT_SECONDS |= {
-    unit: days * 86400 for unit, days in (("day", 1), ("week", 7), ("month", 30), ("year", 365))
-}
+_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 _LENGTHS: tuple[Any, ...] = ("long", "short")
 _OF_EACH_PLURAL = (1, 2, 3, 5, 11, 21, 100)
 _DIGITS = re.compile(r"\d+")
@@ -63,7 +61,7 @@ def unit_words(code: str) -> Iterator[Entry]:
     if not (locale := _locale(code)):
         return
     yield from ((name, "half", half) for half, name in locale.periods.items() if half in ("am", "pm"))
-    measures = [(f"duration-{unit}", "unit", unit) for unit in _UNIT_SECONDS]
+    measures = [(f"duration-{unit}", "unit", unit) for unit in _UNITS]
     measures += [(f"temperature-{scale}", "thermometer", scale) for scale in ("celsius", "fahrenheit")]
     measures += [("concentr-percent", "percent", ""), ("angle-degree", "degrees", "")]
     for (measure, kind, meaning), count in product(measures, _OF_EACH_PLURAL):
@@ -79,7 +77,7 @@ def _offset_words(count: int, unit: Any, name: str, locale: "Locale") -> Iterato
     from babel.dates import format_timedelta
 
     for sign, leading, trailing in ((1, "ahead", "later"), (-1, "back", "ago")):
-        length = timedelta(seconds=sign * count * _UNIT_SECONDS[unit])
+        length = timedelta(seconds=sign * count * USUAL_SECONDS[unit])
         said = format_timedelta(length, unit, threshold=1000, add_direction=True, locale=locale)
         before, digits, after = map(str.strip, said.partition(str(count)))
         # The unit may be in another case here than when it stands alone.

@@ -10,7 +10,7 @@ Units = dict[str, float]
 UNIT_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
 UNIT_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 # Where seconds are asked for, a month has 30 days and a year 365.
-_SECONDS = UNIT_SECONDS | {"month": 30 * 86400, "quarter": 90 * 86400, "year": 365 * 86400}
+USUAL_SECONDS = UNIT_SECONDS | {"month": 30 * 86400, "quarter": 90 * 86400, "year": 365 * 86400}
 _MULTIPLES = {"quarter_hour": ("minute", 15), "fortnight": ("week", 2)}
 _SMALLER = {"hour": "minute", "minute": "second"}
 
@@ -25,7 +25,7 @@ _REST = Pattern("(?:<plus>? (?=<padded=padded>|) (?:<padded=zero>)? <count=minut
 
 def duration(tokens: list[Token], _: Values) -> int | float | None:
     units = duration_parts(tokens)
-    return plain(sum([_SECONDS[unit] * count for unit, count in units.items()])) if units else None
+    return plain(sum([USUAL_SECONDS[unit] * count for unit, count in units.items()])) if units else None
 
 
 def duration_parts(tokens: list[Token]) -> Units | None:

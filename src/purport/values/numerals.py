@@ -1,6 +1,7 @@
 """Joins the words of a whole number into one token: "two", "hundred", "and", "five"."""
 
 from ..languages import Values
+from .quantities import plain
 from .tokens import Token, number_token
 
 _Part = tuple[float, float]  # an amount, and what any later part must be less than
@@ -60,8 +61,7 @@ def _numeral(tokens: list[Token], start: int, values: Values, apart: str) -> tup
         scale = amount if is_scale and len(parts) == 1 else 0
     if end <= start + 1:
         return tokens[start], start + 1
-    total = round(sum([amount for amount, _ in parts]), 9)
-    return number_token(kind, int(total) if total == int(total) else total, scale), end
+    return number_token(kind, plain(sum([amount for amount, _ in parts])), scale), end
 
 
 def _multiplied(parts: list[_Part], scale: int) -> list[_Part]:

@@ -48,11 +48,7 @@ def as_entries(given: Iterable[EntryLike]) -> list[Entry]:
 
 class Editor:
     def __init__(self, model: Model) -> None:
-        self._slots, self._language, self._file = (
-            model.slots,
-            model.core.language,
-            model.language_file,
-        )
+        self._slots, self._language, self._file = model.slots, model.core.language, model.language_file
         self._base = model.index
         self._words = Words(model.core.language, model.core.lexicon.meanings)
         self._slot_numbers = {slot.key: number for number, slot in enumerate(model.slots)}

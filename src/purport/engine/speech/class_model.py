@@ -22,9 +22,9 @@ from .wordings import (
     background_of,
     class_of,
     class_sentences,
-    count_ngrams,
     estimate,
     likely_words,
+    weighted_counts,
     words_in,
 )
 
@@ -42,7 +42,7 @@ class ClassModel:
     """`neutral` knows only the language's words. `free` has the wordings, with any words in each slot."""
 
     def __init__(self, model: Model) -> None:
-        counts = count_ngrams(Counter(class_sentences(model)))
+        counts = weighted_counts(Counter(class_sentences(model)))
         for word in likely_words(model):
             counts[word,] += 1
         classes = [class_of(slot.key) for slot in model.slots]

@@ -16,7 +16,7 @@ from ...catalog.layers import Catalogs
 from ...data.arpa import write_arpa
 from ...errors import RequestError, suggest
 from .lexicons import layer_shares, standings
-from .wordings import Ngram, background_of, class_of, count_ngrams, estimate, sentence_of, words_in
+from .wordings import Ngram, background_of, class_of, estimate, sentence_of, weighted_counts, words_in
 
 if TYPE_CHECKING:
     from ..engine import Engine
@@ -44,7 +44,7 @@ def export_arpa(engine: "Engine", path: str | PathLike[str], *, limit: int = ARP
     sentences: dict[Ngram, float] = Counter()  # type: ignore[assignment]
     for sentence, weight in _filled(wordings, {class_of(key): found for key, found in fills.items()}):
         sentences[sentence] += weight
-    write_arpa(Path(path), estimate(count_ngrams(sentences), background_of(model.language)))
+    write_arpa(Path(path), estimate(weighted_counts(sentences), background_of(model.language)))
 
 
 def hotwords(engine: "Engine", style: Style = "whisper", *, limit: int = HOTWORDS) -> str:

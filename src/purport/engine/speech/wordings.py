@@ -1,6 +1,8 @@
-"""A project's wordings as a trigram model, in which a class stands for each slot.
+"""A project's wordings as a back-off trigram model, in which a class stands for each slot.
 
 Witten-Bell smoothing leads down to the language's word frequencies, which are the way out to other words.
+The model's own `class_ngram` cannot serve here: it holds hashes of tokens, while a search and an ARPA file
+need the words themselves, spelled as a recognizer does.
 """
 
 import re
@@ -83,7 +85,7 @@ def sentence_of(example: Example, classes: set[str], language: str) -> Ngram:
     return tuple(words)
 
 
-def count_ngrams(sentences: Mapping[Ngram, float]) -> dict[Ngram, float]:
+def weighted_counts(sentences: Mapping[Ngram, float]) -> dict[Ngram, float]:
     counts: dict[Ngram, float] = defaultdict(float)
     for sentence, times in sentences.items():
         words = (START, *sentence, END)
