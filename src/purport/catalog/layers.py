@@ -1,8 +1,9 @@
 """The catalogs as a request sees them: the model's index, with the indexes of later edits over it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,10 +19,11 @@ from .index import Index
 from .matching import Keys, find_matches, postings_of, with_removals, without_slots
 from .sounds.alignment import MAX_WORDS, ROW, whole_edges
 from .sounds.index import shortlist
-from .sounds.ranker import describe_rivalry, describe_standing, find_alikes
+from .sounds.ranker import Searchable, described_alikes
 from .sounds.rules import phonetics, say
 
 _MOST_SCANNED = 100_000
+_SLACK = 4  # letters
 
 
 class Place(NamedTuple):
@@ -33,6 +35,14 @@ class Place(NamedTuple):
 class Layer:
     index: Index  # its shelves are those still in force
     removed: frozenset[tuple[int, int]] = frozenset()  # (slot, row)
+
+    @cached_property
+    def searchables(self) -> dict[int, Searchable]:
+        phonetic = phonetics(self.index.sounds)
+        return {
+            slot: Searchable(shelf.sounds, phonetic, shelf.entries.weights, shelf.entries.counts, shelf.usual)
+            for slot, shelf in self.index.shelves.items()
+        }
 
     def without_rows(self, rows: set[tuple[int, int]]) -> "Layer":
         removed = self.removed | rows
@@ -58,8 +68,9 @@ class Layer:
 class Catalogs:
     """Never changes: an edit makes a new one, so a parse in another thread sees all of it or none."""
 
-    def __init__(self, layers: tuple[Layer, ...]) -> None:
-        self.layers = layers
+    def __init__(self, layers: tuple[Layer, ...], ruled_out: Collection[tuple[int, Place]] = ()) -> None:
+        """`ruled_out` has the slot and place of each entry that was checked against a request's audio."""
+        self.layers, self.ruled_out = layers, ruled_out
         self.base: Keys = layers[0].index.keys
         self.sounds = layers[0].index.sounds
         shelves = [pair for layer in layers for pair in layer.index.shelves.items()]
@@ -95,6 +106,20 @@ class Catalogs:
     def size(self, slot: int) -> int:
         return sum(layer.size(slot) for layer in self.layers)
 
+    def longest(self, slots: Collection[int]) -> int:
+        """Return a number of letters that no name of these slots exceeds, as it is said."""
+        indexes = [
+            shelf.sounds
+            for layer in self.layers
+            for slot, shelf in layer.index.shelves.items()
+            if slot in slots
+        ]
+        # The index counts the gaps too, which make up for the letters that have no Latin form.
+        return (
+            max((int(each.starts[-1] - each.starts[-2]) for each in indexes if len(each.rows)), default=0)
+            + _SLACK
+        )
+
     def with_ids(self, slot: int, ids: set[str]) -> set[Place]:
         """Return the places of the entries that were given one of these ids."""
         shelves = [(number, layer.index.shelves.get(slot)) for number, layer in enumerate(self.layers)]
@@ -109,19 +134,11 @@ class Catalogs:
     def alikes(
         self, slot: int, language: Language, said: bytes, start: int, end: int, edges: Floats
     ) -> Iterator[tuple[int, Longs, Floats]]:
-        """Yield each layer's number and its `find_alikes`, fully described. They may hold removed rows."""
+        """Yield each layer's number and its `described_alikes`. They may hold removed rows."""
         letters = np.frombuffer(said, np.uint8)
         for number, layer in enumerate(self.layers):
-            if shelf := layer.index.shelves.get(slot):
-                spans, features = find_alikes(
-                    shelf.sounds, language.frequencies, letters, start, end, edges, self.sounds
-                )
-                if len(spans):
-                    describe_rivalry(spans, features, len(shelf.entries))
-                    describe_standing(
-                        spans, features, shelf.entries.weights, shelf.entries.counts, shelf.usual
-                    )
-                    yield number, spans, features
+            if catalog := layer.searchables.get(slot):
+                yield number, *described_alikes(catalog, language.frequencies, letters, start, end, edges)
 
     def like_text(self, slot: int, text: str, language: Language) -> list[tuple[Place, Floats]]:
         """Return the `alikes` of a whole text."""

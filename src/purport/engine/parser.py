@@ -23,6 +23,7 @@ from .resolving.misheard import Misheard, as_matches
 from .resolving.names import SoundsLike
 from .resolving.resolver import Resolver
 from .resolving.slips import find_slips
+from .resolving.survey import Survey
 from .results import Result
 from .templates.proposing import Proposer
 from .verdict import Judge
@@ -69,9 +70,9 @@ class Parser:
         self.judge = Judge(model)
         self.thorough: Parser | None = None  # with the encoder, which trying out cuts is spared
         self._recall: Recall | None = None
-        self._misheard = Misheard(model, self.resolver.names)
+        self._misheard = Misheard(model, self.decoder.boxed, self.resolver.names)
         self._proposer = model.automaton and Proposer(model, model.automaton, self.decoder, self.resolver)
-        self._forms = FormFinder(model)
+        self._forms = FormFinder(model, self.decoder.boxed)
         self._requiring = any(known.required for known in model.classes)
 
     @classmethod
@@ -122,11 +123,12 @@ class Parser:
         resolver, found = self.resolver, None
         resolver.name(frame, request.catalogs)
         doubtful = self._misheard.is_doubtful(frame, request.catalogs)
-        may_differ = doubtful or (("'" in frame.text or "’" in frame.text) and self._forms.has_owner(frame))
-        if may_differ and respell and (listed := self._as_listed(frame, request)):
-            return listed
-        if doubtful:
-            frame, found = self._second_pass(frame, request)
+        if doubtful or (("'" in frame.text or "’" in frame.text) and self._forms.has_owner(frame)):
+            surveyed = self._misheard.survey(frame, request.catalogs)
+            if respell and (listed := self._as_listed(surveyed, request)):
+                return listed
+            if doubtful:
+                frame, found = self._second_pass(surveyed, request)
         if not resolver.strict:
             return frame
         if not found and (idle := resolver.idle_slots(frame, request.catalogs)):
@@ -139,23 +141,23 @@ class Parser:
         resolver.check(frame, request.catalogs)
         return frame
 
-    def _as_listed(self, frame: Frame, request: Request) -> Frame | None:
+    def _as_listed(self, surveyed: Survey, request: Request) -> Frame | None:
         """Read again with names as they are listed, unless the first reading has the same and is surer."""
+        frame, forms = surveyed.frame, self._forms.find(surveyed, request.catalogs)
 
         def read(text: str) -> Frame:
             first = self.decoder.read([text], [frame.context] if frame.context else None, request)[0]
             return self._with_values(first, request, respell=False)
 
-        forms = self._forms.find(frame, request.catalogs)
         if not forms or not (second := read_as_listed(frame, forms, read)):
             return None
         self.resolver.check(second, request.catalogs)
         same = [slot.id for slot in frame.slots] == [slot.id for slot in second.slots]
         return None if same and frame.confidence > second.confidence else second
 
-    def _second_pass(self, frame: Frame, request: Request) -> tuple[Frame, list[SoundsLike]]:
+    def _second_pass(self, surveyed: Survey, request: Request) -> tuple[Frame, list[SoundsLike]]:
         """Read again with sound-alikes as matches. The first reading stands unless the tagger takes one."""
-        found = self._misheard.find(frame, request.catalogs)
+        frame, found = surveyed.frame, self._misheard.find(surveyed, request.catalogs)
         if not found:
             return frame, []
         second = self.decoder.with_names(frame, request, as_matches(found, request.catalogs))
@@ -170,7 +172,8 @@ class Parser:
         """Read again with the project's own words in place of those that sound like them."""
         if frame.scope < _HOPELESS or not self.model.own_words:
             return frame
-        changes, likelihood = find_slips(frame, self.model, self.model.own_words)
+        surveyed = self._misheard.survey(frame, request.catalogs)
+        changes, likelihood = find_slips(surveyed, self.model, self.decoder.boxed, self.model.own_words)
         if not changes:
             return frame
         second = read_changed(frame.text, changes, partial(self._read_changed, frame.context, request))

@@ -12,7 +12,7 @@ from ..catalog.sounds.alignment import DIFFERENCES, MAX_WORDS, ROW, SOUND, whole
 from ..catalog.sounds.rules import say
 from ..engine.conversation.words import Word
 from ..engine.engine import Engine
-from ..engine.resolving.regions import SAME_SOUND
+from ..engine.resolving.words import SAME_SOUND
 from .names import Fit, Names, key_of
 
 # The most that the differing sounds may cost, in all and per sound. A word heard right allows more.

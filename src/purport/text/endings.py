@@ -14,15 +14,15 @@ from .tokens import folded_words
 CASE, NUMBER = 1, 16
 SHORTEST = 3  # letters of a word that may change
 _STEM = 2
-_Rules = dict[str, list[str]]  # said -> written
+Rules = dict[str, list[str]]  # said -> written
 
 
 class Endings:
     def __init__(self, language: LanguageFile) -> None:
         forms = language.forms
-        self._cases, self._inner = _rules(forms.endings), _rules([*forms.endings, *forms.inner_endings])
-        self._numbers, self._links = _rules(forms.plurals, both_ways=True), _rules(forms.links)
-        self.compounds, self.inflects = bool(forms.links), bool(self._inner)
+        self._cases, self.inner = _rules(forms.endings), _rules([*forms.endings, *forms.inner_endings])
+        self.numbers, self.links = _rules(forms.plurals, both_ways=True), _rules(forms.links)
+        self.compounds, self.inflects = bool(forms.links), bool(self.inner)
         marked = [ending for ending in forms.possessives if ending[0] == "'"]
         self.marked_possessives = (*marked, *(ending.replace("'", "’") for ending in marked))
         self.bare_possessives = [ending for ending in forms.possessives if ending not in marked]
@@ -30,21 +30,21 @@ class Endings:
 
     def _listed_as(self, word: str, inner: bool) -> dict[str, int]:
         """Return other forms of a lower-case word, with their costs. An `inner` word is not a name's last."""
-        cases = dict.fromkeys(_changed(word, self._inner if inner else self._cases), CASE)
+        cases = dict.fromkeys(_changed(word, self.inner if inner else self._cases), CASE)
         numbers = {
             other: cost + NUMBER
             for form, cost in (cases | {word: 0}).items()
-            for other in _changed(form, self._numbers)
+            for other in _changed(form, self.numbers)
         }
         return {form: cost for form, cost in (numbers | cases).items() if form != word}
 
     def unlinked(self, part: str) -> list[str]:
         """Return what the first part of a compound may be by itself."""
-        return [*dict.fromkeys([part, *_changed(part, self._links)])]
+        return [*dict.fromkeys([part, *_changed(part, self.links)])]
 
     def is_ending(self, letters: str) -> bool:
         """Tell whether the letters are something that is just added to a name."""
-        tables = (self._cases, self._numbers, self._links)
+        tables = (self._cases, self.numbers, self.links)
         return letters in self.bare_possessives or any("" in rules.get(letters, ()) for rules in tables)
 
 
@@ -53,18 +53,18 @@ def endings_of(language: LanguageFile) -> Endings:
     return Endings(language)
 
 
-def _rules(lines: list[str], *, both_ways: bool = False) -> _Rules:
+def _rules(lines: list[str], *, both_ways: bool = False) -> Rules:
     sides = (rule.split("=") for line in lines for rule in line.lower().split())
     pairs = [(said, written) for written, choices in sides for said in choices.split("|")]
     pairs += [(written, said) for said, written in pairs if both_ways]
-    rules: _Rules = {}
+    rules: Rules = {}
     for (said, written), folded in zip(pairs, folded_words(said for said, _ in pairs), strict=True):
         for spelling in dict.fromkeys([said, "".join(folded)]):  # accents may be left out
             rules.setdefault(spelling, []).append(written)
     return rules
 
 
-def _changed(word: str, rules: _Rules) -> Iterator[str]:
+def _changed(word: str, rules: Rules) -> Iterator[str]:
     for cut in range(_STEM, len(word) + 1) if len(word) >= SHORTEST else ():
         for ending in rules.get(word[cut:], ()):
             if cut + len(ending) >= SHORTEST:

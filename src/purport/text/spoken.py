@@ -36,11 +36,17 @@ def speak(tokens: Tokens, language: Language) -> Speech:
             letters = np.empty(size, np.int32)
     hashes = np.empty((len(tokens.rows), 2), np.int64)
     for token in range(len(hashes)):
-        number, power = np.uint64(0), np.uint64(1)
-        for at in range(starts[token], starts[token + 1]):
-            number, power = number * _BASE + np.uint64(letters[at]), power * _BASE
-        hashes[token, 0], hashes[token, 1] = number, power
+        hashes[token, 0], hashes[token, 1] = as_number(letters[starts[token] : starts[token + 1]])
     return Speech(starts, letters, hashes)
+
+
+@leaf
+def as_number(letters: Ints) -> tuple[np.uint64, np.uint64]:
+    """Return the two `Speech.hashes` of some letters."""
+    number, power = np.uint64(0), np.uint64(1)
+    for letter in letters:
+        number, power = number * _BASE + np.uint64(letter), power * _BASE
+    return number, power
 
 
 @leaf

@@ -8,24 +8,43 @@ from anyascii import anyascii
 
 from ...languages import Sounds
 from ...numeric.arrays import Bytes, Ints, frozen
+from ...numeric.kernels import kernel
 from ...text.characters import MAX_FOLDED, character_table
-from ...text.hashing import find_all
-from ...text.language import Language
+from ...text.hashing import Table, find
 from ...text.tokens import END_LETTER, FIRST_LETTER, WORD, Tokens, tokenize
 
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
+_NO_CHARACTERS = frozen(np.zeros((0, 0), np.int32))
 
 
-def with_own_letters(tokens: Tokens, data: Bytes, language: Language, own: Sounds) -> Tokens:
-    """Fold the tokens of `data` the language's way, in which an accent can make another sound."""
-    other = tokenize(data, _characters(own))
-    if len(other.rows) != len(tokens.rows):  # a character that the model's Unicode lacks
+class _Latin(dict[int, str]):
+    """A table for `str.translate`, filled as characters are met."""
+
+    def __missing__(self, point: int) -> str:
+        letters = chr(point) if point < 128 else "".join(filter(str.isalpha, anyascii(chr(point)))).lower()
+        return self.setdefault(point, letters)
+
+
+_LATIN = _Latin()
+
+
+@kernel
+def with_own_letters(tokens: Tokens, data: Bytes, number_words: Table, characters: Ints) -> Tokens:
+    """Fold the tokens of `data` by `own_characters`, with which an accent can make another sound."""
+    other = tokenize(data, characters)
+    rows, size = other.rows, len(tokens.letters)
+    if len(rows) != len(tokens.rows):  # a character that the model's Unicode lacks
         return tokens
-    # Number words stay as they are, to agree with the readings of digits.
-    plain = find_all(language.number_words, tokens.rows[:, WORD].copy()) < 0
-    rows, bounds = tokens.rows.copy(), slice(FIRST_LETTER, END_LETTER + 1)
-    rows[plain, bounds] = other.rows[plain, bounds] + len(tokens.letters)
-    return Tokens(tokens.first, rows, np.concatenate([tokens.letters, other.letters]))
+    letters = np.empty(size + len(other.letters), np.int32)
+    for at in range(len(letters)):
+        letters[at] = tokens.letters[at] if at < size else other.letters[at - size]
+    for token in range(len(rows)):
+        first, end = rows[token, FIRST_LETTER] + size, rows[token, END_LETTER] + size
+        for column in range(WORD + 1):
+            rows[token, column] = tokens.rows[token, column]
+        # Number words stay as they are, to agree with the readings of digits.
+        if find(number_words, rows[token, WORD]) < 0:
+            rows[token, FIRST_LETTER], rows[token, END_LETTER] = first, end
+    return Tokens(tokens.first, rows, letters)
 
 
 def in_latin(said: str, own: Sounds | None) -> str:
@@ -34,11 +53,14 @@ def in_latin(said: str, own: Sounds | None) -> str:
         respelled = re.sub(pattern, replacement, said)
         if all(respelled.count(gap) == said.count(gap) for gap in " \n"):  # kernels count on the words
             said = respelled
-    return _FOREIGN.sub(lambda found: "".join(filter(str.isalpha, anyascii(found[0]))).lower(), said)
+    return said.translate(_LATIN)
 
 
 @cache
-def _characters(own: Sounds) -> Ints:
+def own_characters(own: Sounds | None) -> Ints:
+    """Return the character table with the language's own letters, or an empty one if it has none."""
+    if not (own and own.letters):
+        return _NO_CHARACTERS
     table = character_table().copy()
     for rule in " ".join(own.letters).split():
         letter, latin = rule.split("=")

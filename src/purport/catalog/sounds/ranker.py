@@ -4,6 +4,8 @@ An entry's score is its log odds against "none of them", so a softmax over the e
 its probability. Coefficients are a plain array, which a model stores and training may refine.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from ...languages import Sounds
@@ -12,7 +14,7 @@ from ...numeric.kernels import kernel
 from ...text.hashing import Table
 from .alignment import DIFFERENCES, EDGES, FARTHEST, LENGTH, ROW, SOUND, compare
 from .index import SoundIndex, shortlist
-from .rules import phonetics
+from .rules import Phonetics, phonetics
 
 FEATURES = (*DIFFERENCES, "bias", "catalog size", "margin", "room", "weight", "popularity")
 BIAS, SIZE, MARGIN, ROOM, WEIGHT, POPULARITY = range(len(DIFFERENCES), len(FEATURES))
@@ -45,6 +47,17 @@ ASSUMED = {"edges": -1.5, "weight": 2.0, "popularity": 0.25}
 _SHORTLIST = 32
 # A short list is likelier to lack the name than to be a better guess at it.
 _SMALL_CATALOG = 1000
+_WIDTH = len(FEATURES)
+
+
+class Searchable(NamedTuple):
+    """One catalog, as a search by sound takes it."""
+
+    sounds: SoundIndex
+    phonetic: Phonetics
+    weights: Floats
+    counts: Floats
+    usual: tuple[float, float]  # see `usual_standing`
 
 
 def built_in() -> Floats:
@@ -64,9 +77,38 @@ def find_alikes(
 
     Each has a row of (ROW, FIRST_WORD, END_WORD), and one of features with its DIFFERENCES filled in.
     """
-    phonetic = phonetics(own)
-    forms = shortlist(index, phonetic, said, start, end, _SHORTLIST)
-    return compare(index, phonetic, frequencies, forms, said, edges, len(FEATURES))
+    return closest(index, phonetics(own), frequencies, said, start, end, edges)
+
+
+@kernel
+def closest(
+    index: SoundIndex,
+    phonetic: Phonetics,
+    frequencies: Table,
+    said: Bytes,
+    start: int,
+    end: int,
+    edges: Floats,
+) -> tuple[Longs, Floats]:
+    """As `find_alikes`."""
+    wanted: Any = np.int64(_SHORTLIST)
+    width: Any = np.int64(_WIDTH)
+    forms = shortlist(index, phonetic, said, start, end, wanted)
+    return compare(index, phonetic, frequencies, forms, said, edges, width)
+
+
+@kernel
+def described_alikes(
+    catalog: Searchable, frequencies: Table, said: Bytes, start: int, end: int, edges: Floats
+) -> tuple[Longs, Floats]:
+    """As `find_alikes`, with all the features filled in."""
+    spans, features = closest(catalog.sounds, catalog.phonetic, frequencies, said, start, end, edges)
+    describe_rivalry(spans, features, len(catalog.weights))
+    for at in range(len(spans)):
+        popularity = np.log1p(catalog.counts[spans[at, ROW]]) - catalog.usual[1]
+        features[at, WEIGHT] = catalog.weights[spans[at, ROW]] - catalog.usual[0]
+        features[at, POPULARITY] = min(max(popularity, -3), 3)
+    return spans, features
 
 
 @kernel
@@ -86,13 +128,3 @@ def describe_rivalry(spans: Longs, features: Floats, catalog_size: int) -> None:
 def usual_standing(weights: Floats, counts: Floats) -> tuple[float, float]:
     """Return a catalog's mean weight and mean log count."""
     return (float(weights.mean()), float(np.log1p(counts).mean())) if len(weights) else (0.0, 0.0)
-
-
-@kernel
-def describe_standing(
-    spans: Longs, features: Floats, weights: Floats, counts: Floats, usual: tuple[float, float]
-) -> None:
-    """Fill in how far each entry's weight and log count are above the catalog's usual ones."""
-    for at in range(len(spans)):
-        features[at, WEIGHT] = weights[spans[at, ROW]] - usual[0]
-        features[at, POPULARITY] = min(max(np.log1p(counts[spans[at, ROW]]) - usual[1], -3), 3)

@@ -15,7 +15,7 @@ from ...text.language import Language
 from ...text.spoken import speak
 from ...text.strings import pack
 from ...text.tokens import KIND, PUNCTUATION_BEFORE, SPACED, WORD, tokenize
-from .letters import in_latin, with_own_letters
+from .letters import in_latin, own_characters, with_own_letters
 
 VOWELS = 11  # the first of the SOUNDS
 SOUND_MASK, IN_NUMBER, OPENS_WORD = 31, 32, 64  # the bits of a pronounced sound
@@ -95,18 +95,33 @@ def say(texts: Iterable[str], language: Language, own: Sounds | None = None) -> 
 
     Each text is a line, each word has a gap after it, and numbers are in capitals.
     """
-    data = pack(texts)
+    data, characters = pack(texts), own_characters(own)
+    if not (own and own.respellings):
+        said, bounds = _say_in_latin(data, language, characters)
+        if len(said):
+            return frozen(said), bounds
+    letters, bounds = _spell(data, language, characters)
+    text = in_latin(letters.tobytes().decode("utf-32-le"), own)
+    return frozen(_raise_numbers(np.frombuffer(bytearray(text, "utf-32-le"), np.int32))), bounds
+
+
+@kernel
+def _say_in_latin(data: Bytes, language: Language, characters: Ints) -> tuple[Bytes, Longs]:
+    """Say nothing if a letter has to be transliterated."""
+    letters, bounds = _spell(data, language, characters)
+    is_latin = True
+    for letter in letters:
+        is_latin &= letter < 128
+    return _raise_numbers(letters[: len(letters) * is_latin]), bounds
+
+
+@kernel
+def _spell(data: Bytes, language: Language, characters: Ints) -> tuple[Ints, Longs]:
     tokens = tokenize(data, language.characters)
-    if own and own.letters:
-        tokens = with_own_letters(tokens, data, language, own)
+    if len(characters):
+        tokens = with_own_letters(tokens, data, language.number_words, characters)
     speech = speak(tokens, language)
-    letters, bounds = _write_words(
-        tokens.first, tokens.rows, speech.starts, speech.letters, language.number_words
-    )
-    if len(letters) and (letters.max() > 127 or (own and own.respellings)):
-        text = in_latin(letters.tobytes().decode("utf-32-le"), own)
-        letters = np.frombuffer(text.encode("utf-32-le"), np.int32).copy()
-    return frozen(_raise_numbers(letters)), bounds
+    return _write_words(tokens.first, tokens.rows, speech.starts, speech.letters, language.number_words)
 
 
 @kernel

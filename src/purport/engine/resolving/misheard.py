@@ -1,42 +1,31 @@
 """The second pass: finds the catalog entries that a request's doubtful words sound like."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from math import exp, log
+from collections.abc import Iterable, Sequence
+from math import exp
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
-from ...catalog.sounds.alignment import NEW, RAREST_NEW, SOUND
-from ...numeric.arrays import Floats, Ints
-from ..decoding.layout import RANKING, SPAN_ENTRIES, SPAN_SLOT, STRANGE
+from ...catalog.sounds.rules import say
+from ...numeric.arrays import Bytes, Ints, Longs
+from ..decoding.layout import RANKING, SPAN_ENTRIES, SPAN_SLOT, STRANGE, Boxed
 from ..frames import Frame, tagged_share
 from ..model import Model
 from ..results import MAX_ALTERNATIVES, Slot
+from .guessing import guess_entries
 from .names import Names, SoundsLike
-from .regions import (
-    JOINED,
-    NO_WORD_SLIP,
-    SAME_SOUND,
-    SURE,
-    Region,
-    Window,
-    Word,
-    find_regions,
-    has_nonword,
-    window_of,
-    words_of,
-)
+from .regions import JOINED, find_regions
+from .survey import SURE, Survey, survey
+from .words import BEGINS, END_TOKEN, ENDS, FIRST_TOKEN
 
-ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
-ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 ALTERNATIVE = 0.1  # of the best entry's probability
-_SHORT = 6  # letters
+_ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is twice as bad as none
+_ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _MOST_LOOK_UPS = 16
 _LARGE = 100_000  # entries that make a look-up count as one more
-_NEGLIGIBLE = -4.0  # log odds
 _UNLIKELY = 0.04  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
 _HOPELESS = 0.002  # a request that is less likely in scope would not be brought back by a name
@@ -52,99 +41,111 @@ class Guess(NamedTuple):
     place: Place
 
 
+class _Naming(NamedTuple):
+    slots: list[bool]  # whether each holds names
+    by_intent: list[list[int]]  # those that do
+
+
+def is_listed(chances: Sequence[float], accepted: float) -> bool:
+    """Tell whether a name is one of these near ties, best first, and not one that the catalog lacks."""
+    return bool(chances) and (chances[0] >= accepted or sum(chances) >= _ONE_OF_THEM)
+
+
 class Misheard:
-    def __init__(self, model: Model, names: Names) -> None:
-        self._model, self._names, core = model, names, model.core
+    def __init__(self, model: Model, boxed: Boxed, names: Names) -> None:
+        self._model, self._boxed, self._names, core = model, boxed, names, model.core
         self._slots_of: list[set[int]] = [set() for _ in range(core.habits.intents.max() + 1)]
         for intent, slots in zip(core.habits.intents.tolist(), model.slots_by_class(), strict=True):
             self._slots_of[intent].update(slots)
-        self._masks: dict[frozenset[int], tuple[list[bool], list[bool]]] = {}
+        self._closed = [slot.closed for slot in model.slots]
+        self._namings: dict[frozenset[int], _Naming] = {}
 
     def is_doubtful(self, frame: Frame, catalogs: Catalogs) -> bool:
         """Tell whether the reading may hold a name that is unresolved or cut short."""
-        named, naming = self._masks.get(catalogs.slots) or self._mask(catalogs.slots)
+        named, by_intent = self._namings.get(catalogs.slots) or self._naming(catalogs.slots)
         for span, slot in zip(frame.spans, frame.slots):  # noqa: B905
             if named[span[SPAN_SLOT]] and (span[SPAN_ENTRIES] == 0 or tagged_share(slot) < SURE):
                 return True
-        return bool(frame.row[STRANGE]) and naming[frame.row[RANKING]]
+        return bool(frame.row[STRANGE] and by_intent[frame.row[RANKING]])
 
-    def _mask(self, with_catalogs: frozenset[int]) -> tuple[list[bool], list[bool]]:
-        """Mark the slots that hold names, and the intents that have one."""
+    def survey(self, frame: Frame, catalogs: Catalogs) -> Survey:
+        return survey(frame, (self._namings.get(catalogs.slots) or self._naming(catalogs.slots)).slots)
+
+    def _naming(self, with_catalogs: frozenset[int]) -> _Naming:
         named = [number in with_catalogs and not slot.type for number, slot in enumerate(self._model.slots)]
-        self._masks[with_catalogs] = named, [any(named[slot] for slot in slots) for slots in self._slots_of]
-        return self._masks[with_catalogs]
+        by_intent = [[slot for slot in slots if named[slot]] for slots in self._slots_of]
+        return self._namings.setdefault(with_catalogs, _Naming(named, by_intent))
 
-    def find(self, first: Frame, catalogs: Catalogs) -> list[SoundsLike]:
+    def find(self, surveyed: Survey, catalogs: Catalogs) -> list[SoundsLike]:
         """Return the likely names in a request, given its first reading."""
-        model, text, slots = self._model, first.text, first.slots
+        first = surveyed.frame
         if first.scope < _HOPELESS:
             return []
-        words, named = words_of(text, model.core, catalogs.sounds), self._masks[catalogs.slots][0]
-        regions, settled = find_regions(words, first, named)
-        guesses: dict[Region, list[Guess]] = defaultdict(list)
-        spent = 0.0
-        for region, slot, prior in self._searches(regions, first, named):
-            if spent >= _MOST_LOOK_UPS:
-                break
-            shelf = catalogs.layers[0].index.shelves.get(slot)
-            spent += 1 + (min(len(shelf.entries) / _LARGE, 3) if shelf else 0)
-            if window := window_of(region, words, settled, closed=model.slots[slot].closed):
-                guesses[region] += self._options(catalogs, (slot, prior), words, window)
-        found = self._choose(catalogs, words, guesses.values(), slots)
-        if found and len(guesses) > 1 and catalogs.linked:
+        said, bounds = say((first.text,), self._model.core.language, catalogs.sounds)
+        words, regions = find_regions(self._boxed, surveyed.data, surveyed.spans, said, bounds)
+        guesses = self._guesses(self._searches(regions.tolist(), first, catalogs), words, said, catalogs)
+        if not guesses:
+            return []
+        rows = words.tolist()
+        found = self._choose(catalogs, rows, guesses, first.slots)
+        if found and len(regions) > 1 and catalogs.linked:
             # One misheard name may settle another, as an artist does a song.
-            others = [*slots, *(self._names.by_sound(catalogs, text, name) for name in found)]
-            found = self._choose(catalogs, words, guesses.values(), others)
+            others = [*first.slots, *(self._names.by_sound(catalogs, first.text, name) for name in found)]
+            found = self._choose(catalogs, rows, guesses, others)
         return found
 
     def _searches(
-        self, regions: list[Region], first: Frame, named: list[bool]
-    ) -> list[tuple[Region, int, float]]:
-        """Return each region with the slots that it may fill and their priors, likeliest first."""
+        self, regions: list[list[float]], first: Frame, catalogs: Catalogs
+    ) -> list[tuple[float, tuple[float, float], int, int]]:
+        """Return the prior, words, number and slot of each region with each slot, likeliest first."""
         shares: dict[int, float] = {}
-        odds = [ranked.confidence for ranked in first.ranking] or [1]
-        for intent, odd in zip(first.row[RANKING:], odds, strict=False):
-            for slot in self._slots_of[intent]:
-                shares[slot] = shares.get(slot, 0) + odd / sum(odds) * named[slot]
+        odds, by_intent = (
+            [ranked.confidence for ranked in first.ranking] or [1],
+            self._namings[catalogs.slots][1],
+        )
+        total = sum(odds)
+        for intent, odd in zip(first.row[RANKING:], odds):  # noqa: B905
+            for slot in by_intent[intent]:
+                shares[slot] = shares.get(slot, 0) + odd / total
         searches = []
-        for region in regions:
-            unsure = 1 - region.probability * odds[0] / sum(odds)
+        for number, (low, end, tagged_as, probability, one_name) in enumerate(regions):
+            unsure = 1 - probability * odds[0] / total
             for slot, share in shares.items():
-                prior = share * region.prior * (1 if slot == region.slot else unsure)
+                prior = share * one_name * (1 if slot == tagged_as else unsure)
                 # Several spans can be one title, but not one device.
-                if prior > _UNLIKELY and not (region.prior == JOINED and self._model.slots[slot].closed):
-                    searches.append((region, slot, prior))
-        return sorted(searches, key=lambda search: -search[2])
+                if prior > _UNLIKELY and not (one_name == JOINED and self._closed[slot]):
+                    searches.append((prior, (low, end), number, slot))
+        return sorted(searches, key=itemgetter(0), reverse=True)
 
-    def _options(
-        self, catalogs: Catalogs, search: tuple[int, float], words: list[Word], window: Window
-    ) -> Iterator[Guess]:
-        (slot, prior), low = search, window.first
-        closed = self._model.slots[slot].closed
-        for layer, spans, features in catalogs.alikes(
-            slot, self._model.core.language, window.said, window.start, window.end, window.edges
-        ):
-            scores = features.dot(self._model.ranker).tolist()
-            for at, (row, first, end) in enumerate(spans.tolist()):
-                log_odds, first, end = min(scores[at] + log(prior), 50), low + first, low + end
-                if log_odds > _NEGLIGIBLE and self._may_be(features[at], words[first:end], closed=closed):
-                    yield Guess(log_odds, slot, first, end, Place(layer, row))
-
-    def _may_be(self, features: Floats, words: list[Word], *, closed: bool) -> bool:
-        """A closed slot takes the same sounds, or a slip that makes no word. Tim's lamp is not Tom's.
-
-        Nor is Tim Tom in an open slot: one short real word may as well be another name.
-        """
-        if features[SOUND] <= SAME_SOUND:
-            return True
-        if not closed:
-            return len(words) > 1 or len(words[0].said) > _SHORT or has_nonword(words, self._model.core)
-        if features[SOUND] > NO_WORD_SLIP or not features[NEW] == features[RAREST_NEW] >= 1.5:
-            return False
-        return has_nonword(words, self._model.core)
+    def _guesses(
+        self,
+        searches: list[tuple[float, tuple[float, float], int, int]],
+        words: Longs,
+        said: Bytes,
+        catalogs: Catalogs,
+    ) -> list[list[Guess]]:
+        """Make as many of the searches as time allows. Return what they found, by region."""
+        frequencies, ranker = self._model.core.language.frequencies, self._model.ranker
+        guesses: dict[int, list[Guess]] = {}
+        spent = 0.0
+        for prior, bounds, region, slot in searches:
+            if spent >= _MOST_LOOK_UPS:
+                break
+            spent, own = spent + 1, guesses.setdefault(region, [])
+            for number, layer in enumerate(catalogs.layers):
+                if catalog := layer.searchables.get(slot):
+                    spent += 0 if number else min(len(catalog.weights) / _LARGE, 3)
+                    found = guess_entries(
+                        catalog, frequencies, ranker, words, said, bounds, prior, self._closed[slot]
+                    )
+                    for log_odds, first, end, row in found.tolist():
+                        if (slot, place := Place(number, int(row))) not in catalogs.ruled_out:
+                            own.append(Guess(log_odds, slot, int(first), int(end), place))
+        least = _ACCEPTED / (1 - _ACCEPTED) / (_CONFIRMED if catalogs.linked else 1)
+        return [own for own in guesses.values() if own and sum([exp(one.log_odds) for one in own]) >= least]
 
     def _choose(
-        self, catalogs: Catalogs, words: list[Word], guesses: Iterable[list[Guess]], others: list[Slot]
+        self, catalogs: Catalogs, words: list[list[int]], guesses: Iterable[list[Guess]], others: list[Slot]
     ) -> list[SoundsLike]:
         """Return the regions' names, the longest where they overlap."""
         names = filter(None, (self._decide(catalogs, words, found, others) for found in guesses))
@@ -155,7 +156,7 @@ class Misheard:
         return chosen
 
     def _decide(
-        self, catalogs: Catalogs, words: list[Word], guesses: list[Guess], others: list[Slot]
+        self, catalogs: Catalogs, words: list[list[int]], guesses: list[Guess], others: list[Slot]
     ) -> SoundsLike | None:
         """Return the likeliest entry with its near ties, or nothing if the name may well be unlisted."""
         odds: dict[tuple[int, Place], tuple[float, Guess]] = {}
@@ -165,7 +166,7 @@ class Misheard:
             if odd * (_CONFIRMED if guess.slot in catalogs.linked else 1) < max(ALTERNATIVE * top, 0.5):
                 total += odd  # too unlikely to be worth finding its entry
                 continue
-            start, end = words[guess.first].start, words[guess.end - 1].end
+            start, end = words[guess.first][BEGINS], words[guess.end - 1][ENDS]
             apart = [slot for slot in others if slot.match and (slot.end <= start or end <= slot.start)]
             place, agreement = self._names.namesake(catalogs, guess.slot, guess.place, apart)
             if place is not None and (guess.slot, place) not in odds:
@@ -180,10 +181,10 @@ class Misheard:
             for (slot, place), (odd, _) in ranked[: 1 + MAX_ALTERNATIVES]
             if slot == best.slot and odd >= ALTERNATIVE * top
         ]
-        if top / total < ACCEPTED and sum(share for _, share in ties) < ONE_OF_THEM:
+        if not is_listed([share for _, share in ties], _ACCEPTED):
             return None
         first, last = words[best.first], words[best.end - 1]
-        return SoundsLike(best.slot, first.start, last.end, first.first_token, last.end_token, ties)
+        return SoundsLike(best.slot, first[BEGINS], last[ENDS], first[FIRST_TOKEN], last[END_TOKEN], ties)
 
 
 def as_matches(found: list[SoundsLike], catalogs: Catalogs) -> Ints:

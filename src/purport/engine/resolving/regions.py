@@ -1,167 +1,124 @@
-"""Finds the runs of a request's words that may be a misheard name, and how far each may stretch."""
-
-from collections.abc import Iterator
-from itertools import accumulate, groupby, pairwise
-from math import prod
-from typing import NamedTuple
+"""Finds the runs of a request's words that may be a misheard name."""
 
 import numpy as np
 
-from ...catalog.sounds.alignment import MAX_WORDS, NEVER
-from ...catalog.sounds.rules import say
-from ...languages import Sounds
-from ...numeric.arrays import Floats
-from ...text.hashing import find_all
-from ...text.lexicon import gloss
-from ...text.marks import ACTS
-from ...text.strings import pack
-from ...text.tokens import START, STOP, WORD, tokenize
-from ..decoding.layout import SPAN_ENTRIES, SPAN_SLOT, Core
-from ..frames import Frame, tagged_share
+from ...numeric.arrays import Bools, Bytes, Doubles, Longs
+from ...numeric.kernels import kernel, leaf
+from ..decoding.layout import Boxed
+from .survey import FROM, HOLDS_NAMES, LISTED, SHARE, SLOT, SURE, TO
+from .words import SETTLED, STRANGE, overlaps, spoken_rows
 
-SURE = 0.7  # an exact match that the tagger is less sure of gets a second look
-SAME_SOUND, NO_WORD_SLIP = 0.21, 0.46  # the most that each may cost, in sounds
 UNTAGGED, JOINED = 0.4, 0.3  # priors of a name where the first pass saw none, or several
-_REACH = 3  # words that a name may have on each side of those first taken for it
-_MOST_LETTERS = 200
-# What it costs a name, in sounds per letter, to disagree with the first pass about a word.
-_DROPPING, _DROPPING_STRANGE, _TAKING, _LEAVING_STRANGE = 0.2, 0.4, 0.08, 0.1
+REACH = 3  # words that a name may have on each side of those first taken for it
+_NEAR = 2  # words
+# Columns of a region: its words, the slot that the first pass gave them or -1, the probability of that, and
+# the prior of their being one name.
+FIRST, END, TAGGED_AS, PROBABILITY, PRIOR = range(5)
 
 
-class Word(NamedTuple):
-    first_token: int
-    end_token: int
-    start: int
-    end: int
-    said: bytes
-    key: int
-    strange: bool  # neither the examples have it outside a slot, nor the language's phrases
-    other_act: bool  # only the language's actions have it
+@kernel
+def find_regions(
+    model: Boxed, data: Bytes, spans: Doubles, said: Bytes, bounds: Longs
+) -> tuple[Longs, Doubles]:
+    """Return the words, and the runs of them to look up. `data` and `spans` are a survey's."""
+    words = spoken_rows(model, data, said, bounds)
+    most = len(spans) + len(words)
+    # A part is a span or a run of strange words. One that is not in doubt has a prior of 0.
+    parts, regions = np.empty((most, PRIOR + 1)), np.empty((3 * most, PRIOR + 1))
+    loose = np.empty(len(words), np.bool_)
+    tagged = _list_spans(words, spans, loose, parts)
+    count = _copy(parts[:tagged], regions, 0)
+    untagged = parts[tagged : tagged + _list_loose_runs(loose, regions[:count], parts[tagged:])]
+    order = np.empty(tagged + len(untagged), np.int64)
+    _write_order(parts, order)
+    count = _add_joined(parts, order, tagged, regions, count)
+    return words, regions[: _copy(untagged, regions, count)]
 
 
-class Region(NamedTuple):
-    """Words that may be a name."""
-
-    first: int
-    end: int
-    slot: int  # as the first pass tagged them, or -1
-    probability: float  # of that tagging
-    prior: float  # of their being one name
+@leaf
+def _write(region: Doubles, first: float, end: float, slot: float, probability: float, prior: float) -> None:
+    region[FIRST], region[END], region[TAGGED_AS] = first, end, slot
+    region[PROBABILITY], region[PRIOR] = probability, prior
 
 
-class Window(NamedTuple):
-    """A region and the words around it, as `find_alikes` takes them."""
-
-    first: int  # word
-    said: bytes
-    start: int  # of the letters to search by
-    end: int
-    edges: Floats
-
-
-def words_of(text: str, core: Core, sounds: Sounds | None) -> list[Word]:
-    tokens = tokenize(pack([text]), core.language.characters)
-    said, bounds = say([text], core.language, sounds)
-    marks = gloss(tokens, core.lexicon, core.language.frequencies).marks
-    rows, marked = tokens.rows.tolist(), marks.tolist()
-    known = find_all(core.habits.table, tokens.rows[:, WORD].copy()).tolist()
-    return [
-        Word(
-            first,
-            end,
-            rows[first][START],
-            rows[end - 1][STOP],
-            letters,
-            rows[first][WORD],
-            known[first] < 0 and not marked[first],
-            known[first] < 0 and marked[first] != 0 and not marked[first] & ~ACTS,
-        )
-        for (first, end), letters in zip(bounds.tolist(), said.tobytes().split(b" "), strict=False)
-    ]
+@leaf
+def _copy(parts: Doubles, regions: Doubles, count: int) -> int:
+    for at in range(len(parts)):
+        for column in range(PRIOR + 1):
+            regions[count, column] = parts[at, column]
+        count += parts[at, PRIOR] > 0
+    return count
 
 
-def has_nonword(words: list[Word], core: Core) -> bool:
-    """Tell whether the language's list lacks one of the words. Without a list, none counts as lacking."""
-    frequencies, keys = core.language.frequencies, np.array([word.key for word in words])
-    return bool(frequencies[:1024].any() and find_all(frequencies, keys).min() < 0)
+@leaf
+def _words_in(words: Longs, span: Doubles) -> tuple[int, int]:
+    first, end = len(words), 0
+    for at in range(len(words)):
+        if overlaps(words[at], span[FROM], span[TO]):
+            first, end = min(first, at), at + 1
+    return first, end
 
 
-def find_regions(words: list[Word], frame: Frame, named: list[bool]) -> tuple[list[Region], list[bool]]:
-    """Return the runs of words to look up, and for each word whether it is settled.
-
-    `named` marks the slots that hold names.
-    """
-    loose, tagged = [word.strange for word in words], {}
-    for span, slot in zip(frame.spans, frame.slots, strict=True):
-        if inside := [at for at, word in enumerate(words) if slot.start < word.end and word.start < slot.end]:
-            loose[inside[0] : inside[-1] + 1] = [False] * len(inside)
-            region = Region(inside[0], inside[-1] + 1, span[SPAN_SLOT], tagged_share(slot), 1)
-            tagged[region] = span[SPAN_ENTRIES] or slot.match
-
-    regions, settled = [], [False] * len(words)
-    for region, listed in tagged.items():
-        cut_short = region.probability < SURE or any(loose[max(region.first - 2, 0) : region.end + 2])
-        if named[region.slot] and (cut_short or not listed):
-            regions.append(region)
-        elif region.probability >= SURE:
-            settled[region.first : region.end] = [True] * (region.end - region.first)
-    untagged = [
-        run
-        for run in _loose_runs(loose)
-        if not any(region.first - 2 < run.end and run.first < region.end + 2 for region in regions)
-    ]
-    return regions + _joined(sorted([*tagged, *untagged]), regions) + untagged, settled
+@leaf
+def _list_spans(words: Longs, spans: Doubles, loose: Bools, parts: Doubles) -> int:
+    """Also mark the strange words outside the spans as loose, and the words of sure spans as settled."""
+    for at in range(len(words)):
+        loose[at] = words[at, STRANGE]
+        for place in range(len(spans)):
+            loose[at] &= not overlaps(words[at], spans[place, FROM], spans[place, TO])
+    count = 0
+    for place in range(len(spans)):
+        span = spans[place]
+        first, end = _words_in(words, span)
+        cut_short = span[SHARE] < SURE
+        for at in range(max(first - _NEAR, 0), min(end + _NEAR, len(words))):
+            cut_short |= loose[at]
+        doubtful = span[HOLDS_NAMES] > 0 and (cut_short or span[LISTED] == 0)
+        for at in range(first, end):
+            words[at, SETTLED] |= not doubtful and span[SHARE] >= SURE
+        _write(parts[count], first, end, span[SLOT], span[SHARE], 1.0 * doubtful)
+        count += first < end
+    return count
 
 
-def _loose_runs(loose: list[bool]) -> Iterator[Region]:
-    for is_loose, run in groupby(range(len(loose)), loose.__getitem__):
-        if is_loose and (places := [*run]):
-            yield Region(places[0], places[-1] + 1, -1, 0, UNTAGGED)
+@leaf
+def _list_loose_runs(loose: Bools, doubtful: Doubles, parts: Doubles) -> int:
+    """Leave out those that a doubtful span may stretch over."""
+    count = first = 0
+    for end in range(1, len(loose) + 1):
+        if not loose[end - 1]:
+            first = end
+        elif end == len(loose) or not loose[end]:
+            is_near = False
+            for at in range(len(doubtful)):
+                is_near |= doubtful[at, FIRST] - _NEAR < end and first < doubtful[at, END] + _NEAR
+            _write(parts[count], first, end, -1.0, 0.0, UNTAGGED)
+            count += not is_near
+    return count
 
 
-def _joined(tagged: list[Region], doubtful: list[Region]) -> list[Region]:
-    """Return runs of spans. The tagger cuts a title that it does not know at "in", "on" or "by"."""
-    runs = (tagged[at : at + size] for size in (2, 3) for at in range(len(tagged) - size + 1))
-    return [
-        Region(run[0].first, run[-1].end, run[0].slot, prod(part.probability for part in run), JOINED)
-        for run in runs
-        if any(part in doubtful for part in run) and all(b.first - a.end <= _REACH for a, b in pairwise(run))
-    ]
+@leaf
+def _write_order(parts: Doubles, order: Longs) -> None:
+    for part in range(len(order)):
+        at = part
+        while at and parts[order[at - 1], FIRST] > parts[part, FIRST]:
+            order[at], at = order[at - 1], at - 1
+        order[at] = part
 
 
-def window_of(region: Region, words: list[Word], settled: list[bool], *, closed: bool) -> Window | None:
-    """Price the ways that a name may differ from the region in extent. Return None if it is too long."""
-    low, high = region.first, region.end
-    while low > max(region.first - _REACH, 0) and not settled[low - 1]:
-        low -= 1
-    while high < min(region.end + _REACH, len(words)) and not settled[high]:
-        high += 1
-    said = b" ".join([word.said for word in words[low:high]]) + b" "
-    if high - low > MAX_WORDS or len(said) > _MOST_LETTERS:
-        return None
-
-    costs = []  # what each word costs outside the name, less what it costs inside
-    for at, word in enumerate(words[low:high], low):
-        if not region.first <= at < region.end:
-            rate = _LEAVING_STRANGE if word.strange else -_TAKING
-        elif closed or word.said.isupper():  # without its number, it is another name
-            rate = NEVER
-        else:
-            rate = _DROPPING_STRANGE if word.strange else _DROPPING
-        costs.append(rate * (len(word.said) + 1))
-    edges = np.array([_edge_costs(costs), _edge_costs(costs[::-1])[::-1]], np.float32)
-
-    first, end = region.first, region.end
-    while first > low and words[first - 1].strange:
-        first -= 1
-    while end < high and words[end].strange:
-        end += 1
-    offsets = [0, *accumulate(len(word.said) + 1 for word in words[low:end])]
-    return Window(low, said, offsets[first - low], offsets[-1], edges)
-
-
-def _edge_costs(costs: list[float]) -> list[float]:
-    """Return what it costs to leave out the first so many words, against the cheapest choice."""
-    sums = [0, *accumulate(costs)]
-    least = min(sums)
-    return [min(total - least, NEVER) for total in sums]
+@leaf
+def _add_joined(parts: Doubles, order: Longs, tagged: int, regions: Doubles, count: int) -> int:
+    """Add runs of parts. The tagger cuts a title that it does not know at "in", "on" or "by"."""
+    for size in range(2, 4):
+        for first in range(len(order) - size + 1):
+            opening, last = parts[order[first]], first + size - 1
+            probability, doubtful, close = 1.0, False, True
+            for at in range(first, last + 1):
+                part = parts[order[at]]
+                probability *= part[PROBABILITY]
+                doubtful |= order[at] < tagged and part[PRIOR] > 0
+                close &= at == last or parts[order[at + 1], FIRST] - part[END] <= REACH
+            end = parts[order[last], END]
+            _write(regions[count], opening[FIRST], end, opening[TAGGED_AS], probability, JOINED)
+            count += doubtful and close
+    return count

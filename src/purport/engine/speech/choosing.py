@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..resolving.misheard import ALTERNATIVE, ONE_OF_THEM
+from ..resolving.misheard import ALTERNATIVE, is_listed
 from .names import WEIGHTS, Name
 from .sketches import Gap, gaps_in
 from .utterance import Utterance
@@ -53,6 +53,4 @@ def _likely(ways: list[_Way]) -> list[_Way]:
     """Return the best and its near ties, or nothing if the name may well be unlisted."""
     ways.sort(reverse=True)
     ties = [way for way in ways if way.chance > ALTERNATIVE * ways[0].chance and way.gap.is_same(ways[0].gap)]
-    return (
-        ties if ties and (ties[0].chance >= _ACCEPTED or sum(w.chance for w in ties) >= ONE_OF_THEM) else []
-    )
+    return ties if is_listed([way.chance for way in ties], _ACCEPTED) else []

@@ -13,11 +13,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec.structs import replace
 
-from ...catalog.layers import Catalogs, Place
-from ...catalog.sounds.alignment import ROW
+from ...catalog.layers import Catalogs
 from ...ctc.alphabet import Labels, joined
 from ...data.records import Hypothesis
-from ...numeric.arrays import Floats, Longs
 from ..parser import Parser
 from ..request import Request
 from ..results import Result, Slot
@@ -54,19 +52,6 @@ class Heard(NamedTuple):
 
         then = tuple(replace(command, slots=mark(command.slots)) for command in result.then)
         return replace(result, slots=mark(result.slots), then=then)
-
-
-class _Checked(Catalogs):
-    """Catalogs that do not offer again, by sound alone, an entry that was checked against the frames."""
-
-    def __init__(self, catalogs: Catalogs, checked: set[tuple[int, Place]]) -> None:
-        super().__init__(catalogs.layers)
-        self._checked = checked
-
-    def alikes(self, slot: int, *where: Any, **more: Any) -> Iterator[tuple[int, Longs, Floats]]:
-        for layer, spans, features in super().alikes(slot, *where, **more):
-            kept = [(slot, Place(layer, row)) not in self._checked for row in spans[:, ROW].tolist()]
-            yield layer, spans[kept], features[kept]
 
 
 # Built at first use, and kept for as long as the parser is.
@@ -106,7 +91,7 @@ def transcribe(parser: Parser, logprobs: Any, labels: Labels, request: Request) 
         for name, chance in options
         if "".join(utterance.classes.spoken([name.text])) != "".join(utterance.as_heard(gap))
     }
-    return Heard(hypotheses, _Checked(request.catalogs, checked), guesses)
+    return Heard(hypotheses, Catalogs(request.catalogs.layers, checked), guesses)
 
 
 def _scored(

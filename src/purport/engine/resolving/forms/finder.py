@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from ....catalog.layers import Catalogs
 from ....text.endings import endings_of
-from ...decoding.layout import SPAN_SLOT
+from ...decoding.layout import SPAN_SLOT, Boxed
 from ...frames import Frame
 from ...model import Model
+from ..survey import Survey
 from .respelling import Change, Form
 from .runs import Run, Runs
+from .sieve import Search, may_have_forms, rewrites_of
 from .words import Word, words_of
 
 _LONGEST = 400  # characters of a request
 
 
 class FormFinder:
-    def __init__(self, model: Model) -> None:
-        self._slots, self._core = model.slots, model.core
+    def __init__(self, model: Model, boxed: Boxed) -> None:
+        self._slots, self._boxed = model.slots, boxed
+        self._searches: WeakKeyDictionary[Catalogs, tuple[Search, Search]] = WeakKeyDictionary()
         self._endings, self._runs = endings_of(model.language_file), Runs(model)
 
     def has_owner(self, frame: Frame) -> bool:
@@ -28,20 +34,44 @@ class FormFinder:
             for slot in frame.slots
         )
 
-    def find(self, frame: Frame, catalogs: Catalogs) -> list[Form]:
+    def find(self, surveyed: Survey, catalogs: Catalogs) -> list[Form]:
+        text = surveyed.frame.text
+        marked = ("'" in text or "’" in text) and any(
+            map(text.lower().__contains__, self._endings.marked_possessives)
+        )
+        search = (self._searches.get(catalogs) or self._plan(catalogs))[marked or self._endings.inflects]
+        if len(search.slots) and len(text) <= _LONGEST:
+            rewrites = rewrites_of(self._endings)
+            for layer in catalogs.layers:
+                if may_have_forms(
+                    self._boxed, surveyed.data, surveyed.spans, layer.index.keys, rewrites, search
+                ):
+                    return self._forms(
+                        surveyed.frame, words_of(surveyed, self._boxed), catalogs, search, marked
+                    )
+        return []
+
+    def _plan(self, catalogs: Catalogs) -> tuple[Search, Search]:
+        """Return the search of the small catalogs, and that of all."""
         slots = [slot for slot in catalogs.slots if not self._slots[slot].type]
         small = [slot for slot in slots if self._runs.is_small(catalogs, slot)]
-        marked = any(ending in frame.text.lower() for ending in self._endings.marked_possessives)
-        searched = slots if marked or self._endings.inflects else small
-        if not searched or len(frame.text) > _LONGEST:
-            return []
-        words = words_of(frame, self._core, slots)
+        heads = np.array(
+            [slot for slot in small if self._endings.compounds or self._slots[slot].closed], np.int64
+        )
+        few, every = (
+            Search(np.array(each, np.int64), heads, catalogs.longest(each)) for each in (small, slots)
+        )
+        return self._searches.setdefault(catalogs, (few, every))
+
+    def _forms(
+        self, frame: Frame, words: list[Word], catalogs: Catalogs, search: Search, marked: bool
+    ) -> list[Form]:
+        searched, heads = search.slots.tolist(), search.heads.tolist()
         owners = [*self._owners(frame, words)] if marked else []
         for at in owners:
             words[at] = words[at]._replace(loose=True)
         inflected = [*self._runs.inflected(catalogs, searched, words)]
         runs = self._longest(frame, words, inflected, owners, catalogs)
-        heads = [slot for slot in small if self._endings.compounds or self._slots[slot].closed]
         taken = {at for tied in runs for at in range(tied[0].first, tied[0].end)}
         rest = [word._replace(loose=False) if at in taken else word for at, word in enumerate(words)]
         if heads and any(word.loose for word in rest):

@@ -85,7 +85,9 @@ class Runs:
         self, catalogs: Catalogs, slots: list[int], words: list[Word], ways: list[list[Way]]
     ) -> Iterator[tuple[int, int, list[Way], int, list[Place]]]:
         forms, needed = [[way.form for way in own] for own in ways], [word.loose for word in words]
-        for first, key, choices in find_paths(catalogs, self._core.language, forms, needed):
+        for first, key, choices in find_paths(
+            catalogs, self._core.language, forms, needed, catalogs.longest(slots)
+        ):
             taken = [ways[at][choice] for at, choice in enumerate(choices, first)]
             for slot in slots:
                 if found := catalogs.look_up(slot, key):

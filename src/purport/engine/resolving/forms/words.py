@@ -3,17 +3,20 @@
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
+import numpy as np
+
+from ....numeric.arrays import Bytes, Doubles, Longs
+from ....numeric.kernels import kernel
 from ....text.characters import LETTER
-from ....text.hashing import find_all
+from ....text.hashing import find
 from ....text.lexicon import gloss
-from ....text.strings import pack
 from ....text.tokens import KIND, START, STOP, WORD, tokenize
-from ...decoding.layout import SPAN_SLOT, Core
-from ...frames import Frame, tagged_share
-from ..regions import SURE
+from ...decoding.layout import Boxed
+from ..survey import FROM, HOLDS_NAMES, RESOLVED, SHARE, SURE, TO, Survey
 from .respelling import Change
 
 FUNCTION_WORD = 60  # ten times the Zipf frequency from which a word is no noun
+BEGINS, ENDS, MAY_CHANGE, NOUN, STRANGE, PLACE, LOOSE = range(7)  # columns of a word in a kernel
 
 
 class Word(NamedTuple):
@@ -42,28 +45,33 @@ class Word(NamedTuple):
         return Change(start, self.offset(end), form.capitalize() if capital else form)
 
 
-def words_of(frame: Frame, core: Core, named: list[int]) -> list[Word]:
-    """`named` has the slots that hold names."""
-    tokens = tokenize(pack([frame.text]), core.language.characters)
-    keys, frequencies = tokens.rows[:, WORD].copy(), core.language.frequencies
-    columns = (
-        tokens.rows,
+def words_of(surveyed: Survey, model: Boxed) -> list[Word]:
+    text, words = surveyed.frame.text, []
+    for start, end, *described in token_rows(model, surveyed.data, surveyed.spans).tolist():
+        heard = text[start:end]
+        words.append(Word(start, heard, normalize("NFC", heard).lower(), *described))
+    return words
+
+
+@kernel
+def token_rows(model: Boxed, data: Bytes, spans: Doubles) -> Longs:
+    core = model.content[0]
+    tokens, frequencies = tokenize(data, core.language.characters), core.language.frequencies
+    marks, words = (
         gloss(tokens, core.lexicon, frequencies).marks,
-        find_all(core.habits.table, keys),
-        find_all(frequencies, keys),
+        np.empty((len(tokens.rows), LOOSE + 1), np.int64),
     )
-    words = []
-    for row, marks, own, zipf in zip(*(column.tolist() for column in columns), strict=True):
-        heard, strange = frame.text[row[START] : row[STOP]], own < 0 and not marks
-        place = next((at for at, slot in enumerate(frame.slots) if slot.start <= row[START] < slot.end), -1)
-        loose = strange
-        if place >= 0 and frame.spans[place][SPAN_SLOT] in named and not frame.slots[place].match:
-            loose = True
-        elif place >= 0 and tagged_share(frame.slots[place]) >= SURE:
-            loose = False
-        may_change = row[KIND] == LETTER and zipf < FUNCTION_WORD
-        lower = normalize("NFC", heard).lower()
-        words.append(
-            Word(row[START], heard, lower, may_change, may_change and not marks, strange, place, loose)
-        )
+    for at in range(len(words)):
+        word, row, place = words[at], tokens.rows[at], -1
+        word[BEGINS], word[ENDS] = row[START], row[STOP]
+        word[MAY_CHANGE] = row[KIND] == LETTER and find(frequencies, row[WORD]) < FUNCTION_WORD
+        word[NOUN] = word[MAY_CHANGE] != 0 and marks[at] == 0
+        word[STRANGE] = word[LOOSE] = find(core.habits.table, row[WORD]) < 0 and marks[at] == 0
+        for span in range(len(spans) - 1, -1, -1):
+            place = span if spans[span, FROM] <= row[START] < spans[span, TO] else place
+        word[PLACE] = place
+        if place >= 0 and spans[place, HOLDS_NAMES] and not spans[place, RESOLVED]:
+            word[LOOSE] = True
+        elif place >= 0 and spans[place, SHARE] >= SURE:
+            word[LOOSE] = False
     return words
