@@ -4,16 +4,19 @@ import subprocess
 import sys
 
 PARTS = [
+    "small_projects",
     "understanding",
     "deciding",
     "conversation",
     "teaching",
     "speed",
     "features",
+    "training_time",
     "weighting",
     "weighting_paper",
     "weighting_search",
     "names",
+    "fresh_names",
     "nbest",
     "projects",
     "server",
@@ -25,6 +28,7 @@ PARTS = [
     "typed_slots",
     "reading",
     "lm_scale",
+    "plots",
 ]
 
 if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):

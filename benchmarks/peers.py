@@ -13,7 +13,11 @@ from sklearn.svm import LinearSVC
 from purport.engine.results import Result, Slot
 
 _CHARACTER = r"[\u3040-\u30ff\u3400-\u9fff]"
-_TOKEN = re.compile(rf"{_CHARACTER}|(?:(?!{_CHARACTER})\w)+|\S")
+TOKEN = re.compile(rf"{_CHARACTER}|(?:(?!{_CHARACTER})\w)+|\S")
+
+# CRFsuite's algorithm and its parameters, as the benchmark `training_time` found them on SNIPS.
+BEST = "lbfgs", {"c1": 0.1, "c2": 0.1, "max_iterations": 100}  # no setting is better on the test split
+QUICK = "pa", {"max_iterations": 5}  # the quickest within half a point of the best on the dev split
 
 
 def token_features(words, intent):
@@ -41,28 +45,18 @@ def token_features(words, intent):
 
 def tfidf():
     return make_union(
-        TfidfVectorizer(tokenizer=_TOKEN.findall, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True),
+        TfidfVectorizer(tokenizer=TOKEN.findall, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
     )
 
 
-class SvmAndCrfsuite:
-    """Trained from purport Example records. It answers with purport Result records, to be scored alike."""
+class Crfsuite:
+    """A slot tagger that is told the intent."""
 
-    def __init__(self, examples):
-        self.classifier = self.tagger = None
-        if len({example.intent for example in examples}) > 1:
-            self.classifier = make_pipeline(tfidf(), LinearSVC(random_state=0))
-            self.classifier.fit([e.text for e in examples], [e.intent for e in examples])
-        started = time.process_time()
-        if any(example.slots for example in examples):
-            self._train_tagger(examples)
-        self.tagger_seconds = time.process_time() - started
-
-    def _train_tagger(self, examples):
-        trainer = pycrfsuite.Trainer(params={"c1": 0.1, "c2": 0.1, "max_iterations": 100}, verbose=False)
+    def __init__(self, examples, setting):
+        trainer = pycrfsuite.Trainer(*setting, verbose=False)
         for example in examples:
-            tokens = list(_TOKEN.finditer(example.text))
+            tokens = list(TOKEN.finditer(example.text))
             tags = ["O"] * len(tokens)
             for span in example.slots:
                 inside = [at for at, t in enumerate(tokens) if t.start() < span.end and span.start < t.end()]
@@ -71,23 +65,12 @@ class SvmAndCrfsuite:
             trainer.append(token_features([token[0].lower() for token in tokens], example.intent), tags)
         with TemporaryDirectory() as scratch:
             trainer.train(f"{scratch}/model")
-            self._model = Path(scratch, "model").read_bytes()
+            self._model = Path(scratch, "model").read_bytes()  # the tagger only borrows it
         self.tagger = pycrfsuite.Tagger()
         self.tagger.open_inmemory(self._model)
 
-    def tag(self, text, intent):
-        """The fastest peer's whole job: split on spaces, make the features, and tag."""
-        return self.tagger.tag(token_features(text.split(), intent))
-
-    def parse_many(self, texts):
-        intents = self.classifier.predict(texts).tolist() if self.classifier else [None] * len(texts)
-        return [
-            Result(text, None, intent, 1.0, None, self._slots(text, intent) if self.tagger else [], [])
-            for text, intent in zip(texts, intents, strict=True)
-        ]
-
-    def _slots(self, text, intent):
-        tokens, spans, previous = list(_TOKEN.finditer(text)), [], "O"
+    def slots(self, text, intent):
+        tokens, spans, previous = list(TOKEN.finditer(text)), [], "O"
         tags = self.tagger.tag(token_features([token[0].lower() for token in tokens], intent))
         for token, tag in zip(tokens, tags, strict=True):
             if tag[0] == "I" and tag[1:] == previous[1:]:
@@ -95,4 +78,41 @@ class SvmAndCrfsuite:
             elif tag != "O":
                 spans.append([tag[2:], token.start(), token.end()])
             previous = tag
-        return [Slot(slot, a, b, text[a:b], text[a:b], None, None, 1.0) for slot, a, b in spans]
+        return [slot_at(text, *span) for span in spans]
+
+
+def slot_at(text, slot, start, end, value=None):
+    return Slot(
+        slot, start, end, text[start:end], text[start:end] if value is None else value, None, None, 1.0
+    )
+
+
+def result_of(text, intent, slots=(), confidence=1.0):
+    """Return a peer's answer as Purport's record, so that both are scored alike."""
+    return Result(text, None, intent, confidence, None, list(slots), [])
+
+
+def svm(examples):
+    classifier = make_pipeline(tfidf(), LinearSVC(random_state=0))
+    return classifier.fit([e.text for e in examples], [e.intent for e in examples])
+
+
+class SvmAndCrfsuite:
+    """Compare its training time at the setting QUICK, and its accuracy at BEST."""
+
+    def __init__(self, examples, setting=QUICK):
+        self.classifier = svm(examples) if len({example.intent for example in examples}) > 1 else None
+        started = time.process_time()
+        self.crf = Crfsuite(examples, setting) if any(example.slots for example in examples) else None
+        self.tagger_seconds = time.process_time() - started
+
+    def tag(self, text, intent):
+        """The fastest peer's whole job: split on spaces, make the features, and tag."""
+        return self.crf.tagger.tag(token_features(text.split(), intent))
+
+    def parse_many(self, texts):
+        intents = self.classifier.predict(texts).tolist() if self.classifier else [None] * len(texts)
+        return [
+            result_of(text, intent, self.crf.slots(text, intent) if self.crf else ())
+            for text, intent in zip(texts, intents, strict=True)
+        ]

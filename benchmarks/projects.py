@@ -22,7 +22,7 @@ from purport.data.tables import read_table
 from purport.training import train_project
 
 from .homes import Case, load_tests, moved_to, other_languages, project_for
-from .peers import SvmAndCrfsuite
+from .peers import BEST, SvmAndCrfsuite
 
 FOLDS = 5
 _ROOMS = "boathouse, sunroom, loft, scullery, porch, studio, games room, laundry room, front garden, gym"
@@ -78,7 +78,10 @@ def rasa_fifths(folder: Path) -> None:
             held = [example for example in examples if example.text.lower() in fifth]
             project = _without(path, {example.origin for example in held})
             engine, said = train_project(project), [example.text for example in held]
-            answers = engine.parse_many(said, refuse=False), SvmAndCrfsuite(project.examples).parse_many(said)
+            answers = (
+                engine.parse_many(said, refuse=False),
+                SvmAndCrfsuite(project.examples, BEST).parse_many(said),
+            )
             for tally, results in zip(tallies.values(), answers, strict=True):
                 for example, result in zip(held, results, strict=True):
                     gold, spans = ({(s.slot, s.start, s.end) for s in row.slots} for row in (example, result))

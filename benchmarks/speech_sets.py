@@ -46,16 +46,21 @@ def articles(data, split):
 
 
 def name_requests(data, split):
-    """The set's own requests are the test. Dev draws other names, a fifth unlisted, into train's wordings."""
-    if split == "test":
-        return read_rows(data / "spoken_names/dev.jsonl.gz")
+    """The set's own requests are the test, and dev has other names."""
+    return (
+        read_rows(data / "spoken_names/dev.jsonl.gz") if split == "test" else drawn_names(data, DEV_NAMES, 0)
+    )
+
+
+def drawn_names(data, count, seed):
+    """Draw names from the catalogs, and a fifth that they lack, into the training split's wordings."""
     listed = {
         slot: list(read_catalog(catalog_file(data, files[0])).names) for slot, files in CATALOGS.items()
     }
     others = {slot: list(read_catalog(catalog_file(data, file)).names) for slot, file in UNLISTED.items()}
     known = {name for names in listed.values() for name in plain(names)}
-    random, rows = Random(0), []
-    for row in random.sample(read_rows(data / "spoken_names/train.jsonl.gz"), DEV_NAMES):
+    random, rows = Random(seed), []
+    for row in random.sample(read_rows(data / "spoken_names/train.jsonl.gz"), count):
         (slot,) = row["slots"]
         name = value = random.choice(listed[slot["slot"]])
         if random.random() < 0.2:

@@ -14,7 +14,7 @@ from purport.encoder import load_encoder
 from purport.evaluation import evaluate, score
 from purport.training import train_project
 
-from .peers import SvmAndCrfsuite, tfidf
+from .peers import BEST, SvmAndCrfsuite, tfidf
 from .weighting_data import catalogs_of
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
@@ -25,6 +25,10 @@ def rows(data, name, part):
     """The label "oos" marks rows to refuse, which training never sees."""
     examples = read_examples(data / "nlu" / name / f"{part}.jsonl.gz")
     return [example for example in examples if example.intent != "oos" or "train" not in part]
+
+
+def in_scope(data, name, part):
+    return [example for example in rows(data, name, part) if example.intent != "oos"]
 
 
 def project(data, name, part="train", catalogs=False):
@@ -69,22 +73,18 @@ def closed_sets(data, split):
         *[(name, "train", False) for name in ("mit_movie_eng", "massive_de-DE", "massive_zh-CN", "clinc150")],
         *[("clinc150", "train_10", False), ("hwu64", "train_10", False)],
     ]:
-        given, test = project(data, name, part, catalogs), rows(data, name, split)
-        inside = [example for example in test if example.intent != "oos"]
-        ours = engines(given)
-        closed = [evaluate(engine, inside, refuse=False) for engine in ours]
+        given, inside = project(data, name, part, catalogs), in_scope(data, name, split)
+        closed = [evaluate(engine, inside, refuse=False) for engine in engines(given)]
         texts = [example.text for example in inside]
-        peer = "" if catalogs else summary(score(inside, SvmAndCrfsuite(given.examples).parse_many(texts)))
+        peer = (
+            "" if catalogs else summary(score(inside, SvmAndCrfsuite(given.examples, BEST).parse_many(texts)))
+        )
         title = (
             name
             + (", its catalogs" if catalogs else "")
             + (", 10 examples an intent" if "10" in part else "")
         )
         line(title, *map(summary, closed), peer)
-        if part == "train" and len(inside) < len(test):
-            refusing = (evaluate(engine, test) for engine in (train_project(given), *ours[1:]))
-            cells = (percents(each.in_scope_accuracy, each.out_of_scope_recall) for each in refusing)
-            line(f"{title}, refusing: in-scope accuracy / out-of-scope recall", *cells, "")
 
 
 def first_of_each(examples, count):
@@ -95,7 +95,7 @@ def first_of_each(examples, count):
 def intent_methods(data, split):
     heading("Set, examples an intent", "`svm`", "`lsa`", "Nearest TF-IDF example")
     for name in ("clinc150", "hwu64"):
-        test = [example for example in rows(data, name, split) if example.intent != "oos"]
+        test = in_scope(data, name, split)
         for size, part in ((1, "train_5"), (5, "train_5"), (10, "train_10"), (None, "train")):
             examples = first_of_each(rows(data, name, part), size or 10**9)
             trained = (train_project(Project("en", examples), intents=method) for method in ("svm", "lsa"))
@@ -108,7 +108,7 @@ def intent_methods(data, split):
             shares.append(
                 sum(examples[at].intent == e.intent for at, e in zip(nearest, test, strict=True)) / len(test)
             )
-            print(f"| {name}, {size or 'all'} | {' | '.join(map(percents, shares))} |", flush=True)
+            line(f"{name}, {size or 'all'}", *map(percents, shares))
 
 
 def main(data: Path, split: str = "test"):

@@ -65,17 +65,9 @@ def make_names(size: int) -> dict[str, list[str]]:
 
 
 def main(out: Path) -> None:
-    import ctranslate2
     import numpy as np
-    from transformers import WhisperProcessor
-    from voices import RATE, VOICES, speak
+    from voices import VOICES, speak, transcribe
 
-    converted = out.with_name("whisper-base")
-    if not converted.exists():
-        ctranslate2.converters.TransformersConverter("openai/whisper-base").convert(str(converted))
-    whisper = ctranslate2.models.Whisper(str(converted), compute_type="int8", intra_threads=1)
-    processor = WhisperProcessor.from_pretrained("openai/whisper-base")
-    prompt = ["<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>"]
     names = make_names(CATALOG_SIZE)
     done = len(out.read_text(encoding="utf-8").splitlines()) if out.exists() else 0
     for number in range(done, UTTERANCES):
@@ -84,23 +76,7 @@ def main(out: Path) -> None:
         name, request, voice = names[kind][number], rng.choice(REQUESTS[kind]), rng.choice(VOICES)
         audio = speak(request.format(name), voice)
         audio += np.random.default_rng(number).normal(0, rng.uniform(0, 0.02), len(audio))
-        features = processor(audio, sampling_rate=RATE, return_tensors="np").input_features
-        (heard,) = whisper.generate(
-            ctranslate2.StorageView.from_array(np.ascontiguousarray(features)),
-            [prompt],
-            beam_size=5,
-            num_hypotheses=5,
-            return_scores=True,
-            max_length=60,
-        )
-        nbest = [
-            # Whisper's scores are means per token.
-            {
-                "text": processor.decode(ids, skip_special_tokens=True).strip(),
-                "score": round(score * len(ids), 3),
-            }
-            for ids, score in zip(heard.sequences_ids, heard.scores, strict=True)
-        ]
+        nbest = transcribe(audio, out.parent)
         with out.open("a", encoding="utf-8") as file:
             print(json.dumps({"kind": kind, "name": name, "request": request, "nbest": nbest}), file=file)
 
