@@ -14,7 +14,7 @@ from ..limits import pack_checked
 from ..model import Model
 from ..request import Request
 from ..results import RankedIntent, Slot
-from .kernel import decode
+from .kernel import decode, decode_plainly
 from .layout import (
     CLASS,
     EXACT,
@@ -45,7 +45,7 @@ _CLOSERS = {")": "(", "]": "[", "”": "“", "»": "«", "》": "《", "」": "
 class Decoder:
     def __init__(self, model: Model) -> None:
         self._core = model.core
-        self.boxed = self._latest = box((model.core, model.class_ngram, model.index.keys))
+        self.boxed = self._latest = box((model.core, model.class_ngram, model.index.keys, NO_HINTS))
         self._patterns = compile_patterns([slot.patterns for slot in model.slots])
         self._had_no_catalog = np.array([slot.scorer is None for slot in model.slots], np.bool_)
         self._slot_names = [slot.name for slot in model.slots]
@@ -138,8 +138,8 @@ class Decoder:
     ) -> list[Frame]:
         boxed = self._latest
         if boxed.content[2] is not request.catalogs.base:
-            boxed = self._latest = box((*boxed.content[:2], request.catalogs.base))
-        row_cells, score_cells = decode(boxed, hints, data)
+            boxed = self._latest = box((*boxed.content[:2], request.catalogs.base, NO_HINTS))
+        row_cells, score_cells = decode_plainly(boxed, data) if hints is NO_HINTS else decode(boxed, hints, data)
         rows, scores = (*row_cells.tolist(),), score_cells.tolist()
         names, intents, frames = self._slot_names, self._intents, []
         row_at, score_at, span_at, share_at = 0, 0, len(texts) * ROW_WIDTH, len(texts) * SCORES_WIDTH

@@ -99,9 +99,15 @@ class _Room(NamedTuple):
 
 
 @kernel
+def decode_plainly(model: Boxed, data: Bytes) -> tuple[Longs, Doubles]:
+    """Spare the usual request the time that it takes to hand over hints."""
+    return decode(model, model.content[3], data)
+
+
+@kernel
 def decode(model: Boxed, hints: Hints, data: Bytes) -> tuple[Longs, Doubles]:
     """Return the rows of `Decoded` end to end, texts before spans. Each array handed to Python takes time."""
-    core, ngram, keys = model.content
+    core, ngram, keys, _ = model.content
     heard = hear(
         Ears(core.language, core.lexicon, core.seen_values, keys), data, hints.contexts, hints.matches
     )

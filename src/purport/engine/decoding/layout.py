@@ -68,7 +68,7 @@ class Hints(NamedTuple):
     traces: Floats  # (texts, RANKED, trace): room to answer in
 
 
-Boxed = Box[tuple[Core, ClassNgram, Keys]]
+Boxed = Box[tuple[Core, ClassNgram, Keys, Hints]]  # the hints are NO_HINTS
 _NOTHING = np.zeros((0, 0), np.float32)
 NO_HINTS = Hints(
     frozen(np.zeros(0, np.uint8)),

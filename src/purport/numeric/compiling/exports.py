@@ -6,6 +6,7 @@ arguments as one tuple, and does both as it unpacks that.
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +87,7 @@ class _ArgumentsModel(models.StructModel):  # type: ignore[misc]
 
 
 def _unbox(kind: _Arguments, given: Any, c: Any) -> Any:
+    c.pyapi.unserialize = partial(_made_once, c, c.pyapi.unserialize)
     _Inspector(c, given).require(kind.values, given)
     values = c.unbox(kind.values, given)
     with c.builder.if_then(values.is_error, likely=False):  # as when an integer is too large
@@ -100,6 +102,16 @@ def _unbox(kind: _Arguments, given: Any, c: Any) -> Any:
             values.cleanup()
 
     return NativeValue(arguments._getvalue(), cleanup=take_back)
+
+
+def _made_once(c: Any, make: Any, constant: Any) -> Any:
+    """Keep the class of a result's array or tuple. Finding it on each call takes longer than most kernels."""
+    kept = cgutils.add_global_variable(c.builder.module, _TEXT, c.builder.module.get_unique_name("kept"))
+    kept.linkage, kept.initializer = "internal", _TEXT(None)
+    with c.builder.if_then(cgutils.is_null(c.builder, c.builder.load(kept)), likely=False):
+        c.builder.store(make(constant), kept)
+    c.pyapi.incref(value := c.builder.load(kept))
+    return value
 
 
 class _Inspector:
