@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -26,6 +26,26 @@ from purport.numeric import kernels, prebuilt
 PROCESSOR = os.environ.get("PURPORT_PROCESSOR") or prebuilt.processors()[0]
 LABELS = ["<pad>", "|", *ascii_lowercase]
 WORDS = ["".join(letters) for letters in product("bdklmrst", "aeiou", "lmnrst", "aeio")]
+PROJECT = """
+language: en
+slots:
+  artist: {catalog: artists.csv}
+  song: {catalog: songs.csv}
+  city: {catalog: cities.csv}
+  room: {values: [Kitchen, Study], closed: true}
+  length: {type: duration}
+intents:
+  play_music:
+    examples:
+      - play [Norah Vale](artist) in the [study](room)
+      - play [Rain in the Pantry](song) by [Mossy Gate](artist)
+      - play some music
+  sleep_timer:
+    templates: ["set a timer for {length}"]
+  find_concerts:
+    examples: ["concerts in [Bala](city)", "gigs near [Demo](city)", "who plays in [Kiri](city)"]
+negatives: [what a lovely day]
+"""
 
 
 def frames_of(text):
@@ -35,14 +55,13 @@ def frames_of(text):
 
 def understanding():
     purport.write_example("project")
-    Path("project/cities.csv").write_text(
-        "\n".join(["name", *WORDS, *map(" ".join, product(WORDS[:40], repeat=2))])
-    )
+    Path("project/purport.yml").write_text(PROJECT)
+    Path("project/cities.csv").write_text("\n".join(["name", *WORDS, *map(" ".join, pairwise(WORDS))]))
     trained = purport.train("project")
     trained.save("model")
     for engine in (trained, purport.load("model")):
         warm_up(engine)
-        examples = engine.model.examples()[::10]
+        examples = engine.model.examples()[:20]
         engine.add_entries("artist", WORDS[:20])
         engine.remove_entries("city", WORDS[:20])
         engine.parse_many(example.text[:-1] for example in examples)
@@ -57,9 +76,9 @@ def understanding():
 
 def language_modeling():
     random, documents = Random(0), []
-    for topic in range(200):
-        words = WORDS[topic % 8 :: 8][:60] + WORDS[:20]
-        documents.append("\n".join(" ".join(random.choices(words, k=8)) + "." for _ in range(12)))
+    for topic in range(48):
+        words = WORDS[topic % 8 :: 8][:12] + WORDS[:4]
+        documents.append("\n".join(" ".join(random.choices(words, k=8)) + "." for _ in range(6)))
     Path("corpus.txt").write_text("\n\n".join(documents))
     texts = [" ".join(WORDS[at : at + 4]) for at in range(5)]
     for semantic in ("auto", "cache", "joint", "off"):

@@ -12,7 +12,7 @@ from ..frames import Frame
 from ..resolving.typed import has_value
 from .collage import Command, Part, Reader
 from .mending import list_in
-from .words import Word, runs
+from .words import Word, runs, words_in
 
 
 def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
@@ -28,14 +28,14 @@ def kept_whole(reader: Reader, words: list[Word], own: Command) -> set[int]:
             spans.append((slot.start, slot.end - 1))
         if reader.model.slots[span[SPAN_SLOT]].kind != TEXT:
             continue
-        inside = [word for word in words if word.is_in([slot])]
+        inside = words_in(words, slot)
         head = inside[: next((at for at, word in enumerate(inside) if word.link & JOINS), 0)]
         is_clause = any(word.marks & ACTS for word in head[:1]) or any(
             word.marks & DETERMINER for word in head[1:2]
         )
         if is_clause and reader.passes(own):
             spans.append((slot.start, slot.end))
-    return {at for at, word in enumerate(words) if any(low < word.start <= high for low, high in spans)}
+    return {at for low, high in spans for at, word in enumerate(words) if low < word.start <= high}
 
 
 def in_values(reader: Reader, words: list[Word], parts: list[Part]) -> set[int]:

@@ -49,6 +49,8 @@ def each_of(reader: Reader, words: list[Word], items: list[Slot]) -> list[Comman
 
 def corrected(reader: Reader, words: list[Word], own: Command) -> Command | None:
     """Return the command as the last correction in it leaves it. `own` is its reading as it stands."""
+    if not [word for word in words if word.link & CORRECTS]:
+        return None
     listed = [slot for slot in own.slots if slot.match]
     markers = [
         (first, end)

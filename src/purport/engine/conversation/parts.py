@@ -14,7 +14,7 @@ from .collage import Command, Part, Reader
 from .following import completed, referred
 from .mending import corrected, each_of, list_in, says_what_to_do
 from .topics import Topic, Topics
-from .words import Word, runs
+from .words import Word, words_in
 
 
 class Parts:
@@ -99,8 +99,8 @@ class Parts:
     def _dangling(self, own: Command, words: list[Word]) -> tuple[str, str] | None:
         """Return a slot that is nothing but a pronoun, and that word."""
         for span, slot in zip(own.frame.spans, own.slots, strict=False):
-            inside = [word.is_pronoun for word in words if word.is_in([slot])]
-            is_pronoun = [*runs(inside)] == [(0, len(inside))] and not has_value(slot)
-            if is_pronoun and self._model.slots[span[SPAN_SLOT]].takes_no_pronoun:
-                return slot.slot, slot.text
+            if not has_value(slot) and self._model.slots[span[SPAN_SLOT]].takes_no_pronoun:
+                inside = words_in(words, slot)
+                if inside and all(word.is_pronoun for word in inside):
+                    return slot.slot, slot.text
         return None

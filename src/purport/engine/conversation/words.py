@@ -75,6 +75,10 @@ def words_of(text: str, model: Boxed) -> list[Word]:
     return as_words(word_rows(model, pack([text])))
 
 
+def words_in(words: list[Word], slot: Slot) -> list[Word]:
+    return [word for word in words if slot.start < word.end and word.start < slot.end]
+
+
 def runs(chosen: Iterable[object]) -> Iterator[tuple[int, int]]:
     """Yield the first and end place of each run of true items."""
     at = 0

@@ -139,7 +139,9 @@ class Decoder:
         boxed = self._latest
         if boxed.content[2] is not request.catalogs.base:
             boxed = self._latest = box((*boxed.content[:2], request.catalogs.base, NO_HINTS))
-        row_cells, score_cells = decode_plainly(boxed, data) if hints is NO_HINTS else decode(boxed, hints, data)
+        row_cells, score_cells = (
+            decode_plainly(boxed, data) if hints is NO_HINTS else decode(boxed, hints, data)
+        )
         rows, scores = (*row_cells.tolist(),), score_cells.tolist()
         names, intents, frames = self._slot_names, self._intents, []
         row_at, score_at, span_at, share_at = 0, 0, len(texts) * ROW_WIDTH, len(texts) * SCORES_WIDTH
