@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, product
+from itertools import product
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -56,7 +56,9 @@ def frames_of(text):
 def understanding():
     purport.write_example("project")
     Path("project/purport.yml").write_text(PROJECT)
-    Path("project/cities.csv").write_text("\n".join(["name", *WORDS, *map(" ".join, pairwise(WORDS))]))
+    Path("project/cities.csv").write_text(
+        "\n".join(["name", *WORDS, *map(" ".join, product(WORDS[:36], repeat=2))])
+    )
     trained = purport.train("project")
     trained.save("model")
     for engine in (trained, purport.load("model")):

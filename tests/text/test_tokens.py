@@ -110,3 +110,10 @@ def test_tables_agree_with_a_dict():
 def test_stored_strings_come_back():
     texts = ["", "NaN", "雾\n港", "ÿ"]
     assert [store(texts).get(at) for at in range(4)] == texts
+
+
+def test_a_text_has_the_same_tokens_beside_one_in_another_script():
+    text = " ".join(f"a{chr(point)}b" for point in range(1, 0x800))
+    alone, beside = tokens_of([text]), tokens_of([text, "東京"])
+    assert np.array_equal(alone.rows, beside.rows[: beside.first[1]])
+    assert np.array_equal(alone.letters, beside.letters[:-2])

@@ -61,5 +61,5 @@ def stamp(module_name: str) -> str:
 
 @cache
 def _compiler_stamp() -> str:
-    paths = sorted(Path(__file__).with_name("compiling").glob("*.py"))
+    paths = (Path(__file__).with_name("compiling") / name for name in ("boxes.py", "jit.py", "lanes.py"))
     return xxh3_64_hexdigest("".join(path.read_text(encoding="utf-8") for path in paths).encode())

@@ -33,7 +33,7 @@ _UNDECOMPOSED = dict(
 
 
 @cache
-def character_table() -> Ints:
+def character_table(size: int = TABLE_SIZE) -> Ints:
     """Return a row per code point: its kind and accents in one number, then up to three folded letters."""
     table = np.zeros((TABLE_SIZE, 1 + MAX_FOLDED), np.int32)
     for block in _IDEOGRAPHS:
@@ -42,10 +42,10 @@ def character_table() -> Ints:
         chr(point) for block in _ACCENTS for point in block if unicodedata.category(chr(point)) == "Mn"
     }
     unspaced = {point for block in _UNSPACED for point in block}
-    points = [point for point in np.flatnonzero(table[:, 0] == 0).tolist() if chr(point).isprintable()]
+    points = [point for point in np.flatnonzero(table[:size, 0] == 0).tolist() if chr(point).isprintable()]
     table[points] = [_describe(chr(point), accents, unspaced) for point in points]
     table[[0xAD, 0x640, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF]] = IGNORED, 0, 0, 0
-    return frozen(table)
+    return frozen(table[:size])
 
 
 def _describe(character: str, accents: set[str], unspaced: set[int]) -> list[int]:

@@ -30,6 +30,7 @@ from .strings import END, pack
 
 # Columns of Tokens.rows. Offsets count code points within the token's own text.
 START, STOP, KIND, SPACED, PUNCTUATION_BEFORE, FIRST_LETTER, END_LETTER, ACCENTS, WORD = range(9)
+_THREE_BYTES, _TWO_BYTE_POINTS = 0xE0, 0x800  # in UTF-8: the least first byte of that many, and a count
 
 
 class Tokens(NamedTuple):
@@ -41,7 +42,10 @@ class Tokens(NamedTuple):
 
 
 def tokens_of(texts: Iterable[str]) -> Tokens:
-    return tokenize(pack(texts), character_table())
+    data = pack(texts)
+    # The whole table takes a tenth of a second to make, and most alphabets need little of it.
+    alphabetic = np.count_nonzero(data >= _THREE_BYTES) == np.count_nonzero(data == END)
+    return tokenize(data, character_table(_TWO_BYTE_POINTS) if alphabetic else character_table())
 
 
 def folded_tokens(tokens: Tokens) -> list[str]:

@@ -41,7 +41,7 @@ class TemplateMatcher:
         used = set(automaton.blanks[:, BLANK_SLOT].tolist())
         self._patterns = {slot: own for slot, own in compile_patterns(patterns).items() if slot in used}
         typed = automaton.nodes[automaton.nodes[:, STEP] == VALUE, LOW]
-        self._values = ValueFinder(np.unique(automaton.blanks[typed, LIST]).tolist(), file)
+        self._values = ValueFinder(sorted({*automaton.blanks[typed, LIST].tolist()}), file)
         self._boxed: Matcher | None = None
 
     def match(self, text: str, catalogs: Catalogs, *, guessing: bool = False) -> list[Match]:

@@ -106,6 +106,8 @@ def _unbox(kind: _Arguments, given: Any, c: Any) -> Any:
 
 def _made_once(c: Any, make: Any, constant: Any) -> Any:
     """Keep the class of a result's array or tuple. Finding it on each call takes longer than most kernels."""
+    if not isinstance(constant, ir.GlobalVariable):  # an exception, which differs from call to call
+        return make(constant)
     kept = cgutils.add_global_variable(c.builder.module, _TEXT, c.builder.module.get_unique_name("kept"))
     kept.linkage, kept.initializer = "internal", _TEXT(None)
     with c.builder.if_then(cgutils.is_null(c.builder, c.builder.load(kept)), likely=False):
