@@ -55,9 +55,7 @@ async def trained(recipe: Recipe, store: Path) -> Path:
     folder = store / (family + xxh3_64_hexdigest(b"".join([request, releases, *own])))
     if (folder / REPLIES).exists():
         return folder
-    log.info(
-        "Learning the sentences for %r. The very first time, compiling adds a minute or two.", recipe.language
-    )
+    log.info("Learning the sentences for %r.", recipe.language)
     folder.mkdir(parents=True, exist_ok=True)
     pipe = asyncio.subprocess.PIPE
     child = await asyncio.create_subprocess_exec(

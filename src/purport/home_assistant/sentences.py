@@ -148,7 +148,7 @@ class _StandIns:
     """Made-up names in the shapes that real ones have."""
 
     def __init__(self, language: str, kinds: Kinds) -> None:
-        from ..text.language import common_words  # it brings Numba, which a process that waits need not hold
+        from ..text.language import common_words  # it brings NumPy, which a process that waits need not hold
 
         ranked = common_words(base_code(language))[0] or common_words("en")[0]
         self._words = [word for word in ranked[:20_000] if word.isalpha()]
