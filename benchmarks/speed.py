@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ from unittest.mock import patch
 import purport
 from purport.numeric.kernels import cores
 
-from .peers import SvmAndCrfsuite
+from .peers import BEST, QUICK, SvmAndCrfsuite
 from .understanding import ENCODER, line, rows
 from .weighting_data import CATALOGS, catalog_file
 
@@ -52,6 +53,10 @@ def latencies(call, examples):
         yield 1e6 * (time.perf_counter() - started)
 
 
+def tag(peer, example):
+    return peer.tag(example.text, example.intent)
+
+
 def batch_costs(engine, peer, examples):
     """Return microseconds a text: our CPU time, our time by the clock, and the peer's CPU time."""
     texts = [example.text for example in examples]
@@ -70,22 +75,20 @@ def main(data: Path):
         for slot, names in CATALOGS["snips"].items()
         for name in names.split()
     ]
-    peer = SvmAndCrfsuite(rows(data, "snips", "train"))
+    quick, best = (SvmAndCrfsuite(rows(data, "snips", "train"), setting) for setting in (QUICK, BEST))
+    # The peer trains at its quick setting, and tags with whichever model does so faster.
+    peer = min(quick, best, key=lambda peer: median(latencies(partial(tag, peer), test * 5)))
     print("| Job | Purport | CRFsuite | Times faster |\n|---|---|---|---|")
     with TemporaryDirectory() as scratch:
         models = {label: Path(scratch, label) for label in ("no catalogs", "1.36 M entries", "the encoder")}
-        run("init", Path(scratch, "example"))
-        cold = {"NUMBA_CACHE_DIR": str(Path(scratch, "cache"))}
-        for job in (
-            ("train", Path(scratch, "example"), "-o", Path(scratch, "model")),
-            ("parse", Path(scratch, "model"), "play nora veil"),
-        ):
-            first, again = run(*job, **cold), run(*job, **cold)
-            print(
-                f"| Compiling, on the first `purport {job[0]}` | {first.cpu - again.cpu:.0f} CPU-s | | |",
-                flush=True,
-            )
-            run(*job)
+        example, cold = Path(scratch, "example"), {"NUMBA_CACHE_DIR": str(Path(scratch, "cache"))}
+        jobs = ("init", example), ("train", example, "-o", example / "model")
+        first = [run(*job, **cold) for job in (*jobs, ("parse", example / "model", "play nora veil"))]
+        cpu, wall, megabytes = zip(*first, strict=True)
+        total = Cost(sum(cpu), sum(wall), max(megabytes))
+        line("The quickstart's three commands, with no cache", total, "", "")
+        fresh = min(run("parse", example / "model", "play nora veil in the kitchen") for _ in range(5))
+        line("A fresh `purport parse`, the example", fresh, "", "")
         for (label, model), options in zip(
             models.items(), ([], catalogs, ["--encoder", ENCODER, "--no-tune"]), strict=True
         ):
@@ -93,8 +96,8 @@ def main(data: Path):
             line(
                 f"`purport train`, {label}",
                 cost,
-                f"{peer.tagger_seconds:.1f} CPU-s",
-                f"{peer.tagger_seconds / cost.cpu:.1f}",
+                f"{quick.tagger_seconds:.1f} CPU-s",
+                f"{quick.tagger_seconds / cost.cpu:.1f}",
             )
         fresh = min(run("parse", models["1.36 M entries"], "play something by nora veil") for _ in range(3))
         print(f"| A fresh `purport parse`, 1.36 M entries | {fresh} | | |")
@@ -103,7 +106,7 @@ def main(data: Path):
             engine, ours, theirs = purport.load(model), [], []
             for _ in range(5):  # in turns, so that both meet the same load
                 ours += latencies(lambda example, engine=engine: engine.parse(example.text), test)
-                theirs += latencies(lambda example: peer.tag(example.text, example.intent), test)
+                theirs += latencies(partial(tag, peer), test)
             slowest = sorted(ours)[len(ours) * 99 // 100]
             print(
                 f"| `parse`, {label} | median {median(ours):.0f} µs, p99 {slowest:,.0f} µs "

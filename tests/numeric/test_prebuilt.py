@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import purport
+from purport.engine.decoding.kernel import decode
+from purport.numeric import prebuilt
 
 PROBE = """from typing import NamedTuple
 import numpy as np
@@ -137,3 +139,14 @@ def test_a_build_of_other_source_or_for_another_processor_is_not_used(
     changed = tmp_path / "purport" / path
     changed.write_text(changed.read_text().replace(old, new))
     assert run(tmp_path, "print(total(np.ones(3, np.int32)))") == ([printed], True)
+
+
+@pytest.mark.skipif(not prebuilt.versions(decode.name), reason="The kernels are stale: run `make kernels`.")
+def test_the_quickstart_compiles_nothing(tmp_path):
+    script = "import sys; sys.modules['numba'] = None; from purport.cli import main; main()"
+    request = "play nora veil in the kitchen and set a timer for ten minutes"
+    for arguments in (["init", "."], ["train", ".", "-o", "model"], ["parse", "model", request]):
+        command = [sys.executable, "-c", script, *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert not done.returncode, done.stderr
+    assert "Norah Vale" in done.stdout and "sleep_timer" in done.stdout

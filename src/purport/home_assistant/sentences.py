@@ -22,6 +22,7 @@ from ..data.projects.yaml_nodes import Node, parse_yaml
 from ..data.records import TEMPLATE_MARK, Blank, Entry, Group, Project, SlotSpec, Template, Wording
 from ..errors import PurportError
 from ..languages import base_code
+from ..text.language import common_words
 from ..text.words import rough_words
 from .domains import APART, ARTIST, GROUPS, KIND, OFF, ON, TITLE, Kinds, group_of, slot_of
 
@@ -148,8 +149,6 @@ class _StandIns:
     """Made-up names in the shapes that real ones have."""
 
     def __init__(self, language: str, kinds: Kinds) -> None:
-        from ..text.language import common_words  # it brings NumPy, which a process that waits need not hold
-
         ranked = common_words(base_code(language))[0] or common_words("en")[0]
         self._words = [word for word in ranked[:20_000] if word.isalpha()]
         self._kinds, self._random = kinds, Random(0)
