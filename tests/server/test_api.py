@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
 
 import purport
 from purport.engine.limits import MAX_CHARACTERS, MAX_HYPOTHESES
@@ -124,12 +123,12 @@ def test_another_sites_page_cannot_call_it(server, headers, status):
 
 
 def test_off_loopback_even_reading_needs_the_token(trained):
-    request = Request({"type": "http", "headers": [(b"host", b"localhost")]})
+    scope = {"type": "http", "headers": [(b"host", b"localhost")]}
     settings = Settings(trained, "sesame", loopback=False)
-    check_access(request, settings, edits=False, tokens=["", "sesame"])
+    check_access(scope, settings, edits=False, tokens=["", "sesame"])
     for tokens in ([], [""], ["é"]):
         with pytest.raises(HTTPException, match="401"):
-            check_access(request, settings, edits=False, tokens=tokens)
+            check_access(scope, settings, edits=False, tokens=tokens)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,9 @@ from contextlib import suppress
 from hmac import compare_digest
 
 import msgspec
+from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.types import Scope
 
 from .settings import Settings
 
@@ -23,17 +24,18 @@ class _Credentials(msgspec.Struct):
     token: str | int | None = None  # Rasa reads it from YAML, where digits are a number
 
 
-def rasa_tokens(request: Request, body: bytearray) -> Iterator[str]:
+def rasa_tokens(scope: Scope, body: bytearray) -> Iterator[str]:
     """Yield a Rasa client's token: most put it in the address, and its HTTP interpreter in the body."""
-    yield request.query_params.get("token", "")
+    if query := scope["query_string"]:
+        yield QueryParams(query).get("token", "")
     with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
         if (token := msgspec.json.decode(body, type=_Credentials).token) is not None:
             yield str(token)
 
 
-def check_access(request: Request, settings: Settings, *, edits: bool, tokens: Iterable[str] = ()) -> None:
+def check_access(scope: Scope, settings: Settings, *, edits: bool, tokens: Iterable[str] = ()) -> None:
     """Raise unless the request may go on. `tokens` are any that it offers outside its headers."""
-    headers: dict[bytes, bytes] = dict(request.scope["headers"])
+    headers: dict[bytes, bytes] = dict(scope["headers"])
     scheme, _, bearer = headers.get(b"authorization", b"").partition(b" ")
     token = b""
     for token in filter(None, [bearer] if scheme.lower() == b"bearer" else map(str.encode, tokens)):

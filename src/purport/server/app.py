@@ -8,11 +8,12 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 from typing import Any
 
+import starlette.routing
 from fastapi import FastAPI, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import api, audio, rasa, teaching
-from .routing import Endpoint
+from .routing import Endpoint, Route
 from .schema import describe
 from .service import Service
 from .settings import Settings
@@ -31,9 +32,8 @@ _PAGE_HEADERS = {
 
 def create_app(settings: Settings) -> ASGIApp:
     gc.set_threshold(50_000)  # an edit makes many objects, and every request waits for a collection
-    sys.setswitchinterval(
-        0.0005
-    )  # a request takes the GIL from an edit several times, waiting this long for each
+    # A request takes the GIL from an edit several times, waiting this long for each.
+    sys.setswitchinterval(0.0005)
     service = Service(settings)
 
     @asynccontextmanager
@@ -53,18 +53,17 @@ def create_app(settings: Settings) -> ASGIApp:
     endpoints = [*api.ENDPOINTS, *audio.ENDPOINTS, *teaching.ENDPOINTS, *rasa.ENDPOINTS]
     schema = describe(endpoints)
     endpoints.append(Endpoint("/openapi.json", lambda service: schema))
-    handlers = {(endpoint.method, endpoint.path): endpoint.handler(service) for endpoint in endpoints}
-    for (method, path), handler in handlers.items():
-        app.add_route(path, handler, [method])
+    routes = {(endpoint.method, endpoint.path): Route(endpoint, service) for endpoint in endpoints}
+    app.router.routes += [
+        starlette.routing.Route(path, route, methods=[method]) for (method, path), route in routes.items()
+    ]
     for file in _PLAYGROUND.iterdir():
         if media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
             app.add_route(f"/{file.name}".replace("index.html", ""), _file(file.read_bytes(), media_type))
 
     async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
         """Spare an exact match the middleware, which has nothing to do for it."""
-        handler = handlers.get((scope.get("method", ""), scope.get("path", "")))
-        respond = await handler(Request(scope, receive)) if handler else app
-        await respond(scope, receive, send)
+        await routes.get((scope.get("method", ""), scope.get("path", "")), app)(scope, receive, send)
 
     return shortcut
 

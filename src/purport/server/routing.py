@@ -16,8 +16,8 @@ from typing import Any, NamedTuple, get_type_hints
 import msgspec
 from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from ..errors import DataError, PurportError, RequestError
 from .access import check_access, rasa_tokens
@@ -62,44 +62,55 @@ class Endpoint:
     def method(self) -> str:
         return "POST" if self.body_type else "GET"
 
-    def handler(self, service: Service) -> Callable[[Request], Any]:
-        uploads = self.body_type is Upload
-        decoder = msgspec.json.Decoder(self.body_type) if self.body_type and not uploads else None
-        answer = self.answer if iscoroutinefunction(self.answer) else partial(asyncio.to_thread, self.answer)
 
-        async def handle(request: Request) -> Response:
-            began = perf_counter()
-            try:
-                if self.for_rasa:
-                    body = await _read(request, self.max_body)
-                    check_access(request, service.settings, edits=False, tokens=rasa_tokens(request, body))
-                else:
-                    check_access(request, service.settings, edits=self.edits)
-                    body = await _read(request, self.max_body)
-                arguments = (service, _decode(decoder, body)) if decoder else (service,)
-                if uploads:
-                    arguments = service, Upload(body, request.query_params)
-                response = _respond(await answer(*arguments))
-            except (HTTPException, PurportError) as error:
-                status, problem = _diagnose(error)
-                response = _respond(self.problem(status, problem), status)
-                response.headers.update(getattr(error, "headers", None) or {})
-            service.metrics.time_request(self.path, response.status_code, perf_counter() - began)
-            return response
+class Route:
+    """An endpoint as an ASGI application. Starlette's request and response objects would slow it."""
 
-        return handle
+    def __init__(self, endpoint: Endpoint, service: Service) -> None:
+        self._endpoint, self._service, answer = endpoint, service, endpoint.answer
+        self._answer = answer if iscoroutinefunction(answer) else partial(asyncio.to_thread, answer)
+        self._uploads = endpoint.body_type is Upload
+        takes_json = endpoint.body_type and not self._uploads
+        self._decoder = msgspec.json.Decoder(endpoint.body_type) if takes_json else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        endpoint, service, began = self._endpoint, self._service, perf_counter()
+        try:
+            if endpoint.for_rasa:
+                body = await _read(receive, endpoint.max_body)
+                check_access(scope, service.settings, edits=False, tokens=rasa_tokens(scope, body))
+            else:
+                check_access(scope, service.settings, edits=endpoint.edits)
+                body = await _read(receive, endpoint.max_body)
+            if self._decoder:
+                reply = await self._answer(service, _decode(self._decoder, body))
+            elif self._uploads:
+                reply = await self._answer(service, Upload(body, QueryParams(scope["query_string"])))
+            else:
+                reply = await self._answer(service)
+            status = 200
+        except (HTTPException, PurportError) as error:
+            status, problem = _diagnose(error)
+            content = msgspec.json.encode(endpoint.problem(status, problem))
+            reply = Response(content, status, getattr(error, "headers", None), "application/json")
+        service.metrics.time_request(endpoint.path, status, perf_counter() - began)
+        if isinstance(reply, Response):
+            return await reply(scope, receive, send)
+        content = msgspec.json.encode(reply)
+        headers = [(b"content-length", b"%d" % len(content)), (b"content-type", b"application/json")]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        return await send({"type": "http.response.body", "body": content})
 
 
-async def _read(request: Request, limit: int) -> bytearray:
+async def _read(receive: Receive, limit: int) -> bytearray:
     data = bytearray()
-    try:
-        async for chunk in request.stream():
-            data += chunk
-            if len(data) > limit:
-                raise HTTPException(413, f"The body is over {limit:,} bytes, the limit. Send it in parts.")
-    except ClientDisconnect as error:
-        raise HTTPException(400, "The body was cut short.") from error
-    return data
+    while (message := await receive())["type"] == "http.request":
+        data += message.get("body", b"")
+        if len(data) > limit:
+            raise HTTPException(413, f"The body is over {limit:,} bytes, the limit. Send it in parts.")
+        if not message.get("more_body"):
+            return data
+    raise HTTPException(400, "The body was cut short.")
 
 
 def _decode(decoder: msgspec.json.Decoder[Any], data: bytearray) -> object:
@@ -113,12 +124,6 @@ def _decode(decoder: msgspec.json.Decoder[Any], data: bytearray) -> object:
         raise RequestError(message, field or "body") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"The body must be JSON, in UTF-8: {error}") from error
-
-
-def _respond(reply: object, status: int = 200) -> Response:
-    if isinstance(reply, Response):
-        return reply
-    return Response(msgspec.json.encode(reply), status, media_type="application/json")
 
 
 def _diagnose(error: HTTPException | PurportError) -> tuple[int, Problem]:
