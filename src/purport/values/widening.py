@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import product
 
 from ..languages import LanguageFile
@@ -14,6 +15,7 @@ Span = tuple[int, int]
 
 _REACH = 16  # words on each side
 _LONGEST_LEAD = 4
+_REMEMBERED = 4096  # words or phrases; those of values are few, and come again
 _LEADING = {"on", "of", "at", "about", "before_amount", "ahead", "plus", "the", "more"}
 _TRAILING = {"about", "of", "counter", "more", "after_ordinal"}
 _TELLING = {"number", "ordinal", "fraction", "unit", "near_day", "weekday", "month", "day_part", "vague"}
@@ -23,6 +25,7 @@ _PRESENTS = [datetime(year, 1, 1, tzinfo=UTC) for year in range(2021, 2032)]
 _AHEAD = Leaning(direction="future")
 
 
+@lru_cache(_REMEMBERED)
 def is_value_word(word: str, language: LanguageFile) -> bool:
     """Tell whether the word can be part of some value, as "twenty", "minutes" and "of" can."""
     words = ["-"] if word in ("-", "–", "−") else words_of(word)  # alone, a dash is dropped as punctuation
@@ -93,10 +96,12 @@ def _trimmed(
     return first, last
 
 
-def _kinds(word: str, lexicon: Lexicon) -> set[str]:
-    return {kind for token in lexicon.tokens(word) for kind in token.means}
+@lru_cache(_REMEMBERED)
+def _kinds(word: str, lexicon: Lexicon) -> frozenset[str]:
+    return frozenset(kind for token in lexicon.tokens(word) for kind in token.means)
 
 
+@lru_cache(_REMEMBERED)
 def _value(type: str, text: str, language: LanguageFile) -> Value | None:
     value = resolve(type, text, language, _PRESENTS[0], _AHEAD)
     if value is None and type in ("date", "time", "datetime"):

@@ -19,7 +19,6 @@ class ValueFinder:
     def __init__(self, types: Sequence[int], language: LanguageFile) -> None:
         """`types` are places in `values.TYPES`."""
         self._types, self._language = types, language
-        self._is_value_word = lru_cache(4096)(lambda word: values.is_value_word(word, language))
         self._amounts = lru_cache(4096)(self._read)
 
     def find(self, text: str) -> Iterator[tuple[int, int, int, int]]:
@@ -29,7 +28,8 @@ class ValueFinder:
                 yield start, end, kind, amount
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
-        for may_be_value, run in groupby(WORD.finditer(text), lambda word: self._is_value_word(word[0])):
+        runs = groupby(WORD.finditer(text), lambda word: values.is_value_word(word[0], self._language))
+        for may_be_value, run in runs:
             words = [*run] if may_be_value else []
             for at, first in enumerate(words):
                 yield from ((first.start(), last.end()) for last in words[at : at + _LONGEST])
