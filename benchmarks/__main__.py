@@ -10,6 +10,7 @@ PARTS = [
     "conversation",
     "teaching",
     "speed",
+    "tiny",
     "features",
     "training_time",
     "weighting",
