@@ -4,12 +4,12 @@ import pytest
 
 import purport
 from purport import Entry
-from purport.engine.edits import browsing
+from purport.text import strings
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_pages_agree_with_a_plain_list_through_edits(home, seed, monkeypatch):
-    monkeypatch.setattr(browsing, "_STEP", 7)
+    monkeypatch.setattr(strings, "_STEP", 7)
     rng, engine, kept = random.Random(seed), purport.Engine(home.model), {}
 
     def word():

@@ -26,6 +26,11 @@ class Entries(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.weights)
 
+    def identify(self, row: int) -> tuple[str, str]:
+        """Return an entry's name and id."""
+        name = self.names.get(row)
+        return name, self.id_of(row, name)
+
     def id_of(self, row: int, name: str) -> str:
         """Return the entry's own id, or one made from what it says, which retraining leaves the same."""
         if self.ids and (given := self.ids.get(row)):

@@ -1,6 +1,5 @@
 """The catalogs as a request sees them: the model's index, with the indexes of later edits over it."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -85,9 +84,7 @@ class Catalogs:
 
     def identify(self, slot: int, place: Place) -> tuple[str, str]:
         """Return an entry's name and id."""
-        entries = self.entries(slot, place.layer)
-        name = entries.names.get(place.row)
-        return name, entries.id_of(place.row, name)
+        return self.entries(slot, place.layer).identify(place.row)
 
     def look_up(self, slot: int, key: int) -> list[tuple[Place, int]]:
         """Return the place and fit of each of the slot's entries that has this spoken key."""
@@ -157,12 +154,16 @@ class Catalogs:
 
         It reads every name, so it leaves out the layers in which the slot has very many.
         """
-        pattern = re.compile(re.escape(text.strip().encode()), re.IGNORECASE)
+        text = text.strip()
         places = (
             Place(number, row)
             for number, layer in reversed([*enumerate(self.layers)])
             if (shelf := layer.index.shelves.get(slot)) and len(shelf.entries) <= _MOST_SCANNED
-            for row in shelf.entries.names.search(pattern)
+            for row in (
+                np.unique(shelf.entries.names.containing(text)).tolist()
+                if text
+                else range(len(shelf.entries))
+            )
             if (slot, row) not in layer.removed
         )
         return [*islice(places, limit)]

@@ -1,7 +1,6 @@
 """Parses and evaluations, as a terminal shows them."""
 
 import re
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -70,7 +69,7 @@ def printable(text: str) -> str:
 
 def _show_result(console: Console, result: Result) -> None:
     heard = Text(printable(result.text))
-    for slot in chain(result.slots, *(command.slots for command in result.then)):
+    for slot in result.all_slots:
         heard.stylize("bold cyan", slot.start, slot.end)
     console.print(heard)
     if refusal := result.refusal:

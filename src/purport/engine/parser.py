@@ -129,7 +129,7 @@ class Parser:
                 return listed
             if doubtful:
                 frame, found = self._second_pass(surveyed, request)
-        if not resolver.strict:
+        if not (resolver.strict and frame.slots):
             return frame
         if not found and (idle := resolver.idle_slots(frame, request.catalogs)):
             frame = self.decoder.without_slots(frame, request, idle)

@@ -71,6 +71,11 @@ class Result(Struct, frozen=True, gc=False, omit_defaults=True):
         """The result itself and its `then`, or nothing if it is a refusal."""
         return () if self.refusal else (self, *self.then)
 
+    @property
+    def all_slots(self) -> list[Slot]:
+        """Its own slots, and those of its `then`."""
+        return [*self.slots, *(slot for command in self.then for slot in command.slots)]
+
     def to_json(self) -> str:
         """Return the line that `purport parse` prints."""
         return json.encode(self).decode()

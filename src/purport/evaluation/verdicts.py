@@ -31,7 +31,7 @@ class Verdict:
     @property
     def implied(self) -> list[Slot]:
         """The slots that came with no words: from the wording, or from an earlier turn."""
-        return [slot for slot in _slots(self.result) if not slot.text]
+        return [slot for slot in self.result.all_slots if not slot.text]
 
     @property
     def intent_right(self) -> bool:
@@ -84,7 +84,7 @@ def judge(
     for example, result in zip(examples, results, strict=True):
         own = _intents(example)
         unlabelled = slots_only or (not own and bool(example.slots))
-        said = [] if result.refusal else [slot for slot in _slots(result) if slot.text]
+        said = [] if result.refusal else [slot for slot in result.all_slots if slot.text]
         found = {(slot.slot, slot.start, slot.end): slot for slot in said}  # commands may share words
         slots = list(found.values())
         wanted = {(span.slot, span.start, span.end): span for span in example.slots}
@@ -105,10 +105,6 @@ def _intents(example: Example) -> set[str]:
 
 def _commands(result: Result) -> list[Result | Command]:
     return [result, *result.then]
-
-
-def _slots(result: Result) -> list[Slot]:
-    return [slot for command in _commands(result) for slot in command.slots]
 
 
 def _same_value(span: Span, slot: Slot) -> bool:

@@ -43,8 +43,7 @@ def catalog_slots(engine: Engine) -> dict[str, str]:
 
 def unlisted(result: Result, listed: Container[str]) -> list[Slot]:
     """Return the slots that are among the `listed` ones, and whose words are not in the catalog."""
-    slots = [*result.slots, *(slot for command in result.then for slot in command.slots)]
-    return [slot for slot in slots if slot.text and not slot.match and slot.slot in listed]
+    return [slot for slot in result.all_slots if slot.text and not slot.match and slot.slot in listed]
 
 
 class Queue:

@@ -95,7 +95,11 @@ def say(texts: Iterable[str], language: Language, own: Sounds | None = None) -> 
 
     Each text is a line, each word has a gap after it, and numbers are in capitals.
     """
-    data, characters = pack(texts), own_characters(own)
+    return say_packed(pack(texts), language, own)
+
+
+def say_packed(data: Bytes, language: Language, own: Sounds | None) -> tuple[Bytes, Longs]:
+    characters = own_characters(own)
     if not (own and own.respellings):
         said, bounds = _say_in_latin(data, language, characters)
         if len(said):

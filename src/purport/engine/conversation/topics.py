@@ -34,7 +34,7 @@ def as_result(previous: Previous) -> Result:
         result = previous if isinstance(previous, Result) else convert(previous, Result)
     except ValidationError as error:
         raise RequestError(f"This is not an earlier result: {error}.", "previous") from None
-    slots = [*result.slots, *(slot for command in result.then for slot in command.slots)]
+    slots = result.all_slots
     if len(result.then) >= MAX_COMMANDS or len(slots) > _MOST_SLOTS:
         raise RequestError("This is not an earlier result: it has too many commands or slots.", "previous")
     pack_checked([result.text, *(f"{slot.text or slot.value}" for slot in slots)], "previous")

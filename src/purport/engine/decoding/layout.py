@@ -20,9 +20,9 @@ RANKED = 3  # intents in a ranking, which are also the most classes that get a r
 # Columns of Decoded.texts, ending with RANKED intents, and of Decoded.text_scores, with their probabilities.
 # STRANGE tells that some word outside the slots is new to the project. Offsets count code points.
 CLASS, SPANS, STRANGE, LINKED, DOUBT, DOUBTED_SLOT, DOUBTED_START, DOUBTED_END, RANKING = range(9)
-# In LINKED: it is one command; a word in it often opens or closes one; or a word links commands, corrects one
+# In LINKED: 0 for one command; a word in it often opens or closes one; or a word links commands, corrects one
 # or stands for a value.
-UNLINKED, BY_SEAM, BY_WORD = range(3)
+BY_SEAM, BY_WORD = 1, 2
 CONFIDENCE, IN_SCOPE, PROBABILITIES = range(3)
 # Columns of Decoded.spans. Four tell of the span's catalog match, and the last of the word before it.
 SPAN_SLOT, SPAN_START, SPAN_END, SPAN_LAYER, SPAN_ROW, SPAN_FIT, SPAN_ENTRIES, SPAN_ANNOUNCED = range(8)

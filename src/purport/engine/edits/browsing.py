@@ -6,11 +6,8 @@ from msgspec import Struct
 from ...catalog.entries import Entries
 from ...catalog.layers import Catalogs
 from ...errors import RequestError
-from ...numeric.arrays import Bools, Longs
-from ...text.strings import Strings
+from ...numeric.arrays import Bools
 from ..limits import pack_checked
-
-_STEP = 2**20  # bytes that are searched at a time, to keep the work in the processor's cache
 
 
 class Listed(Struct, frozen=True):
@@ -64,31 +61,9 @@ def _matching(entries: Entries, text: str) -> tuple[Bools, Bools]:
     """Mark the entries that have the text as their name, and those that have it anywhere, in either case."""
     exact, wanted = np.zeros(len(entries), np.bool_), np.full(len(entries), not text)
     if text:
-        rows = _rows_with(entries.names, text)
+        rows = entries.names.containing(text)
         sizes = entries.names.starts[rows + 1] - entries.names.starts[rows] - 1
         exact[rows[sizes == len(text.encode())]] = wanted[rows] = True
         for column in filter(None, (entries.aliases, entries.ids, *entries.links.values())):
-            wanted[_rows_with(column, text)] = True
+            wanted[column.containing(text)] = True
     return exact, wanted
-
-
-def _rows_with(strings: Strings, text: str) -> Longs:
-    """Unlike a regular expression, this leaves the interpreter to other threads as it scans."""
-    lower, upper = (b"".join(_recased(letter, case) for letter in text) for case in (False, True))
-    data, found = strings.data, [np.zeros(0, np.int64)]
-    for start in range(0, last := len(data) - len(lower), _STEP):
-        part = data[start : min(start + _STEP, last)]
-        places = start + np.flatnonzero((part == lower[0]) | (part == upper[0]))
-        for at in range(1, len(lower)):
-            if not len(places):
-                break
-            following = data[places + at]
-            places = places[(following == lower[at]) | (following == upper[at])]
-        found.append(np.searchsorted(strings.starts, places, "right") - 1)
-    return np.concatenate(found)
-
-
-def _recased(letter: str, upper: bool) -> bytes:
-    """The few letters whose other case has another length in bytes stay as they are."""
-    other = letter.upper() if upper else letter.lower()
-    return (other if len(other) == 1 and len(other.encode()) == len(letter.encode()) else letter).encode()

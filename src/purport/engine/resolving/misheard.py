@@ -9,7 +9,7 @@ import numpy as np
 
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import SOUNDS_LIKE
-from ...catalog.sounds.rules import say
+from ...catalog.sounds.rules import say_packed
 from ...numeric.arrays import Bytes, Ints, Longs
 from ..decoding.layout import RANKING, SPAN_ENTRIES, SPAN_SLOT, STRANGE, Boxed
 from ..frames import Frame, tagged_share
@@ -26,7 +26,7 @@ _ACCEPTED = 0.7  # the probability at which an entry is taken: a wrong one is tw
 _ONE_OF_THEM = 0.85  # near ties are taken, with alternatives, when it is this likely to be one of them
 _MOST_LOOK_UPS = 16
 _LARGE = 100_000  # entries that make a look-up count as one more
-_UNLIKELY = 0.04  # a slot less likely than this is not searched
+_UNLIKELY, _UNLIKELY_IF_LARGE = 0.04, 0.15  # a slot less likely than this is not searched
 _CONTRADICTED, _CONFIRMED = 0.05, 8.0  # times the odds, by the slot that the entry has a column for
 _HOPELESS = 0.002  # a request that is less likely in scope would not be brought back by a name
 
@@ -81,7 +81,7 @@ class Misheard:
         first = surveyed.frame
         if first.scope < _HOPELESS:
             return []
-        said, bounds = say((first.text,), self._model.core.language, catalogs.sounds)
+        said, bounds = say_packed(surveyed.data, self._model.core.language, catalogs.sounds)
         words, regions = find_regions(self._boxed, surveyed.data, surveyed.spans, said, bounds)
         guesses = self._guesses(self._searches(regions.tolist(), first, catalogs), words, said, catalogs)
         if not guesses:
@@ -131,10 +131,13 @@ class Misheard:
         for prior, bounds, region, slot in searches:
             if spent >= _MOST_LOOK_UPS:
                 break
-            spent, own = spent + 1, guesses.setdefault(region, [])
+            shelf = catalogs.layers[0].index.shelves.get(slot)
+            weight = min(len(shelf.entries) / _LARGE, 3) if shelf else 0
+            if weight >= 1 and prior <= _UNLIKELY_IF_LARGE:
+                continue
+            spent, own = spent + 1 + weight, guesses.setdefault(region, [])
             for number, layer in enumerate(catalogs.layers):
                 if catalog := layer.searchables.get(slot):
-                    spent += 0 if number else min(len(catalog.weights) / _LARGE, 3)
                     found = guess_entries(
                         catalog, frequencies, ranker, words, said, bounds, prior, self._closed[slot]
                     )

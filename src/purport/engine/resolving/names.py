@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ...catalog.entries import Entries
 from ...catalog.layers import Catalogs, Place
 from ...catalog.matching import NAMED, spoken_keys
 from ...text.lexicon import gloss
@@ -47,11 +48,11 @@ class Names:
         self._lexicon = model.core.lexicon
         self._articles = model.language_file.names.articles
 
-    def only(self, catalogs: Catalogs, number: int, slot: Slot, place: Place, fit: int) -> Slot:
+    def only(self, entries: Entries, row: int, fit: int, slot: Slot) -> Slot:
         """Give the slot the one entry that its words matched."""
-        name, entry_id = catalogs.identify(number, place)
+        name, entry_id = entries.identify(row)
         exact = name.lower() == slot.text.lower()
-        match = "exact" if exact else match_of(self._closeness(catalogs, number, place, fit, slot.text))
+        match = "exact" if exact else match_of(self._closeness(entries, row, fit, slot.text))
         return replace(slot, value=name, id=entry_id, match=match)
 
     def choose(
@@ -96,17 +97,20 @@ class Names:
     def options(self, catalogs: Catalogs, number: int, heard: str, others: list[Slot]) -> list[Option]:
         """Return the entries that are said like `heard`, best first."""
         found = catalogs.look_up(number, spoken_keys([heard], self._language).item(0))
+        if not found:
+            return []
         verdicts = self._contradictions(catalogs, number, [place for place, _ in found], others)
         ranked = []
         for (place, fit), contradicted in zip(found, verdicts, strict=True):
             entries = catalogs.entries(number, place.layer)
             standing = entries.counts.item(place.row) + entries.weights.item(place.row)
             # Later layers hold what the user added, or sent with this request.
-            ranked.append((contradicted, fit, -place.layer, -standing, place))
-        return sorted(
-            Option(contradicted, self._closeness(catalogs, number, place, fit, heard), order, place)
-            for order, (contradicted, fit, _, _, place) in enumerate(sorted(ranked)[:_MOST_COMPARED])
-        )
+            ranked.append((contradicted, fit, -place.layer, -standing, place, entries))
+        options = [
+            Option(contradicted, self._closeness(entries, place.row, fit, heard), order, place)
+            for order, (contradicted, fit, _, _, place, entries) in enumerate(sorted(ranked)[:_MOST_COMPARED])
+        ]
+        return sorted(options)
 
     def namesake(
         self, catalogs: Catalogs, number: int, place: Place, others: list[Slot]
@@ -164,9 +168,7 @@ class Names:
         vectors = gloss(tokens, self._lexicon, self._language.frequencies).sentences
         return bool(not vectors[0].any() or (vectors[1:] @ vectors[0]).max(initial=0) > _SAME_KIND)
 
-    def _closeness(self, catalogs: Catalogs, number: int, place: Place, fit: int, heard: str) -> int:
+    def _closeness(self, entries: Entries, row: int, fit: int, heard: str) -> int:
         if fit != NAMED:
             return REWORDED
-        entries = catalogs.entries(number, place.layer)
-        names = entries.names.get(place.row), *entries.aliases_of(place.row)
-        return closeness(heard, names, self._language.characters)
+        return closeness(heard, (entries.names.get(row), *entries.aliases_of(row)), self._language.characters)

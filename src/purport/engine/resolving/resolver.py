@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from ...catalog.layers import Catalogs, Place
+from ...catalog.layers import Catalogs
 from ...catalog.matching import SOUNDS_LIKE
 from ..decoding.layout import SPAN_ANNOUNCED, SPAN_ENTRIES, SPAN_SLOT
 from ..frames import Fault, Frame
@@ -43,7 +43,7 @@ class Resolver:
                 slots[at] = self.names.by_sound(catalogs, frame.text, found)
                 frame.confidence *= sum(share for _, share in found.entries)
             elif count == 1 and row >= 0:
-                slots[at] = self.names.only(catalogs, number, slots[at], Place(layer, row), fit)
+                slots[at] = self.names.only(catalogs.entries(number, layer), row, fit, slots[at])
             else:
                 shared.append(at)
         # Names that several entries share come last, so that the other slots can settle them.

@@ -8,7 +8,7 @@ import numpy as np
 from ...catalog.sounds.alignment import NEVER, ROW, SOUND
 from ...catalog.sounds.index import SoundIndex
 from ...catalog.sounds.ranker import closest
-from ...catalog.sounds.rules import Phonetics, phonetics, say
+from ...catalog.sounds.rules import Phonetics, phonetics, say_packed
 from ...numeric.arrays import Bytes, Doubles, Floats, Longs
 from ...numeric.kernels import kernel, leaf
 from ..decoding.layout import SPAN_SLOT, Boxed
@@ -39,7 +39,7 @@ def find_slips(surveyed: Survey, model: Model, boxed: Boxed, own: OwnWords) -> t
     frame, sounds, has_title = surveyed.frame, model.index.sounds, False
     for span, slot in zip(frame.spans, frame.slots):  # noqa: B905
         has_title |= bool(slot.match) and " " in slot.text and not model.slots[span[SPAN_SLOT]].closed
-    said, bounds = say((frame.text,), model.core.language, sounds)
+    said, bounds = say_packed(surveyed.data, model.core.language, sounds)
     found = _slips(
         boxed, surveyed.data, surveyed.spans, said, bounds, own.sounds, phonetics(sounds), has_title
     )
