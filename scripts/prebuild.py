@@ -26,26 +26,6 @@ from purport.numeric import kernels, prebuilt
 PROCESSOR = os.environ.get("PURPORT_PROCESSOR") or prebuilt.processors()[0]
 LABELS = ["<pad>", "|", *ascii_lowercase]
 WORDS = ["".join(letters) for letters in product("bdklmrst", "aeiou", "lmnrst", "aeio")]
-PROJECT = """
-language: en
-slots:
-  artist: {catalog: artists.csv}
-  song: {catalog: songs.csv}
-  city: {catalog: cities.csv}
-  room: {values: [Kitchen, Study], closed: true}
-  length: {type: duration}
-intents:
-  play_music:
-    examples:
-      - play [Norah Vale](artist) in the [study](room)
-      - play [Rain in the Pantry](song) by [Mossy Gate](artist)
-      - play some music
-  sleep_timer:
-    templates: ["set a timer for {length}"]
-  find_concerts:
-    examples: ["concerts in [Bala](city)", "gigs near [Demo](city)", "who plays in [Kiri](city)"]
-negatives: [what a lovely day]
-"""
 
 
 def frames_of(text):
@@ -55,7 +35,6 @@ def frames_of(text):
 
 def understanding():
     purport.write_example("project")
-    Path("project/purport.yml").write_text(PROJECT)
     Path("project/cities.csv").write_text(
         "\n".join(["name", *WORDS, *map(" ".join, product(WORDS[:36], repeat=2))])
     )
@@ -63,7 +42,7 @@ def understanding():
     trained.save("model")
     for engine in (trained, purport.load("model")):
         warm_up(engine)
-        examples = engine.model.examples()[:20]
+        examples = engine.model.examples()[::10]
         engine.add_entries("artist", WORDS[:20])
         engine.remove_entries("city", WORDS[:20])
         engine.parse_many(example.text[:-1] for example in examples)
@@ -102,14 +81,10 @@ REHEARSALS = {rehearsal.__name__: rehearsal for rehearsal in (understanding, lan
 
 
 def build(name, folder):
-    from numba import config
-
     from purport.numeric.compiling.exports import Library
 
     library = Library(Path(folder, name), PROCESSOR)  # first, as this fails without a C compiler
     REHEARSALS[name]()
-    del os.environ["NUMBA_OPT"]
-    config.reload_config()
     library.write(sorted(kernels.missed, key=lambda kernel: kernel.name))
 
 
@@ -123,12 +98,8 @@ def succeeds(step, *arguments, **options):
 
     def take(name):
         with TemporaryDirectory() as scratch:
-            # A rehearsal only finds types, so its own code is not worth optimizing.
-            variables = os.environ | {
-                "NUMBA_OPT": "0",
-                "NUMBA_CACHE_DIR": scratch,
-                "PYTHONWARNINGS": "ignore",
-            }
+            target = {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
+            variables = os.environ | target | {"NUMBA_CACHE_DIR": scratch}
             command = [sys.executable, __file__, step.__name__, name, *arguments]
             return not subprocess.run(command, cwd=scratch, env=variables, **options).returncode
 
@@ -137,6 +108,9 @@ def succeeds(step, *arguments, **options):
 
 
 def main():
+    if PROCESSOR not in (runnable := prebuilt.processors()):
+        print(f"On this machine, PURPORT_PROCESSOR may be {', '.join(runnable)} or none.", file=sys.stderr)
+        sys.exit(2)
     built_for = {json.loads(path.read_bytes())["processor"] for path in prebuilt.FOLDER.glob("*.json")}
     if built_for == {PROCESSOR} and succeeds(check, capture_output=True):
         return
