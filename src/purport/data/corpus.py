@@ -57,7 +57,7 @@ def _blocks(paths: Iterable[Path]) -> Iterator[str]:
         blank = "</s>" if len(files) > 1 else ""  # within a document, a blank line ends only a paragraph
         empty = True
         for file in files:
-            for block in read_blocks(file):
+            for _, block in read_blocks(file):
                 empty = empty and block.isspace()
                 yield _tidy(block, blank) if blank or any(map(block.__contains__, _ODD_SPACES)) else block
             yield "\n"

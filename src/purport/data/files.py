@@ -66,8 +66,8 @@ def read_tidy_lines(path: Path) -> list[str]:
     return [normalize("NFC", line) for line in lines]
 
 
-def read_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
-    """Yield a file of any size as runs of whole lines, each of which ends in a newline."""
+def read_blocks(path: Path, errors: str = "strict") -> Iterator[tuple[int, str]]:
+    """Yield a file of any size as runs of lines that end in newlines, each with its first line's number."""
     unfinished = ""
     with opened(path) as (_, file):
         for line, part in _decode(file, path, errors):
@@ -80,7 +80,7 @@ def read_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
             end = text.rfind("\n") + 1
             unfinished = text[end:]
             if end:
-                yield text[:end]
+                yield line, text[:end]
 
 
 def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Iterator[str]:
@@ -88,14 +88,12 @@ def read_lines(path: Path, reject: Callable[[int], None] | None = None) -> Itera
 
     With `reject`, a line that has a damaged character is no error: it is reported by number, and left empty.
     """
-    count = 0
-    for text in read_blocks(path, "surrogateescape" if reject else "strict"):
+    for first, text in read_blocks(path, "surrogateescape" if reject else "strict"):
         *lines, _ = text.split("\n")
         if reject and not text.isascii() and _DAMAGE.search(text):
             for at in [at for at, line in enumerate(lines) if _DAMAGE.search(line)]:
-                reject(count + at + 1)
+                reject(first + at)
                 lines[at] = ""
-        count += len(lines)
         yield from lines
 
 
@@ -130,11 +128,11 @@ def _decode(file: IO[bytes], path: Path, errors: str) -> Iterator[tuple[int, str
         if text := newlines.decode(text, final=not block):
             yield line, text
             ends_differ = newlines.newlines not in (None, "\n") or encoding.startswith("utf-16")
-            line += text.count("\n") if ends_differ else count_lines(block)
+            line += text.count("\n") if ends_differ else _count_lines(block)
     yield line, ""
 
 
-def count_lines(data: bytes) -> int:
+def _count_lines(data: bytes) -> int:
     """Count newlines, ten times as fast as `bytes.count` does."""
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 

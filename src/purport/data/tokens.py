@@ -10,7 +10,7 @@ import numpy as np
 
 from ..numeric.arrays import Bytes, Ints, Longs
 from ..numeric.kernels import kernel, leaf
-from ..numeric.lanes import trailing_zeros
+from ..numeric.lanes import prefetch, trailing_zeros
 
 LINE_END, BLANK_LINE = "\n", "\n\n"  # tokens 0 and 1
 TAB, NEWLINE, SPACE = b"\t\n "
@@ -36,7 +36,7 @@ class Numbering:
 
     def split(self, text: str) -> Ints:
         """Return the tokens of text that ends in a newline, as indexes into `distinct`."""
-        data, at, count = padded(text), 0, 0
+        data, at, count = padded_bytes(text), 0, 0
         tokens, spelled = np.empty(len(data), np.int32), np.empty(len(data), np.uint8)
         while True:
             at, count, size = _number(data, at, *self._table, len(self.distinct), tokens, count, spelled)
@@ -46,14 +46,14 @@ class Numbering:
             self._table = table_of(self.distinct[2:], room=3 * len(self.distinct))
 
 
-def padded(text: str) -> bytes:
+def padded_bytes(text: str) -> bytes:
     """Return text as kernels read it."""
     return (text + _PAD).encode("utf-8", "replace")
 
 
 def table_of(words: Sequence[str], room: int = 0) -> Table:
     """Number distinct tokens from 2 on, and leave room for so many more."""
-    data, most = padded(" ".join(words) + "\n"), len(words) + room + 3
+    data, most = padded_bytes(" ".join(words) + "\n"), len(words) + room + 3
     table = Table(np.zeros(2 << most.bit_length(), np.int32), np.empty((most, 2), np.int64))
     _number(data, 0, *table, 2, np.empty(len(data), np.int32), 0, np.empty(len(data), np.uint8))
     return table
@@ -108,8 +108,30 @@ def read_token(text: bytes, at: int) -> tuple[int, int, int]:
 
 
 @leaf
+def _home(slots: Ints, head: int, tail: int) -> int:
+    return ((head + tail * _MIX) * _MIX >> 32) & (len(slots) - 1)
+
+
+@leaf
+def note_token(text: bytes, at: int, slots: Ints, notes: Longs, count: int) -> int:
+    """Note a token's key, place and length in a row, and start loading its slot. Return the length."""
+    head, tail, length = read_token(text, at)
+    row = np.uint64(count)
+    notes[row, 0], notes[row, 1], notes[row, 2], notes[row, 3] = head, tail, at, length
+    prefetch(slots, _home(slots, head, tail))
+    return length
+
+
+@leaf
+def expect_noted(slots: Ints, keys: Longs, notes: Longs, count: int) -> None:
+    """Start loading the keys that `number_of` will compare the noted tokens with."""
+    for row in range(count):
+        prefetch(keys, 2 * item_at(slots, _home(slots, notes[row, 0], notes[row, 1])))
+
+
+@leaf
 def _slot_of(slots: Ints, keys: Longs, head: int, tail: int) -> int:
-    slot = ((head + tail * _MIX) * _MIX >> 32) & (len(slots) - 1)
+    slot = _home(slots, head, tail)
     while True:
         number = np.uint64(item_at(slots, slot))
         if number == 0 or (keys[number, 0] ^ head) | (keys[number, 1] ^ tail) == 0:

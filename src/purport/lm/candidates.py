@@ -5,7 +5,7 @@ import numpy as np
 from ..numeric.arrays import Floats, Ints, frozen
 from ..numeric.kernels import kernel
 from ..numeric.lanes import WIDTH, add_product, load, prefetch, splat, total_of
-from .ngrams import Ngrams, expect, find
+from .ngrams import Ngrams, expect, extend
 
 
 def compare(queries: Floats, words: Floats, candidates: Ints) -> Floats:
@@ -32,19 +32,13 @@ def _compare(queries: Floats, words: Floats, candidates: Ints) -> Floats:
 def score_candidates(ngrams: Ngrams, contexts: Ints, candidates: Ints) -> Floats:
     """Return the log probability of candidates[t] after contexts[:, t]."""
     entries, children = ngrams.entries, ngrams.children
-    logprobs = np.zeros(candidates.shape, np.float32)
+    logprobs = np.empty(candidates.shape, np.float32)
     for t in range(len(candidates)):
         ahead = min(t + 2, len(candidates) - 1)
         for j in range(candidates.shape[1]):
+            logprob = entries[candidates[t, j], 1]
             for k in range(len(contexts)):
                 expect(entries, children, max(contexts[k, ahead], 0), candidates[ahead, j])
-            node = candidates[t, j]
-            for k in range(len(contexts) - 1, -1, -1):
-                if contexts[k, t] >= 0:
-                    found = find(entries, children, contexts[k, t], candidates[t, j])
-                    if found >= 0:
-                        node = found
-                        break
-                    logprobs[t, j] += ngrams.backoffs[contexts[k, t]]
-            logprobs[t, j] += entries[node, 1]
+                logprob = extend(ngrams, contexts[k, t], candidates[t, j], logprob)[1]
+            logprobs[t, j] = logprob
     return logprobs

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from ..data.arpa import NEVER, Arpa, Section
+from ..data.tokens import item_at
 from ..errors import DataError
 from ..numeric.arrays import Bools, Floats, Ints, frozen, offsets_of
 from ..numeric.kernels import kernel
 from ..numeric.lanes import prefetch
-from .ngrams import EMPTY, MAX_VOCABULARY, Ngrams, check_size, claim, expect, find, match, room_for
+from .ngrams import AT_ONCE, EMPTY, MAX_VOCABULARY, Ngrams, check_size, claim, expect, find, match, room_for
 from .vocabulary import END, SPECIAL, UNKNOWN
 
 _LN10 = np.float32(np.log(10))
@@ -71,8 +72,8 @@ def _build(model: Ngrams, weights: Floats, sections: list[Section], words: list[
     backoffs = [weights]  # of each order's nodes
     while model.order < len(sections):
         section = sections[model.order]
-        parents = section.ids[:, 0].copy()
-        _descend(model, section.ids, parents)
+        parents = np.empty(len(section.ids), np.int32)
+        _find_parents(model, section.ids, parents)
         if (orphans := parents == EMPTY).any():
             # Pruning removed n-grams that these start with. Go back an order to add them, as yet unscored.
             ids = np.unique(section.ids[orphans, :-1], axis=0)
@@ -90,16 +91,13 @@ def _build(model: Ngrams, weights: Floats, sections: list[Section], words: list[
         firsts = _make_room(parents, len(model.entries) - model.levels[-2], len(model.entries))
         entries = np.empty((firsts[-1], 2), np.float32)  # NumPy asks for huge pages, and kernels do not
         entries[: firsts[0]] = model.entries
-        nodes = np.empty_like(parents)
-        _settle(entries, firsts, parents, section.ids, section.logprobs, nodes)
-        if (repeated := nodes == EMPTY).any():
-            ngram = " ".join(words[word] for word in section.ids[repeated.argmax()]).replace("</s> ", "<s> ")
+        weights = np.zeros(firsts[-1] - firsts[0] if model.order + 1 < len(sections) else 0, np.float32)
+        if (repeated := _settle(section, parents, firsts, entries, weights)) != EMPTY:
+            ngram = " ".join(words[word] for word in section.ids[repeated]).replace("</s> ", "<s> ")
             raise DataError(f"{path}: the n-gram {ngram!r} is listed twice. Remove one of its lines.")
         levels, children = np.append(model.levels, len(entries)), np.append(model.children[:-1], firsts)
         model = frozen(Ngrams(levels, entries, np.concatenate(backoffs), children))
-        if model.order < len(sections):
-            backoffs.append(np.zeros(levels[-1] - levels[-2], np.float32))
-            backoffs[-1][nodes - levels[-2]] = section.backoffs
+        backoffs.append(weights)
     return model
 
 
@@ -119,18 +117,21 @@ def _convert(ids: Ints, logprobs: Floats, backoffs: Floats, numbers: Ints, start
 
 
 @kernel
-def _descend(model: Ngrams, ids: Ints, nodes: Ints) -> None:
-    """Turn each n-gram's first word into its context's place among the model's longest n-grams, or EMPTY."""
+def _find_parents(model: Ngrams, ids: Ints, parents: Ints) -> None:
+    """Set where each n-gram less its last word is among the model's longest, or EMPTY."""
     entries, children = model.entries, model.children
-    for column in range(1, ids.shape[1] - 1):
-        for row in range(len(ids)):
-            ahead = min(row + 16, len(ids) - 1)
-            expect(entries, children, max(nodes[ahead], 0), ids[ahead, column])
-            if nodes[row] != EMPTY:
-                nodes[row] = find(entries, children, nodes[row], ids[row, column])
-    for row in range(len(ids)):
-        if nodes[row] != EMPTY:
-            nodes[row] -= model.levels[-2]
+    for start in range(0, len(ids), AT_ONCE):
+        rows, nodes = ids[start : start + AT_ONCE], parents[start : start + AT_ONCE]
+        for row in range(len(rows)):
+            nodes[row] = rows[row, 0]
+        for column in range(1, ids.shape[1] - 1):
+            for row in range(len(rows)):
+                expect(entries, children, max(nodes[row], 0), rows[row, column])
+            for row in range(len(rows)):
+                if nodes[row] != EMPTY:
+                    nodes[row] = find(entries, children, nodes[row], rows[row, column])
+        for row in range(len(rows)):
+            nodes[row] = max(nodes[row] - model.levels[-2], EMPTY)
 
 
 @kernel
@@ -146,13 +147,18 @@ def _make_room(parents: Ints, contexts: int, first: int) -> Ints:
 
 
 @kernel
-def _settle(entries: Floats, firsts: Ints, parents: Ints, ids: Ints, logprobs: Floats, nodes: Ints) -> None:
-    """Enter each n-gram, and set its node. That is EMPTY for one that has come before."""
+def _settle(section: Section, parents: Ints, firsts: Ints, entries: Floats, backoffs: Floats) -> int:
+    """Enter the n-grams, and their back-off weights if there is room. Return a repeat's row, or EMPTY."""
     for node in range(firsts[0], len(entries)):
         entries[node, 0], entries[node, 1] = EMPTY, 0
-    for row in range(len(ids)):
-        ahead, parent = min(row + 16, len(ids) - 1), parents[row]
-        prefetch(firsts, parents[min(row + 32, len(ids) - 1)])
-        expect(entries, firsts, parents[ahead], ids[ahead, -1])
-        nodes[row] = claim(entries, firsts[parent], firsts[parent + 1], ids[row, -1])
-        entries[nodes[row], 1] = logprobs[row]
+    for row in range(len(parents)):
+        ahead, parent = min(row + 16, len(parents) - 1), item_at(parents, row)
+        prefetch(firsts, item_at(parents, min(row + 32, len(parents) - 1)))
+        expect(entries, firsts, item_at(parents, ahead), section.ids[ahead, -1])
+        node = claim(entries, item_at(firsts, parent), item_at(firsts, parent + 1), section.ids[row, -1])
+        if node == EMPTY:
+            return row
+        entries[node, 1] = section.logprobs[row]
+        if len(backoffs):
+            backoffs[node - firsts[0]] = section.backoffs[row]
+    return EMPTY

@@ -14,7 +14,7 @@ MEASURES = ("ngram", "semantic", "unigram", "words", "unknown")
 
 def measure(ngrams: Ngrams, semantics: Semantics | None, history: History, ids: Ints, count: int) -> Doubles:
     """Return a row of MEASURES for each of the `count` sentences of a stream."""
-    stream, places, depths, branches = _branch(ids, count, history.recent[-ngrams.order :])
+    stream, places, depths, branches = _branch(ids, count, history.recent[-ngrams.order :], ngrams.order)
     logprobs, nodes = match(ngrams, frozen(stream))
     logprobs = logprobs[places]
     if semantics:
@@ -29,13 +29,13 @@ def measure(ngrams: Ngrams, semantics: Semantics | None, history: History, ids: 
 
 
 @kernel
-def _branch(ids: Ints, sentences: int, context: Ints) -> tuple[Ints, Longs, Longs, Longs]:
+def _branch(ids: Ints, sentences: int, context: Ints, order: int) -> tuple[Ints, Longs, Longs, Longs]:
     """Find the branches: the words at which a sentence has left the one before it.
 
-    Returns a stream with the context before every sentence; each branch's place there, and depth in its
+    Returns a stream of them, with `order` words before each run; each branch's place there, and depth in its
     sentence; and the branch that scores each word of `ids`.
     """
-    stream = np.empty(len(ids) + sentences * len(context), np.int32)
+    stream = np.empty(len(ids) + sentences * order, np.int32)
     places, depths = np.empty(len(ids), np.int64), np.empty(len(ids), np.int64)
     branches = np.empty(len(ids), np.int64)
     size = count = start = length = 0  # `length` is that of the sentence before
@@ -43,17 +43,15 @@ def _branch(ids: Ints, sentences: int, context: Ints) -> tuple[Ints, Longs, Long
     for t in range(1, len(ids)):
         if ids[t - 1] == END:
             start, length, shared = t, t - start, t > 1
-            for word in context:
-                stream[size] = word
-                size += 1
-        shared = shared and ids[t] == ids[t - length]
-        if shared:
+        if shared and ids[t] == ids[t - length]:
             branches[t] = branches[t - length]
-        else:
-            branches[t], places[count], depths[count] = count, size, t - start
-            count += 1
-        stream[size] = ids[t]
-        size += 1
+            continue
+        if shared or t == start:
+            for before in range(max(t - order, start - len(context)), t):
+                stream[size] = ids[before] if before >= start else context[before - start]
+                size += 1
+        branches[t], places[count], depths[count], stream[size] = count, size, t - start, ids[t]
+        shared, count, size = False, count + 1, size + 1
     return stream[:size], places[:count], depths[:count], branches
 
 

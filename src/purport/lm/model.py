@@ -14,7 +14,7 @@ from msgspec import Struct
 from .. import storage
 from ..ctc.alphabet import Labels
 from ..data.arpa import NEVER, write_arpa
-from ..data.tokens import padded
+from ..data.tokens import padded_bytes
 from ..errors import RequestError
 from ..numeric.arrays import Doubles, Floats
 from ..numeric.boxes import box
@@ -108,7 +108,7 @@ class LanguageModel:
 
     def score(self, sentence: str) -> float:
         """Return the natural-log probability of a string, from <s> through </s>."""
-        if self._boxed and (logprob := score_text(self._boxed, padded(sentence))) != inf:
+        if self._boxed and (logprob := score_text(self._boxed, padded_bytes(sentence))) != inf:
             return logprob
         return float(self.score_many([sentence])[0])
 
@@ -138,10 +138,10 @@ class LanguageModel:
         self._check(history)
         texts = _listed(texts)
         measures = np.empty((len(texts), len(MEASURES)))
-        order = [*range(len(texts))]
+        order, size = [*range(len(texts))], _BATCH
         if self.semantics:
             order.sort(key=texts.__getitem__)  # so that neighbours begin alike
-        size = min(_BATCH, _LETTERS // max([1, *map(len, texts)]) + 1)
+            size = min(size, _LETTERS // max([1, *map(len, texts)]) + 1)
         for start in range(0, len(texts), size):
             rows = order[start : start + size]
             ids = self.lexicon.encode([texts[row] for row in rows])
@@ -208,7 +208,7 @@ class LanguageModel:
 
 
 def load(path: Place) -> LanguageModel:
-    """Map a saved model into memory."""
+    """Open a saved model."""
     saved = storage.load(Path(path), KIND, _Saved, _Saved)  # format 2 only adds to the record
     lexicon = Vocabulary(saved.words, saved.normalizer)
     return LanguageModel(lexicon, saved.ngrams, saved.space, upgraded(saved.semantics))

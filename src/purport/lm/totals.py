@@ -6,7 +6,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..numeric.kernels import kernel, leaf
-from .ngrams import EMPTY, Ngrams
+from .ngrams import Ngrams, extend_all
 
 _LOG2_E, _LN2 = np.float32(np.log2(np.e)), np.float32(np.log(2))
 _SERIES = tuple(np.float32(1 / factorial) for factorial in (720, 120, 24, 6, 2, 1, 1))
@@ -30,18 +30,14 @@ def add_ngrams(scores: Floats, ngrams: Ngrams, nodes: Ints, power: float) -> Flo
 
     Each place is left off by a constant. Returns the log of each place's total.
     """
-    entries, children, size = ngrams.entries, ngrams.children, scores.shape[1]
+    size = scores.shape[1]
     unigrams, totals = np.empty(size + 1, np.float32), np.empty(len(scores), np.float32)
     for word in range(size):
-        unigrams[word] = entries[word, 1]
-    logprobs = unigrams.copy()  # EMPTY, as an index, is the spare last cell
+        unigrams[word] = ngrams.entries[word, 1]
+    logprobs = unigrams.copy()
     for t in range(len(scores)):
-        skipped, row = np.float32(0), scores[t]  # the constant is what backing off to a unigram costs
-        for k in range(len(nodes) - 1):
-            if nodes[k, t] != EMPTY:
-                skipped += ngrams.backoffs[nodes[k, t]]
-                for node in range(children[nodes[k, t]], children[nodes[k, t] + 1]):
-                    logprobs[int(entries[node, 0])] = entries[node, 1] - skipped
+        row = scores[t]
+        extend_all(ngrams, nodes[:-1], t, logprobs)
         total = np.float32(0)
         for word in range(size):
             row[word] += np.float32(power) * logprobs[word]

@@ -69,7 +69,7 @@ def import_arpa(
     _check_semantic(semantic)
     words, ngrams = from_arpa(read_arpa(Path(arpa)), Path(arpa))
     lexicon = Vocabulary(words, normalizer_of(words))
-    log.info(f"Read {ngrams.size:,} n-grams of up to {ngrams.order} words.")
+    log.info(f"Read {len(words):,} words, in n-grams of up to {ngrams.order}.")
     if not corpus:
         if dev is not None or semantic not in ("auto", "off"):
             raise DataError("A semantic part is learned from text. Give a corpus too.")

@@ -13,7 +13,7 @@ from ..data.tokens import (
     copy_token,
     item_at,
     number_of,
-    padded,
+    padded_bytes,
     read_token,
     spellings,
     table_of,
@@ -76,7 +76,7 @@ class Vocabulary:
 
         Those tokens stand among the ids as numbers from the size of the vocabulary on.
         """
-        data = padded(text)
+        data = padded_bytes(text)
         ids, spelled = np.empty(len(data), np.int32), np.empty(len(data), np.uint8)
         count, size, lines = _look_up(data, self.table, len(self.words), ids, spelled)
         return ids[:count], spellings(spelled[:size]) if size else [], lines
@@ -118,7 +118,8 @@ def _look_up(text: bytes, table: WordTable, unusual: int, ids: Ints, spelled: By
     """Return how many ids and how many bytes of unusual tokens were written, and the number of lines."""
     count = size = lines = at = 0
     while at + PADDING < len(text):
-        word, length = read_word(text, at, table)
+        head, tail, length = read_token(text, at)
+        word = word_of(text, table, head, tail, at, length)
         if word == UNUSUAL:
             word, unusual = unusual, unusual + 1
             size = copy_token(text, at, length, spelled, size)
@@ -132,14 +133,13 @@ def _look_up(text: bytes, table: WordTable, unusual: int, ids: Ints, spelled: By
 
 
 @leaf
-def read_word(text: bytes, at: int, table: WordTable) -> tuple[int, int]:
-    """Return the id of the token at a place, or UNUSUAL, and its length, which is 0 at a gap."""
+def word_of(text: bytes, table: WordTable, head: int, tail: int, at: int, length: int) -> int:
+    """Return the id of the token with this key, place and length, or UNUSUAL."""
     slots, keys, plain = table
-    head, tail, length = read_token(text, at)
     word = number_of(slots, keys, head, tail)
     if word:
-        return word, length
+        return word
     end = at + length
     while at < end and plain[text[at]]:
         at += 1
-    return UNKNOWN if at == end else UNUSUAL, length
+    return UNKNOWN if at == end else UNUSUAL

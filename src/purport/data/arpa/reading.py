@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import DataError
-from ..files import count_lines, read_blocks, suffix_of
-from ..tokens import NEWLINE, PADDING, Table, padded, spellings, table_of
+from ..files import read_blocks, suffix_of
+from ..tokens import NEWLINE, PADDING, Table, padded_bytes, spellings, table_of
 from .lines import BACKSLASH, BAD_VALUE, MISSHAPEN, UNLISTED_WORD, parse_lines
 from .tables import Arpa, Section
 
@@ -50,8 +50,8 @@ class _Cursor:
 
     def __init__(self, path: Path) -> None:
         self.path, self._blocks = path, read_blocks(path)
-        self.text, self.at = padded(""), 0
-        self._lines = 0  # in the blocks before this one
+        self.text, self.at = padded_bytes(""), 0
+        self._line = 1  # on which the block starts
 
     def next_line(self) -> re.Match[bytes] | None:
         """Go to the next line that holds something, and return it, or None at the end of the file."""
@@ -59,8 +59,7 @@ class _Cursor:
             if (block := next(self._blocks, None)) is None:
                 self.at = max(len(self.text) - PADDING - 1, 0)
                 return None
-            self._lines += count_lines(self.text) - PADDING
-            self.text, self.at = padded(block), 0
+            self._line, self.text, self.at = block[0], padded_bytes(block[1]), 0
         self.at = line.start()
         return line
 
@@ -72,7 +71,7 @@ class _Cursor:
         return line[0].decode().rstrip(" \t")
 
     def error(self, message: str) -> DataError:
-        return DataError(f"{self.path}:{self._lines + self.text.count(NEWLINE, 0, self.at) + 1}: {message}")
+        return DataError(f"{self.path}:{self._line + self.text.count(NEWLINE, 0, self.at)}: {message}")
 
 
 def _read_counts(file: _Cursor) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 from ...ctc.spellings import first_from
 from ...numeric.kernels import leaf
 from ...text.hashing import mix
-from ..ngrams import EMPTY, Ngrams, find
+from ..ngrams import EMPTY, Ngrams, extend, find
 from ..vocabulary import END, UNKNOWN
 from .layout import IMPOSSIBLE, MOST_HOMOGRAPHS, NONE, VOCABULARY, Letters, Lexicon, Settings, Work
 
@@ -33,9 +33,7 @@ def _logprob(ngrams: Ngrams, work: Work, token: int) -> float:
         node = int(work.recent[length])
         for at in range(length - 1, -1, -1):
             node = find(entries, children, node, work.recent[at]) if node != EMPTY else EMPTY
-        if node != EMPTY:
-            child = find(entries, children, node, token)
-            logprob = entries[child, 1] if child != EMPTY else logprob + ngrams.backoffs[node]
+        logprob = extend(ngrams, node, token, logprob)[1]
     return max(logprob, _LEAST_UNKNOWN) if token == UNKNOWN else logprob
 
 
