@@ -23,6 +23,7 @@ PARTS = [
     "server",
     "server_busy",
     "lm",
+    "lm_kenlm",
     "speech",
     "weighting_scale",
     "scale",

@@ -54,12 +54,12 @@ def lmplz(runs, order):
     return arpa, timed(["lmplz", "-o", order, "-S", "1G", "-T", runs.work, "--text", text, "--arpa", arpa])
 
 
-def five_gram(runs):
-    """What `auto` gains and costs, beside the strongest n-gram model that KenLM's users usually build."""
+def gain_and_cost(runs):
+    """What `auto` gains and costs, beside KenLM's trigram and the strongest model that its users build."""
     import kenlm
 
-    def peer():
-        (arpa, built), binary = lmplz(runs, 5), runs.work / "lmplz.bin"
+    def peer(order):
+        (arpa, built), binary = lmplz(runs, order), runs.work / "lmplz.bin"
         compiled = timed(["build_binary", arpa, binary])
         model, test = kenlm.Model(str(binary)), limited(runs, "test").read_text().splitlines()
         seconds, total = min(cpu_seconds(lambda: sum(map(model.score, test))) for _ in range(5))
@@ -67,7 +67,7 @@ def five_gram(runs):
         costs = built[0] + compiled[0], max(built[1], compiled[1]), binary.stat().st_size
         return 10 ** (-total / words), 1e6 * seconds / words, *costs
 
-    results = {"KenLM, order 5": runs.remembered("kenlm-5", peer)}
+    results = {f"KenLM, order {n}": runs.remembered(f"kenlm-{n}", partial(peer, n)) for n in (3, 5)}
     for kind in ("off", "auto"):
         folder, *cost = runs.cost("news", kind)
         size = sum(path.stat().st_size for path in folder.iterdir())
@@ -82,7 +82,7 @@ def five_gram(runs):
         ]
         for name, (figure, word, seconds, peak, size) in results.items()
     ]
-    table("Beside a 5-gram, on news", ["", "Test perplexity", "Training", "On disk", "A word"], rows)
+    table("Gain and cost, on news", ["", "Test perplexity", "Training", "On disk", "A word"], rows)
 
 
 def peers(runs):
@@ -104,21 +104,6 @@ def peers(runs):
         rows.append([f"Order {order}: perplexity", f"{result.perplexity:.2f}", f"{expected:.2f}", ""])
         costs = ["{:.1f} s, {:,.0f} MB".format(*run) for run in (ours, theirs)]
         rows.append([f"Order {order}: build", *costs, f"{theirs[0] / ours[0]:.2f}x"])
-    ours = purport_lm("import", arpa, "-o", runs.work / "imported")
-    theirs = timed(["build_binary", arpa, runs.work / "lmplz.bin"])
-    costs = ["{:.1f} s, {:,.0f} MB".format(*run) for run in (ours, theirs)]
-    rows.append(["Order 3: import of `lmplz`'s ARPA", *costs, f"{theirs[0] / ours[0]:.2f}x"])
-
-    raw = [line for line in runs.text("news", "test").read_text().splitlines() if line]
-    turns = (
-        lambda: lm.score_many(raw),
-        lambda: [lm.score_many([line]) for line in raw],
-        lambda: [*map(peer.score, test)],
-    )
-    *ours, theirs = np.median([[cpu_seconds(turn)[0] for turn in turns] for _ in range(15)], axis=0)
-    for name, seconds in zip(("scoring", "scoring a sentence at a time"), ours, strict=True):
-        rates = [f"{result.words / time / 1e6:.1f} M words/s" for time in (seconds, theirs)]
-        rows.append([f"Order 3: {name}", *rates, f"{theirs / seconds:.2f}x"])
 
     counts = read_documents([train], lm.lexicon).counts(len(lm.vocabulary))
     ours, space = cpu_seconds(lambda: build_space(counts, 125))
@@ -132,7 +117,7 @@ def peers(runs):
         for t, s in ((ours, space.s), (theirs, lsi.projection.s))
     ]
     rows.append(["SVD at rank 125", *cells, f"{theirs / ours:.2f}x"])
-    table("Beside KenLM and gensim, on news", ["", "Purport", "Peer", "Speed"], rows)
+    table("Building, beside KenLM and gensim, on news", ["", "Purport", "Peer", "Speed"], rows)
 
 
 def librispeech(runs):
@@ -166,7 +151,8 @@ def together(runs):
 
 
 PARTS = {
-    part.__name__: part for part in (perplexity, five_gram, smoothing, wikitext, librispeech, peers, together)
+    part.__name__: part
+    for part in (perplexity, gain_and_cost, smoothing, wikitext, librispeech, peers, together)
 }
 
 

@@ -25,6 +25,8 @@ import purport.lm
 from .lm_runs import Runs, best_by_kenlm, shown, table
 
 SPLIT = "test"
+QUIET = kenlm.Config()
+QUIET.show_progress, QUIET.arpa_complain = False, kenlm.ARPALoadComplain.NONE
 
 
 def clocks():
@@ -118,7 +120,7 @@ def perplexity(pair):
         with path.open("rb") as file:
             return total_of(model, file)
 
-    for corpus, split, rounds in (("news", SPLIT, 15), ("news", "dev", 5), ("books", SPLIT, 10)):
+    for corpus, split, rounds in (("news", SPLIT, 15), ("books", "train", 2)):
         path, binary = pair.sentences(corpus, split), pair.trigram.with_suffix(".bin")
         theirs = [partial(by_kenlm, model, path) for model in pair.theirs]
         theirs.append(partial(run, "query", "-v", "summary", binary, text=path))
@@ -144,10 +146,9 @@ def nbest(pair):
 
 
 def importing(pair):
-    arpa, quiet = pair.trigram, kenlm.Config()
-    quiet.show_progress, quiet.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+    arpa = pair.trigram
     title = f"`import_arpa`, {pair.ours.ngrams.size:,} n-grams"
-    yield title, *race(partial(purport.lm.import_arpa, arpa), [partial(kenlm.Model, str(arpa), quiet)], 2), ""
+    yield title, *race(partial(purport.lm.import_arpa, arpa), [partial(kenlm.Model, str(arpa), QUIET)], 2), ""
 
 
 def training(pair):
@@ -162,7 +163,7 @@ def training(pair):
         text.write_text("\n".join([*lines[: len([*takewhile(words.__ge__, sizes)])], ""]))
         theirs = [partial(lmplz, text, arpa, megabytes) for megabytes in (2, 8, 32)]
         cells = race(ours, theirs, rounds)
-        totals = total_of(purport.lm.load(folder), test), total_of(kenlm.Model(str(arpa)), test)
+        totals = total_of(purport.lm.load(folder), test), total_of(kenlm.Model(str(arpa), QUIET), test)
         yield f"`train` and `save`, {words:,} words", *cells, perplexities(totals, test)
 
 

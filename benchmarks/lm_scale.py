@@ -4,8 +4,7 @@
 
 It reads nothing from DATA. It needs what `benchmarks.lm` does, and KenLM's `build_binary` on the PATH.
 A cell has Purport's CPU time and, in brackets, the baseline's. The largest corpus is built, exported and
-imported by command only, and there `lmplz` is not run but taken at ten times its usual cost.
-Kernels compile at their first use, so run the tests or a small input first.
+imported by command only.
 """
 
 import json
@@ -112,8 +111,7 @@ def scoring(folder, writer, peer):
     lines = [*filter(None, test.read_text("utf-8").splitlines())]
     spaced = [*map(writer.spaced, lines)]
     theirs = per_item(lambda: [*map(peer.score, spaced)], len(lines))
-    seconds = per_item(lambda: [off.score_many([line]) for line in lines], len(lines))
-    yield "`score_many` of one sentence, off", "KenLM", seconds, theirs
+    yield "`score`, off", "KenLM", per_item(lambda: [*map(off.score, lines)], len(lines)), theirs
     yield (
         "`score_many`, a sentence, off",
         "KenLM",
@@ -206,17 +204,13 @@ def main(data: Path, inputs=INPUTS) -> None:
     import kenlm
 
     np.seterr(invalid="ignore")  # gensim divides by the length of vectors that are zero
-    rows, lmplz = {}, {}
+    rows = {}
     for name in inputs:
         words, length, syllables = INPUTS[name]
         with TemporaryDirectory() as scratch:
             folder, writer, largest = Path(scratch), Writer(length, syllables), name == "ten-times"
             corpus = writer.write(folder / "train.txt", words)
-            if largest and "usual" in lmplz:
-                lmplz[name] = 10 * lmplz["usual"][0], lmplz["usual"][1]
-            else:
-                lmplz[name] = cost_of_lmplz(folder, writer, corpus)
-            jobs = [*building(folder, corpus, lmplz[name], largest)]
+            jobs = [*building(folder, corpus, cost_of_lmplz(folder, writer, corpus), largest)]
             jobs += [
                 *scoring(folder, writer, kenlm.Model(str(folder / "off.bin"))),
                 *exploring(folder, writer),
