@@ -7,6 +7,9 @@ import numpy as np
 
 from .arrays import Bools, Doubles, Floats, Longs, frozen, offsets_of
 
+_MOST_STEPS = 200
+_SETTLED = 1e-6
+
 
 class Choices(NamedTuple):
     features: Floats  # a row per option, with each choice's options together
@@ -40,21 +43,32 @@ def fit_choices(
     start = np.array(prior, np.float64)
     if not len(choices.sizes):
         return frozen(start.astype(np.float32))
-    from scipy.optimize import minimize
-
     features, right, sizes, weights = choices.features.astype(np.float64), *choices[1:]
     starts = offsets_of(sizes)[:-1]
     absent = ~np.logical_or.reduceat(right, starts)
 
-    def loss(coefficients: Doubles) -> tuple[float, Doubles]:
+    penalty = np.broadcast_to(stiffness, start.shape)
+
+    def measure(coefficients: Doubles) -> tuple[float, Doubles, Doubles]:
+        """Return the loss, and each option's probability among all of its choice and among the right ones."""
         odds = np.exp(np.clip(features @ coefficients, -60, 60))
         total = np.add.reduceat(odds, starts) + or_none
         wanted = np.add.reduceat(odds * right, starts) + absent
-        pull = odds * (np.repeat(weights / total, sizes) - right * np.repeat(weights / wanted, sizes))
-        moved = coefficients - start
-        return weights @ np.log(
-            total / wanted
-        ) + stiffness * moved @ moved / 2, pull @ features + stiffness * moved
+        loss = weights @ np.log(total / wanted) + penalty @ (coefficients - start) ** 2 / 2
+        return loss, odds / np.repeat(total, sizes), odds * right / np.repeat(wanted, sizes)
 
-    fitted: Floats = minimize(loss, start, jac=True, method="L-BFGS-B").x.astype(np.float32)
-    return frozen(fitted)
+    # Newton's method. Importing SciPy's optimizers would take longer than all of a small project's fitting.
+    fitted, each = start, np.repeat(weights, sizes)
+    loss, shares, due = measure(fitted)
+    for _ in range(_MOST_STEPS):
+        slope = (each * (shares - due)) @ features + penalty * (fitted - start)
+        # With several right options this overstates the curvature, which keeps every step downhill.
+        means = np.add.reduceat(shares[:, None] * features, starts)
+        curvature = (each * shares * features.T) @ features - (weights * means.T) @ means + np.diag(penalty)
+        step = np.linalg.lstsq(curvature, slope)[0]
+        while np.abs(step).max() > _SETTLED and (tried := measure(fitted - step))[0] > loss:
+            step /= 2
+        if not np.abs(step).max() > _SETTLED:
+            break
+        fitted, (loss, shares, due) = fitted - step, tried
+    return frozen(fitted.astype(np.float32))
