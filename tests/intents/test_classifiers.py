@@ -7,7 +7,7 @@ from purport.catalog.matching import no_matches
 from purport.engine.decoding.hearing import Ears, hear
 from purport.intents.classifier import score_all
 from purport.intents.features import Vectors, intent_features, vectorize
-from purport.intents.svm import fit_svm
+from purport.intents.svm import Rows, fit_svm
 from purport.text.strings import pack
 
 COMMANDS = ["what is the time", "what is the day", "what time is the meeting", "cancel the meeting"]
@@ -17,12 +17,16 @@ def test_the_svm_finds_the_weights_that_liblinear_does():
     rng = np.random.default_rng(0)
     rows = random_array((400, 60), density=0.1, rng=rng, format="csr")
     labels = (rows @ rng.normal(size=(60, 20))).argmax(axis=1).astype(np.int32)
-    vectors = Vectors(
-        rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data.astype(np.float32)
+    part, dense = rows[:, :50], rows[:, 50:].toarray().astype(np.float32)
+    sparse = Vectors(
+        part.indptr.astype(np.int64), part.indices.astype(np.int32), part.data.astype(np.float32)
     )
-    ours = np.hstack([*fit_svm(vectors, 60, labels, 20, np.full(400, 1.5, np.float32), 1e-3)])[:, :20]
     peer = LinearSVC(C=1.5, tol=1e-8, max_iter=100_000).fit(rows, labels)
-    assert ours == pytest.approx(np.vstack([peer.coef_.T, peer.intercept_]), abs=0.01)
+    given, costs, near = Rows(sparse, 50, dense), np.full(400, 1.5, np.float32), {}
+    for _ in ("afresh", "from the rows that were near a margin"):
+        ours = np.hstack([*fit_svm(given, labels, 20, costs, 1e-3, near)])[:, :20]
+        assert ours == pytest.approx(np.vstack([peer.coef_.T, peer.intercept_]), abs=0.01)
+        assert near.keys() == {0, 16}
 
 
 def test_semantic_matching_reproduces_bellegardas_four_commands(train_rows):

@@ -8,7 +8,7 @@ import pytest
 from purport.numeric.kernels import kernel
 from purport.numeric.lanes import padded
 from purport.numeric.linear import compact, lay_out
-from purport.slots import crf
+from purport.slots import crf, training
 from purport.slots.learning import Learner, Sequences, learn
 
 
@@ -143,3 +143,12 @@ def test_decoding_agrees_with_crfsuite_on_its_own_weights(tmp_path):
         assert [*map(str, best)] == peer.tag([[*map(str, token)] for token in row])
         theirs = [[peer.marginal(str(tag), token) for tag in range(5)] for token in range(len(row))]
         assert marginals == pytest.approx(np.array(theirs), abs=1e-4)
+
+
+def test_only_the_commonest_features_get_full_rows_once_those_would_be_too_many(monkeypatch):
+    features = np.repeat(np.arange(4, dtype=np.int32), [30, 50, 5, 40])
+    starts, tags = np.arange(len(features) + 1), np.ones(len(features), np.int32)
+    assert training._seen_cells(starts, features, tags, np.ones(4, bool), 16)[0].dense == 3
+    monkeypatch.setattr(training, "MOST_DENSE_CELLS", 2 * 16)
+    weights, numbers = training._seen_cells(starts, features, tags, np.ones(4, bool), 16)
+    assert (weights.dense, numbers.tolist(), weights.columns.tolist()) == (2, [2, 0, 3, 1], [0, 1, 2] * 2)

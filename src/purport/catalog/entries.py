@@ -1,6 +1,6 @@
 """One slot's entries, stored column by column."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -10,7 +10,7 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 from ..data.records import Catalog, Entry
 from ..numeric.arrays import Bytes, Floats, Longs, frozen
 from ..text.hashing import Table, find_all, make_table
-from ..text.strings import Strings, store
+from ..text.strings import Strings, Texts, store
 
 
 class Entries(Struct, frozen=True):
@@ -76,7 +76,7 @@ def entries_of(catalog: Catalog) -> Iterator[Entry]:
 def store_entries(catalog: Catalog, weights: Floats, buckets: Bytes) -> Entries:
     rows = range(len(catalog.names))
     aliases = (json.encode(catalog.aliases[row]).decode() if row in catalog.aliases else "" for row in rows)
-    counts = np.zeros(len(rows)) if catalog.counts is None else np.nan_to_num(catalog.counts)
+    counts = np.zeros(len(rows), np.float32) if catalog.counts is None else np.nan_to_num(catalog.counts)
     return Entries(
         store(catalog.names),
         store(catalog.ids) if catalog.ids else None,
@@ -96,15 +96,7 @@ def _id_keys(ids: Collection[str]) -> Longs:
 def merge_catalogs(catalogs: Sequence[Catalog]) -> Catalog:
     """Join a slot's catalogs. Rows with the same id, or with none and the same name and links, become one."""
     whole = _concatenate(catalogs)
-    identities: Sequence[object] = whole.names
-    if whole.links:
-        identities = list(zip(whole.names, *whole.links.values(), strict=True))
-    if whole.ids:
-        identities = [
-            (given,) if given else other for given, other in zip(whole.ids, identities, strict=True)
-        ]
-    seen: dict[object, int] = {}
-    first = np.fromiter(map(seen.setdefault, identities, range(len(identities))), np.int64, len(identities))
+    first = _first_rows(whole)
     if whole.ids or whole.links:
         _join_bare_names(whole, first)
     is_first = first == np.arange(len(first))
@@ -112,11 +104,12 @@ def merge_catalogs(catalogs: Sequence[Catalog]) -> Catalog:
         return whole
 
     places, kept = (np.cumsum(is_first) - 1)[first], is_first.tolist()
-    merged = Catalog(list(compress(whole.names, kept)), origin=whole.origin)
+    merged = Catalog(Texts(store(whole.names)).where(is_first), origin=whole.origin)
     merged.ids = whole.ids and list(compress(whole.ids, kept))
     merged.links = {column: list(compress(values, kept)) for column, values in whole.links.items()}
     merged.counts = whole.counts and np.bincount(places, np.nan_to_num(whole.counts)).tolist()
-    for row in sorted({*whole.aliases, *np.flatnonzero(~is_first).tolist()}):
+    repeats = np.flatnonzero(~is_first).tolist() if whole.ids else []  # else they have the name of the first
+    for row in sorted({*whole.aliases, *repeats}):
         place = int(places[row])
         names = dict.fromkeys([*merged.aliases.get(place, ()), whole.names[row], *whole.aliases.get(row, ())])
         if aliases := tuple(name for name in names if name != merged.names[place]):
@@ -124,27 +117,48 @@ def merge_catalogs(catalogs: Sequence[Catalog]) -> Catalog:
     return merged
 
 
-def _join_bare_names(catalog: Catalog, first: np.ndarray) -> None:
+def _first_rows(catalog: Catalog) -> Longs:
+    """Return for each row the first one that is the same entry."""
+
+    def identities() -> Iterable[object]:
+        plain = zip(catalog.names, *catalog.links.values(), strict=True) if catalog.links else catalog.names
+        if not catalog.ids:
+            return plain
+        return ((given,) if given else other for given, other in zip(catalog.ids, plain, strict=True))
+
+    # A dict of millions is slow and large, so only the rows that share a hash go into one.
+    hashes = np.fromiter(map(hash, identities()), np.int64, len(catalog.names))
+    ordered, first = np.sort(hashes), np.arange(len(hashes))
+    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        shared = find_all(make_table(repeated), hashes) >= 0
+        seen: dict[object, int] = {}
+        first[shared] = [*map(seen.setdefault, compress(identities(), shared.data), first[shared].tolist())]
+    return first
+
+
+def _join_bare_names(catalog: Catalog, first: Longs) -> None:
     """A row that is only a name, as in a list of synonyms, means the fuller row with that name."""
     columns = [catalog.ids or [""] * len(first), *catalog.links.values()]
     is_bare = [not any(cells) for cells in zip(*columns, strict=True)]
     if any(is_bare):
-        fuller = {catalog.names[row]: row for row in reversed(range(len(first))) if not is_bare[row]}
+        names = [*catalog.names]
+        fuller = {names[row]: row for row in reversed(range(len(first))) if not is_bare[row]}
         for row in compress(range(len(first)), is_bare):
-            first[row] = first[fuller.get(catalog.names[row], row)]
+            first[row] = first[fuller.get(names[row], row)]
 
 
 def _concatenate(catalogs: Sequence[Catalog]) -> Catalog:
     if len(catalogs) == 1:
         return catalogs[0]
-    whole = Catalog([], origin=", ".join(catalog.origin for catalog in catalogs))
+    names, start = Texts.joined(catalog.names for catalog in catalogs), 0
+    whole = Catalog(names, origin=", ".join(catalog.origin for catalog in catalogs))
     whole.ids = [] if any(catalog.ids for catalog in catalogs) else None
     whole.counts = [] if any(catalog.counts for catalog in catalogs) else None
     whole.links = {column: [] for catalog in catalogs for column in catalog.links}
     for catalog in catalogs:
         size = len(catalog.names)
-        whole.aliases |= {len(whole.names) + row: names for row, names in catalog.aliases.items()}
-        whole.names += catalog.names
+        whole.aliases |= {start + row: others for row, others in catalog.aliases.items()}
+        start += size
         if whole.ids is not None:
             whole.ids += catalog.ids or [""] * size
         if whole.counts is not None:

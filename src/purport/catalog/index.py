@@ -1,7 +1,7 @@
 """A read-only index over the entries of several slots. A model has one; edits lay small ones over it."""
 
-from collections.abc import Iterable
-from itertools import chain, compress
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -10,7 +10,8 @@ from ..data.records import Catalog
 from ..languages import LanguageFile, Sounds
 from ..numeric.arrays import Bools, Bytes, Floats, Ints, Longs
 from ..text.language import Language
-from ..text.wordings import other_wordings
+from ..text.strings import Texts
+from ..text.wordings import with_other_wordings
 from .entries import Entries, store_entries
 from .matching import NAMED, REWORDED, Keys, build_keys, spoken_keys
 from .sounds.index import SoundIndex, build_sounds
@@ -39,28 +40,40 @@ def build_index(
     shelves, own = {}, over.sounds if over else file.sounds
     keys, postings = [np.zeros(0, np.int64)], [np.zeros((0, 4), np.int32)]
     for slot, catalog, weights, buckets in catalogs:
-        forms, form_rows, named = _forms_of(catalog, file)
-        form_keys = spoken_keys(forms, language)
-        kept = _distinct(form_keys, form_rows)
-        form_rows, fits = form_rows[kept], np.where(np.flatnonzero(kept) < named, NAMED, REWORDED)
-        keys.append(form_keys[kept])
-        columns = np.full(len(fits), slot), buckets[form_rows], fits, form_rows
-        postings.append(np.stack(columns, axis=1, dtype=np.int32))
-        sounds = build_sounds([*compress(forms, kept)], form_rows, language, own)
         entries = store_entries(catalog, weights, buckets)
+        forms, rows, named = _forms_of(Texts(entries.names), catalog.aliases, file)
+        keys.append(spoken_keys(forms, language))
+        kept = _distinct(keys[-1], rows)
+        forms, rows, keys[-1] = forms.where(kept), rows[kept], keys[-1][kept]
+        sounds = build_sounds(forms, rows, language, own)
         shelves[slot] = Shelf(entries, sounds, usual_standing(entries.weights, entries.counts))
-    return Index(build_keys(np.concatenate(keys), np.concatenate(postings)), shelves, own)
+        postings.append(_postings(slot, entries.buckets, rows, int(kept[:named].sum())))
+        del forms
+    all_keys, all_postings = np.concatenate(keys), np.concatenate(postings)
+    del keys, postings  # indexing them is where memory peaks
+    return Index(build_keys(all_keys, all_postings), shelves, own)
 
 
-def _forms_of(catalog: Catalog, file: LanguageFile) -> tuple[list[str], Ints, int]:
+def _forms_of(
+    names: Texts, aliases: Mapping[int, Sequence[str]], file: LanguageFile
+) -> tuple[Texts, Ints, int]:
     """Return the names, aliases and other wordings, the row of each, and where the other wordings start."""
-    forms, size = [*catalog.names, *chain.from_iterable(catalog.aliases.values())], len(catalog.names)
-    rows, named = [row for row, aliases in catalog.aliases.items() for _ in aliases], len(forms)
-    for at in range(named):
-        if wordings := other_wordings(forms[at], file):
-            forms += wordings
-            rows += [at if at < size else rows[at - size]] * len(wordings)
-    return forms, np.concatenate([np.arange(size, dtype=np.int32), np.array(rows, np.int32)]), named
+    written = Texts.joined([names, [*chain.from_iterable(aliases.values())]])
+    owners = [row for row, others in aliases.items() for _ in others]
+    rows = np.concatenate([np.arange(len(names), dtype=np.int32), np.array(owners, np.int32)])
+    reworded, sources = [], []
+    for at, wordings in with_other_wordings(written, file):
+        reworded += wordings
+        sources += [at] * len(wordings)
+    return Texts.joined([written, reworded]), np.concatenate([rows, rows[sources]]), len(written)
+
+
+def _postings(slot: int, buckets: Bytes, rows: Ints, named: int) -> Ints:
+    """Return each form's slot, bucket, fit and row. The first `named` are names and aliases."""
+    postings = np.empty((len(rows), 4), np.int32)
+    postings[:, 0], postings[:, 1], postings[:, 3] = slot, buckets[rows], rows
+    postings[:named, 2], postings[named:, 2] = NAMED, REWORDED
+    return postings
 
 
 def _distinct(keys: Longs, rows: Ints) -> Bools:

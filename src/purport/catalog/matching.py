@@ -22,7 +22,7 @@ NAMED, REWORDED, SOUNDS_LIKE, SEEN = range(4)
 _SLOT, _BUCKET, _FIT, _ROW, _CONTINUED = range(5)
 MAX_NAME_TOKENS = 32
 _CACHED_CELLS = 1 << 17
-_CHUNK = 50_000
+_CHUNK = 4096  # texts, whose tokens then stay in the processor's cache
 
 
 class Keys(NamedTuple):

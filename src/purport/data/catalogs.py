@@ -1,14 +1,16 @@
 """Reads a catalog: a name on each line, or a table with a name column."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from ..errors import DataError
-from .files import read_tidy_lines, suffix_of
+from ..text.strings import Texts
+from .files import read_tidy_runs, suffix_of
 from .records import Catalog, Entry, SlotSpec
 from .tables import TABLES, read_table
 from .tables.cells import ITEM_BREAK
-from .tables.headers import find_header
+from .tables.headers import HEADER_LINES, find_header
 
 _NAMES = ("entry", "title", "label", "value", "display name", "friendly name", "names", "entity", "text")
 _HEADINGS = {
@@ -26,11 +28,14 @@ def read_catalog(path: Path, slot: str = "") -> Catalog:
     if suffix_of(path) in (".xls", ".xlsx", ".ods", ".yml", ".yaml"):
         raise DataError(f"{path}: a catalog is a list of names or a table. Save it as CSV or JSON Lines.")
     if suffix_of(path) not in TABLES:
-        lines = read_tidy_lines(path)
+        runs, lines = read_tidy_runs(path), list[str]()
+        while len(lines) < 2 * HEADER_LINES and (run := next(runs, None)):
+            lines += run
         header = find_header(lines, headings, ["name"])
         # Spreadsheets save tab-separated tables as .txt too.
         if not header or len(header.names) == 1 or (header.separator != "\t" and header.line > 1):
-            return _filled(Catalog(list(filter(None, map(str.strip, lines))), origin=str(path)))
+            listed = Texts.joined([*filter(None, map(str.strip, run))] for run in chain([lines], runs))
+            return _filled(Catalog(listed, origin=str(path)))
 
     table = read_table(path, headings, ["name"], bare=["name", "count"])
     if "count" in table.columns and table.columns["name"][-1:] in (["Total"], ["TOTAL"], ["Grand Total"]):

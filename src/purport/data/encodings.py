@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -60,6 +60,9 @@ def written_in(language: str | None) -> Iterator[Reading]:
 
 def encoding_of(block: bytes, path: Path) -> str | None:
     """Return the encoding of a file that has this block, or None if it is not text."""
+    if 0 not in block:
+        with suppress(UnicodeDecodeError):  # the usual case, which needs no detector
+            return "utf-8-sig" if block.decode().startswith("\ufeff") else "utf-8"
     from chardet import detect_all
 
     reading = _reading.get(None)

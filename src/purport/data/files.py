@@ -8,9 +8,10 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 
@@ -21,6 +22,7 @@ MAX_LINE = 1 << 24  # characters in a streamed line
 MAX_TEXT = 1 << 30  # characters in a file that is read whole
 MAX_INFLATION = 100  # how many times its own size such a file may unpack to, past MAX_LINE characters
 _BLOCK = 1 << 20
+_RUN = 1 << 17  # characters
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, **{b"BZh%d1AY" % n: bz2.open for n in range(10)}}
 _DAMAGE = re.compile(r"[\udc80-\udcff]")  # what "surrogateescape" makes of a stray byte
 _FENCE = re.compile(r"\s*```[\w-]* *\n")
@@ -61,9 +63,19 @@ def tidy(text: str) -> str:
 
 
 def read_tidy_lines(path: Path) -> list[str]:
-    """Return all the lines, as `tidy` leaves them. Line by line, those already composed cost little."""
-    lines = read_text(path).replace("\xa0", " ").replace("\0", " ").split("\n")
-    return [normalize("NFC", line) for line in lines]
+    """Return all the lines, as `tidy` leaves them."""
+    return [*chain.from_iterable(read_tidy_runs(path))]
+
+
+def read_tidy_runs(path: Path) -> Iterator[list[str]]:
+    """Yield the same lines, some thousands at a time."""
+    text, start = read_text(path), 0
+    while start <= len(text):
+        end = found if (found := text.find("\n", start + _RUN)) >= 0 else len(text)
+        run, start = text[start:end].replace("\xa0", " ").replace("\0", " "), end + 1
+        lines = run.split("\n")
+        # Line by line, those that are already composed cost little.
+        yield lines if is_normalized("NFC", run) else [normalize("NFC", line) for line in lines]
 
 
 def read_blocks(path: Path, errors: str = "strict") -> Iterator[tuple[int, str]]:

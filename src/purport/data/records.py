@@ -1,6 +1,6 @@
 """What every reader produces, whatever the format it read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -88,7 +88,7 @@ class Entry(Struct, frozen=True):
 class Catalog:
     """Entries column by column, as there may be millions. Every column is as long as `names`."""
 
-    names: list[str]
+    names: Sequence[str]
     ids: list[str] | None = None  # "" where a row has none
     aliases: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by row
     counts: list[float] | None = None

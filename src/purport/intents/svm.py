@@ -12,10 +12,17 @@ import numpy as np
 from ..numeric.arrays import Bools, Floats, Ints, Longs
 from ..numeric.kernels import cores, kernel, leaf
 from ..numeric.lanes import WIDTH, add_product, load, prefetch, splat, store
+from ..numeric.linear import aligned_zeros
 from .features import Vectors
 
 _MOST_PASSES = 50
 _NEAR = 0.03  # an example this far outside a margin may yet come inside
+
+
+class Rows(NamedTuple):
+    sparse: Vectors
+    feature_count: int
+    dense: Floats  # further features, which every row has
 
 
 class _Problem(NamedTuple):
@@ -28,33 +35,35 @@ class _Problem(NamedTuple):
 
 
 def fit_svm(
-    vectors: Vectors, feature_count: int, labels: Ints, classes: int, costs: Floats, tolerance: float = 0.1
+    rows: Rows, labels: Ints, classes: int, costs: Floats, tolerance: float, near: dict[int, Bools]
 ) -> Iterator[Floats]:
-    """Yield the weights of each sixteen classes, with the biases as the last row.
+    """Yield the weights of each sixteen classes: a row per sparse feature, per dense one, and for the bias.
 
-    A label of -1 is in no class; a cost of 0 is left out.
+    A label of -1 is in no class; a cost of 0 is left out. Each fit notes in `near` the rows that may lie
+    near a margin, which spares a later fit on the same rows a full pass.
     """
-
-    squares = _squared_lengths(vectors, feature_count)
+    squares = _squared_lengths(rows)
 
     def fit(first: int) -> Floats:
-        weights = np.zeros((feature_count + 1, WIDTH), np.float32)
-        duals, active = np.zeros((len(labels), WIDTH), np.float32), np.zeros(len(labels), np.bool_)
+        weights = aligned_zeros((rows.feature_count + rows.dense.shape[1] + 1) * WIDTH).reshape(-1, WIDTH)
+        duals, active = aligned_zeros(len(labels) * WIDTH).reshape(-1, WIDTH), np.zeros(len(labels), np.bool_)
         problem = _Problem(labels - first, min(classes - first, WIDTH), costs, squares, duals, active)
-        random, rows = np.random.default_rng(first), np.flatnonzero(costs)
-        # Most examples lie far outside all sixteen margins, so most passes take only those that do not.
-        active[:] = ((labels >= first) & (labels < first + WIDTH)) | (random.random(len(labels)) < 0.1)
-        for _ in range(max(round(-np.log10(tolerance) * 2), 1)):  # two full passes a digit
+        random, used = np.random.default_rng(first), np.flatnonzero(costs)
+
+        def settle(steepest: float) -> None:
             for _ in range(_MOST_PASSES):
-                if (
-                    _descend(vectors, problem, random.permutation(rows[active[rows]]), weights)
-                    < 2 * tolerance
-                ):
+                if _descend(rows, problem, random.permutation(used[active[used]]), weights) < steepest:
                     break
-            _descend(vectors, problem, random.permutation(rows), weights)
-        for _ in range(_MOST_PASSES):
-            if _descend(vectors, problem, random.permutation(rows[active[rows]]), weights) < tolerance:
-                break
+
+        # Most examples lie far outside all sixteen margins, so most passes take only those that do not.
+        own = (labels >= first) & (labels < first + WIDTH)
+        active[:] = own | near.get(first, random.random(len(labels)) < 0.1)
+        full_passes = round(-np.log10(tolerance) * 2) - (first in near)  # two a digit
+        for _ in range(max(full_passes, 1)):
+            settle(2 * tolerance)
+            _descend(rows, problem, random.permutation(used), weights)
+        settle(tolerance)
+        near[first] = active | (costs == 0)
         return weights
 
     with ThreadPoolExecutor(cores()) as pool:
@@ -63,8 +72,9 @@ def fit_svm(
 
 
 @kernel
-def _squared_lengths(vectors: Vectors, feature_count: int) -> Floats:
-    squares, totals = np.empty(len(vectors.starts) - 1, np.float32), np.zeros(feature_count, np.float32)
+def _squared_lengths(rows: Rows) -> Floats:
+    vectors = rows.sparse
+    squares, totals = np.empty(len(rows.dense), np.float32), np.zeros(rows.feature_count, np.float32)
     for row in range(len(squares)):
         squares[row] = 1  # the bias is a feature that is always 1
         for at in range(vectors.starts[row], vectors.starts[row + 1]):
@@ -72,16 +82,18 @@ def _squared_lengths(vectors: Vectors, feature_count: int) -> Floats:
         for at in range(vectors.starts[row], vectors.starts[row + 1]):
             squares[row] += totals[vectors.features[at]] * totals[vectors.features[at]]
             totals[vectors.features[at]] = 0
+        for at in range(rows.dense.shape[1]):
+            squares[row] += rows.dense[row, at] * rows.dense[row, at]
     return squares
 
 
 @kernel
-def _descend(vectors: Vectors, problem: _Problem, rows: Longs, weights: Floats) -> float:
-    """Take a step for each of the rows, and return the steepest slope met."""
+def _descend(rows: Rows, problem: _Problem, order: Longs, weights: Floats) -> float:
+    """Take a step for each row in this order, and return the steepest slope met."""
     scores, duals, steepest = np.empty(WIDTH, np.float32), problem.duals, 0.0
-    for at, row in enumerate(rows):
-        _fetch(vectors, rows[min(at + 1, len(rows) - 1)], rows[min(at + 2, len(rows) - 1)], weights)
-        _score(vectors, row, weights, scores)
+    for at, row in enumerate(order):
+        _fetch(rows, problem, order[min(at + 2, len(order) - 1)])
+        _score(rows, row, order[min(at + 1, len(order) - 1)], weights, scores)
         moved, active, ridge = False, False, 0.5 / problem.costs[row]
         for lane in range(WIDTH):
             sign = 1.0 if problem.labels[row] == lane else -1.0
@@ -94,32 +106,46 @@ def _descend(vectors: Vectors, problem: _Problem, rows: Longs, weights: Floats) 
             active |= duals[row, lane] > 0 or slope < _NEAR
         problem.active[row] = active
         if moved:
-            _move(vectors, row, weights, scores)
+            _move(rows, row, weights, scores)
     return steepest
 
 
 @leaf
-def _fetch(vectors: Vectors, row: int, later: int, weights: Floats) -> None:
-    """Ask for the weights of the next row and the features of the one after, while this one is worked on."""
-    for at in range(vectors.starts[later], vectors.starts[later + 1], WIDTH):
-        prefetch(vectors.features, at)
-        prefetch(vectors.values, at)
-    for feature in vectors.features[vectors.starts[row] : vectors.starts[row + 1]]:
-        prefetch(weights, feature * WIDTH)
+def _fetch(rows: Rows, problem: _Problem, row: int) -> None:
+    """Ask for what a row consists of, well before it is needed."""
+    for at in range(rows.sparse.starts[row], rows.sparse.starts[row + 1], WIDTH):
+        prefetch(rows.sparse.features, at)
+        prefetch(rows.sparse.values, at)
+    for at in range(0, rows.dense.shape[1], WIDTH):
+        prefetch(rows.dense, row * rows.dense.shape[1] + at)
+    prefetch(problem.duals, row * WIDTH)
 
 
 @leaf
-def _score(vectors: Vectors, row: int, weights: Floats, scores: Floats) -> None:
-    total = load(weights, weights.size - WIDTH)
-    for at in range(vectors.starts[row], vectors.starts[row + 1]):
-        total = add_product(total, load(weights, vectors.features[at] * WIDTH), splat(vectors.values[at]))
+def _score(rows: Rows, row: int, following: int, weights: Floats, scores: Floats) -> None:
+    """Score a row, and meanwhile ask for the weights of the following one."""
+    starts, features, values = rows.sparse
+    own, ahead = slice(starts[row], starts[row + 1]), features[starts[following] : starts[following + 1]]
+    features, values, total = features[own], values[own], load(weights, weights.size - WIDTH)
+    for at in range(max(len(features), len(ahead))):
+        if at < len(ahead):
+            prefetch(weights, ahead[at] * WIDTH)
+        if at < len(features):
+            total = add_product(total, load(weights, features[at] * WIDTH), splat(values[at]))
+    for at in range(rows.dense.shape[1]):
+        total = add_product(
+            total, load(weights, (rows.feature_count + at) * WIDTH), splat(rows.dense[row, at])
+        )
     store(scores, 0, total)
 
 
 @leaf
-def _move(vectors: Vectors, row: int, weights: Floats, steps: Floats) -> None:
-    step = load(steps, 0)
-    for at in range(vectors.starts[row], vectors.starts[row + 1]):
-        cell = vectors.features[at] * WIDTH
-        store(weights, cell, add_product(load(weights, cell), step, splat(vectors.values[at])))
+def _move(rows: Rows, row: int, weights: Floats, steps: Floats) -> None:
+    (starts, features, values), step = rows.sparse, load(steps, 0)
+    for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        cell = features[at] * WIDTH
+        store(weights, cell, add_product(load(weights, cell), step, splat(values[at])))
+    for at in range(rows.dense.shape[1]):
+        cell = (rows.feature_count + at) * WIDTH
+        store(weights, cell, add_product(load(weights, cell), step, splat(rows.dense[row, at])))
     store(weights, weights.size - WIDTH, add_product(load(weights, weights.size - WIDTH), step, splat(1)))

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..catalog.utterances import Utterances
 from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen
 from ..numeric.lanes import WIDTH, padded
-from ..numeric.linear import compact, worth_weighing
+from ..numeric.linear import compact, count_uses, worth_weighing
 from ..semantic.space import unit_rows
 from ..text.hashing import Table, make_table, number_keys
 from ..text.tokens import WORD
 from .classifier import Classifier
 from .commands import command_space, matcher
-from .features import BLOCKS, Vectors, Vocabulary, intent_features, vectorize
-from .svm import fit_svm
+from .features import BLOCKS, Features, Vocabulary, intent_features, vectorize
+from .svm import Rows, fit_svm
 
 Method = Literal["auto", "svm", "lsa"]
 COST = 2.0
@@ -26,6 +25,7 @@ DOMAIN_WEIGHT = 0.3
 # class's mean vector, which is counted from a usual one.
 VECTOR_LENGTHS, CENTROID_WEIGHTS, USUAL_COSINE = (0.8, 1.0), (1.5, 2.0), 0.6
 _SMALLEST_WEIGHT = 0.008
+_MANY_CLASSES = 256  # from which the solver's full passes are most of training, and one is worth sparing
 _FEWEST_MADE_UP = 3  # a feature of made-up rows alone counts from this many uses
 
 
@@ -48,11 +48,12 @@ class ClassifierTrainer:
         genuine: Bools,
     ) -> None:
         """`labels` is -1 for a row in no class, and `domains` has a number per class."""
-        self._features, self._tokens = intent_features(heard, frequencies), heard.tokens
+        features, self._tokens = intent_features(heard, frequencies), heard.tokens
         self._sentences = heard.gloss.sentences, encoded
         self._labels, self._domains, self._genuine = labels, domains, genuine
-        self._numbers, self._keys = number_keys(self._features.keys)
-        self._lengths = np.diff(self._features.starts[::BLOCKS])
+        self._starts, (self._numbers, self._keys) = features.starts, number_keys(features.keys)
+        self._lengths = np.diff(features.starts[::BLOCKS])
+        self._near: dict[int, Bools] = {}
         self._worth = worth_weighing(self._numbers, len(self._keys), self._lengths, labels)
 
     def fit_lsa(self, shares: Floats) -> Fitted:
@@ -93,13 +94,14 @@ class ClassifierTrainer:
         """Return what keeps the scores to scale, and the weights of both kinds of vector and the bias."""
         *parts, bias = np.split(dense, np.cumsum([sentences.shape[1] for sentences in self._sentences]))
         used = np.flatnonzero(self._genuine & (self._labels >= 0))
-        members = csr_array((shares[used], (self._labels[used], used)), (dense.shape[1], len(shares)))
         pull = 0.0
         for part, sentences, length, weight in zip(
             parts, self._sentences, VECTOR_LENGTHS, CENTROID_WEIGHTS, strict=True
         ):
             if len(part):
-                part[:] = length * part + weight * unit_rows(members @ sentences).T
+                centroids = np.zeros(part.shape[::-1], np.float32)
+                np.add.at(centroids, self._labels[used], shares[used, None] * sentences[used])
+                part[:] = length * part + weight * unit_rows(centroids).T
                 pull += weight
         scale = 1 / (1 + pull / 3)
         return scale, [np.asarray(scale * part, np.float32) for part in (*parts, bias - pull * USUAL_COSINE)]
@@ -111,19 +113,16 @@ class ClassifierTrainer:
         dense = np.hstack(
             [length * part for length, part in zip(VECTOR_LENGTHS, self._sentences, strict=True)]
         )
-        vectors, count = (
-            _with_dense(vectorize(self._features, vocabulary), count, dense),
-            count + dense.shape[1],
-        )
-        del dense  # the solver would otherwise run beside a second copy of it
+        rows = Rows(vectorize(Features(self._starts, self._keys[self._numbers]), vocabulary), count, dense)
         costs = (COST * shares).astype(np.float32)
         classes = len(self._domains)
         domains = int(self._domains.max()) + 1
         by_domain = None
         if 1 < domains < classes:
             labels = np.append(self._domains, -1).astype(np.int32)[self._labels]
-            by_domain = np.hstack([*fit_svm(vectors, count, labels, domains, costs, tolerance)])
-        blocks = fit_svm(vectors, count, self._labels, classes, costs, tolerance)
+            by_domain = np.hstack([*fit_svm(rows, labels, domains, costs, tolerance, {})])
+        near = self._near if classes >= _MANY_CLASSES else {}
+        blocks = fit_svm(rows, self._labels, classes, costs, tolerance, near)
         for first, block in zip(range(0, classes, WIDTH), blocks, strict=True):
             own = self._domains[first : first + WIDTH]
             if by_domain is None:
@@ -134,7 +133,7 @@ class ClassifierTrainer:
 
     def _vocabulary(self, used: Bools) -> tuple[Vocabulary, Longs]:
         uses, genuine_uses = (
-            np.bincount(self._numbers[np.repeat(rows, self._lengths)], minlength=len(self._keys))
+            count_uses(self._numbers[np.repeat(rows, self._lengths)], len(self._keys))
             for rows in (used, used & self._genuine)
         )
         # Rare words that were filled in stay unknown, as the names in real requests will be.
@@ -144,17 +143,3 @@ class ClassifierTrainer:
             make_table(self._keys[known]), idf.astype(np.float32), np.array(BLOCK_LENGTHS, np.float32)
         )
         return frozen(vocabulary), self._keys[known]
-
-
-def _with_dense(vectors: Vectors, count: int, dense: Floats) -> Vectors:
-    """Append each row of `dense` to its sparse row, as features from `count` on."""
-    if not dense.size:
-        return vectors
-    (rows, width), end = dense.shape, vectors.starts[-1]
-    runs = np.column_stack([np.diff(vectors.starts), np.full(rows, width)]).ravel()
-    is_dense = np.repeat(np.tile([False, True], rows), runs)  # np.insert would take four times the memory
-    features, values = np.empty(len(is_dense), np.int32), np.empty(len(is_dense), np.float32)
-    features[~is_dense], values[~is_dense] = vectors.features[:end], vectors.values[:end]
-    features[is_dense] = np.tile(np.arange(count, count + width, dtype=np.int32), rows)
-    values[is_dense] = dense.ravel()
-    return Vectors(vectors.starts + width * np.arange(rows + 1), features, values)

@@ -10,6 +10,7 @@ from .lanes import WIDTH, add_product, load, prefetch, splat, store
 
 _ROWS_PER_USE = 50_000
 _SMALL_CLASS = 50  # rows
+_CELLS_AT_ONCE = 1 << 20
 
 
 class Weights(NamedTuple):
@@ -25,13 +26,26 @@ class Weights(NamedTuple):
     width: int  # a whole number of lanes
 
 
+def aligned_zeros(size: int) -> Floats:
+    """Return zeros in which each set of lanes is one cache line. NumPy's own would straddle two."""
+    room = np.zeros(size + WIDTH, np.float32)
+    return room[-room.ctypes.data // room.itemsize % WIDTH :][:size]
+
+
+def count_uses(features: Ints, count: int) -> Longs:
+    """As np.bincount, which would first copy all the features at twice their size."""
+    uses = np.zeros(count, np.int64)
+    np.add.at(uses, features, 1)
+    return uses
+
+
 def worth_weighing(features: Ints, count: int, lengths: Longs, labels: Ints | Longs) -> Bools:
     """Mark which of `count` features are used often enough, given each row's length and label.
 
     In a large project most features occur once or twice. They would take most of the time and memory, and
     tell nothing but of the smallest classes.
     """
-    worth: Bools = np.bincount(features, minlength=count) > len(lengths) // _ROWS_PER_USE
+    worth: Bools = count_uses(features, count) > len(lengths) // _ROWS_PER_USE
     worth[features[np.repeat(np.bincount(labels + 1)[labels + 1] < _SMALL_CLASS, lengths)]] = True
     return worth
 
@@ -47,7 +61,7 @@ def lay_out(
     numbers = np.where(dense, np.cumsum(dense), count + np.cumsum(~dense)) - 1
     starts = offsets_of(np.bincount(features, minlength=len(dense))[~dense])
     cells = np.where(is_sparse, count * width + np.cumsum(is_sparse) - 1, numbers[features] * width + columns)
-    values = np.zeros(count * width + starts[-1], np.float32)
+    values = aligned_zeros(count * width + starts[-1])
     return (
         Weights(*frozen((starts, columns[is_sparse].astype(np.int32))), values, count, width),
         numbers,
@@ -65,13 +79,19 @@ def compact(
     return frozen(weights), np.argsort(numbers)
 
 
-def cells_of(weights: Weights, values: Floats, smallest: float) -> tuple[Longs, Longs, Floats]:
-    """Return the features, columns and values of the cells that are not negligible."""
-    cells, head = np.flatnonzero(np.abs(values) >= smallest), weights.dense * weights.width
-    full, rest = cells[cells < head], cells[cells >= head] - head
-    owners = weights.dense + np.searchsorted(weights.starts, rest, "right") - 1
-    features = np.concatenate([full // weights.width, owners])
-    return features, np.concatenate([full % weights.width, weights.columns[rest]]), values[cells]
+def cells_of(weights: Weights, totals: Floats, rounds: int, smallest: float) -> tuple[Ints, Ints, Floats]:
+    """Return the features, columns and values of the cells whose mean over the rounds is not negligible."""
+    head, parts = weights.dense * weights.width, []
+    for start in range(0, max(len(totals), 1), _CELLS_AT_ONCE):
+        means = totals[start : start + _CELLS_AT_ONCE] / rounds
+        cells = np.flatnonzero(np.abs(means) >= smallest) + start
+        full, rest = cells[cells < head], cells[cells >= head] - head
+        owners = weights.dense + np.searchsorted(weights.starts, rest, "right") - 1
+        features = np.concatenate([full // weights.width, owners], dtype=np.int32)
+        columns = np.concatenate([full % weights.width, weights.columns[rest]], dtype=np.int32)
+        parts.append((features, columns, means[cells - start]))
+    features, columns, values = map(np.concatenate, zip(*parts, strict=True))
+    return features, columns, values
 
 
 @leaf

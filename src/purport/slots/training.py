@@ -9,7 +9,7 @@ from ..catalog.utterances import Utterances
 from ..numeric.arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
 from ..numeric.kernels import kernel
 from ..numeric.lanes import padded
-from ..numeric.linear import Weights, cells_of, compact, lay_out, worth_weighing
+from ..numeric.linear import Weights, cells_of, compact, count_uses, lay_out, worth_weighing
 from ..text.hashing import make_table, number_keys
 from ..text.language import Language
 from ..text.tokens import WORD
@@ -21,6 +21,7 @@ from .word_classes import Cells, WordClasses
 RATE, DROPOUT, MARGIN, START = 0.1, 0.25, 3.0, 0.01
 VECTOR_RATE = 5.0
 DENSE_FROM = 20  # a rarer feature has weights only for the slots it was seen in
+MOST_DENSE_CELLS = 1 << 24  # which only a project with hundreds of slots reaches
 SMALLEST_WEIGHT = 0.03
 
 
@@ -82,7 +83,7 @@ class TaggerTrainer:
         )
         self._detail, self._words, self._rng = detail, words, np.random.default_rng(seed)
         self._averaged = weights.values, self._learner.projection
-        self._sums, self._rounds = [*map(np.zeros_like, self._averaged)], 0
+        self._sums, self._rounds = [np.zeros(part.shape, np.float32) for part in self._averaged], 0
 
     def study(self, repeats: Longs, passes: int, *, average: bool) -> None:
         """Take each utterance `repeats` times a pass. With `average`, the result is their mean."""
@@ -98,22 +99,20 @@ class TaggerTrainer:
     def result(self) -> tuple[Tagger, Floats]:
         """Return the tagger, and the (tags, size) weights of the token vectors."""
         weights = self._learner.weights
-        values, projection = (
-            [total / self._rounds for total in self._sums] if self._rounds else self._averaged
-        )
+        (values, projection), rounds = self._sums if self._rounds else self._averaged, max(self._rounds, 1)
         keys, rows = self._keys, np.arange(len(self._keys))
-        cells = Cells(*cells_of(weights, values, SMALLEST_WEIGHT))
+        cells = Cells(*cells_of(weights, values, rounds, SMALLEST_WEIGHT))
         if self._words:
             keys, rows, cells = self._words.folded_into(keys, cells)
         used = np.bincount(cells.rows, minlength=rows.max(initial=-1) + 1) > 0
-        numbers, weighed = np.cumsum(used) - 1, used[rows]
+        numbers, weighed = np.cumsum(used, dtype=np.int32) - 1, used[rows]
         kept, order = compact(
             numbers[cells.rows], cells.columns, cells.values, int(used.sum()), weights.width
         )
         table = make_table(keys[weighed], np.argsort(order)[numbers[rows[weighed]]].astype(np.int32))
         tag_sets = self._sequences.tag_starts, self._sequences.tags
         tagger = Tagger(table, kept, self._learner.transitions.copy(), *tag_sets, self._detail)
-        return frozen((tagger, projection.copy()))
+        return frozen((tagger, projection / np.float32(rounds)))
 
 
 def _allowed_transitions(tag_count: int) -> Floats:
@@ -129,7 +128,10 @@ def _seen_cells(
     starts: Longs, features: Ints, gold_tags: Ints, worth: Bools, width: int
 ) -> tuple[Weights, Ints]:
     """Return zero weights, and each feature's number in them, which is -1 if it is not `worth` any."""
-    dense = worth & (np.bincount(features, minlength=len(worth)) >= DENSE_FROM)
+    uses = count_uses(features, len(worth)) * worth
+    dense = uses >= DENSE_FROM
+    if dense.sum() > (most := MOST_DENSE_CELLS // width):
+        dense = uses > np.partition(uses, -most - 1)[-most - 1]
     cells = np.sort(_rare_cells(starts, features, gold_tags, worth & ~dense, width))
     owners, columns = np.divmod(cells[np.diff(cells, prepend=-1) > 0], width)
     numbers = np.full(len(worth), -1, np.int32)

@@ -23,15 +23,16 @@ _UNLISTED = 20  # ten times the Zipf frequency that a word too rare to be listed
 _STEPS = 1, 3, 10, 30  # how many times as frequent a word is in a catalog as in the language
 _TYPICAL = 2  # likewise, from which it matters where in a name the word stands
 _MOSTLY = 0.6
-_BATCH = 50_000
+_BATCH = 10_000
+_WORDS_AT_ONCE = 1_000
 _KEY_STEP = 0x1E3779B97F4A7C15
 
 
 class Cells(NamedTuple):
     """Weights, in order of row."""
 
-    rows: Longs
-    columns: Longs
+    rows: Ints
+    columns: Ints
     values: Floats
 
 
@@ -58,20 +59,40 @@ class WordClasses(NamedTuple):
 
         The words of a class that have no row of their own share one.
         """
-        from scipy.sparse import csr_array, eye_array, vstack  # slow to import
-
         table, own_keys, count = make_table(keys), word_keys(self.words), len(keys)
         own, sources = find_all(table, own_keys), find_all(table, self.keys())
-        classes, columns = np.nonzero(self.features & (sources >= 0))
-        by_class = csr_array(
-            (np.ones(len(classes)), (classes, sources[columns])), (len(self.features), count)
+        by_class = self.features[:, sources >= 0] @ _rows_of(cells, sources[sources >= 0], count).astype(
+            float
         )
-        members = own[own >= 0], self.classes[own >= 0]
-        by_word = csr_array((np.ones(len(members[0])), members), (count, len(self.features))) @ by_class
-        weights = csr_array((cells.values, cells[:2]), (count, cells.columns.max(initial=0) + 1))
-        sums = (vstack([eye_array(count) + by_word, by_class], "csr") @ weights).tocoo()
+        by_word = _rows_of(cells, own[own >= 0], count)
+        for at in range(0, len(by_word), _WORDS_AT_ONCE):
+            by_word[at : at + _WORDS_AT_ONCE] += by_class[self.classes[own >= 0][at : at + _WORDS_AT_ONCE]]
+        others = ~np.isin(cells.rows, own)
+        parts = (
+            [part[others] for part in cells],
+            _cells_in(by_word, own[own >= 0]),
+            _cells_in(by_class.astype(np.float32), np.arange(count, count + len(by_class), dtype=np.int32)),
+        )
+        merged = [*map(np.concatenate, zip(*parts, strict=True))]
+        del parts, by_word
+        order = np.argsort(merged[0], kind="stable")
         rows = np.concatenate([np.arange(count), count + self.classes[own < 0]])
-        return np.concatenate([keys, own_keys[own < 0]]), rows, Cells(sums.row, sums.col, sums.data)
+        return np.concatenate([keys, own_keys[own < 0]]), rows, Cells._make(part[order] for part in merged)
+
+
+def _rows_of(cells: Cells, rows: Ints, count: int) -> Floats:
+    """Return some of the `count` rows in full."""
+    places = np.full(count, -1, np.int32)
+    places[rows] = np.arange(len(rows))
+    wanted = places[cells.rows] >= 0
+    full = np.zeros((len(rows), cells.columns.max(initial=0) + 1), np.float32)
+    full[places[cells.rows[wanted]], cells.columns[wanted]] = cells.values[wanted]
+    return full
+
+
+def _cells_in(full: Floats, rows: Ints) -> Cells:
+    places, columns = np.nonzero(full)
+    return Cells(rows[places], columns.astype(np.int32), full[places, columns])
 
 
 class _Uses(NamedTuple):

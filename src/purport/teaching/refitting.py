@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from ..engine.nbest.class_ngram import count_ngrams
 from ..errors import RequestError
 from ..slots.catalog_features import EVERYTHING
 from ..slots.word_classes import WordClasses, classify_words
-from ..text.strings import Strings
+from ..text.strings import Texts
 from ..training.building import material_of, own_words_of
 from ..training.compounds import names_apart
 from ..training.declarations import intent_classes
@@ -77,7 +77,7 @@ def _fitted(trained: Model, schooling: Schooling, lessons: list[Lesson], groundw
         raise RequestError("This would leave the model with no example of any intent.", "intent")
     labels = Labels(examples, [*specs])
     catalogs = {
-        trained.slots[slot].key: (Catalog(_names(shelf.entries.names)), shelf.entries.weights)
+        trained.slots[slot].key: (Catalog(Texts(shelf.entries.names)), shelf.entries.weights)
         for slot, shelf in trained.index.shelves.items()
     }
     # The same seed makes up the rows that training did, so that little but the lessons changes the model.
@@ -178,16 +178,3 @@ def _classes(trained: Model, fresh: list[IntentClass], taught: list[Example]) ->
             replace(known, grammar=None) if (each.intent, frozenset(each.fixed)) in shown else known
         )
     return classes
-
-
-def _names(stored: Strings) -> list[str]:
-    """Return a stand-in for a list of millions, of which training draws a few thousand."""
-
-    class Names:
-        def __len__(self) -> int:
-            return len(stored.starts) - 1
-
-        def __getitem__(self, row: int) -> str:
-            return stored.get(range(len(self))[row])
-
-    return cast(list[str], Names())

@@ -1,18 +1,22 @@
 """Many strings in one byte array, which kernels read and models map."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, overload
 
 import numpy as np
 
-from ..numeric.arrays import Bytes, Longs, frozen
+from ..numeric.arrays import Bools, Bytes, Longs, frozen, offsets_of
 
 END = 0xFF  # never part of UTF-8
 _STEP = 2**20  # bytes that are searched at a time, to keep the work in the processor's cache
+_DECODED_AT_ONCE = 4096
 
 
 def pack(texts: Iterable[str]) -> Bytes:
     """Return the texts as UTF-8, each followed by END."""
+    if type(texts) is Texts:
+        return texts.strings.data
     return np.frombuffer(b"\xff".join([*map(str.encode, texts), b""]), np.uint8)
 
 
@@ -49,5 +53,51 @@ def _recased(letter: str, upper: bool) -> bytes:
 
 
 def store(texts: Iterable[str]) -> Strings:
+    if isinstance(texts, Texts):
+        return texts.strings
     data = pack(texts)
     return frozen(Strings(data, np.concatenate([[0], np.flatnonzero(data == END) + 1])))
+
+
+class Texts(Sequence[str]):
+    """`Strings` in place of a list of millions: a third of its memory, and nothing for `pack` to do."""
+
+    def __init__(self, strings: Strings) -> None:
+        self.strings = strings
+
+    @staticmethod
+    def joined(parts: Iterable[Sequence[str]]) -> "Texts":
+        filled = [store(part) for part in parts if part] or [store(())]
+        if len(filled) == 1:
+            return Texts(filled[0])
+        lengths = np.concatenate([np.diff(part.starts) for part in filled])
+        return Texts(frozen(Strings(np.concatenate([part.data for part in filled]), offsets_of(lengths))))
+
+    def where(self, kept: Bools) -> "Texts":
+        if kept.all():
+            return self
+        lengths = np.diff(self.strings.starts)
+        return Texts(frozen(Strings(self.strings.data[np.repeat(kept, lengths)], offsets_of(lengths[kept]))))
+
+    def __len__(self) -> int:
+        return len(self.strings.starts) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence[str]: ...
+    def __getitem__(self, at: int | slice) -> str | Sequence[str]:
+        rows = range(len(self))[at]
+        if isinstance(rows, int):
+            return self.strings.get(rows)
+        if rows.step != 1 or not rows:
+            return [*map(self.strings.get, rows)]
+        starts = self.strings.starts[rows.start : rows.stop + 1]
+        return Texts(frozen(Strings(self.strings.data[starts[0] : starts[-1]], starts - starts[0])))
+
+    def __iter__(self) -> Iterator[str]:
+        parts = (pack(self[at : at + _DECODED_AT_ONCE]) for at in range(0, len(self), _DECODED_AT_ONCE))
+        return chain.from_iterable(map(bytes.decode, part[:-1].tobytes().split(b"\xff")) for part in parts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Texts | list) and [*self] == [*other]

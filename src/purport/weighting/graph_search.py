@@ -14,7 +14,7 @@ from ..text.hashing import Table, find_all, make_table
 from ..text.tokens import Tokens, tokens_of
 from .bags import Bags, bags_of, collect, stacked
 from .graph import RESULTS, Graph
-from .names import batches
+from .names import BATCH, batches
 from .near_names import Hits, find_near
 from .phrases import Names
 
@@ -97,7 +97,7 @@ def search_graph(
 
 
 def _search(graph: Graph, names: Sequence[str], find: Finder, embed: Embed | None) -> Iterator[_Found]:
-    for batch in batches(len(names)):
+    for batch in batches(len(names), BATCH):
         hits = find(tokens_of(names[batch]), 2 * RESULTS if embed else RESULTS)
         entities, similarities = graph.bearers_of(
             _reranked(graph, names[batch], hits, embed) if embed else hits

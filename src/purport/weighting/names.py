@@ -14,12 +14,13 @@ from ..text.tokens import END_LETTER, FIRST_LETTER, KIND, SPACED, WORD, Tokens, 
 from .bags import Bags, bags_of
 
 BATCH = 20_000  # names at a time, which bounds memory
+_CACHED = 4096  # names whose tokens stay in the processor's cache
 _EDGE = 32  # stands before and after a word's letters
 _FIRST, _LAST, _LENGTH, _PATTERN = range(1, 5)
 
 
-def batches(count: int) -> Iterator[slice]:
-    return (slice(start, start + BATCH) for start in range(0, max(count, 1), BATCH))
+def batches(count: int, size: int = _CACHED) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, max(count, 1), size))
 
 
 def keys_of(names: Sequence[str]) -> Longs:

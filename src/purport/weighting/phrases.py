@@ -17,7 +17,7 @@ _LONGEST_PHRASE = 4  # in tokens
 
 
 class Names(NamedTuple):
-    texts: list[str]
+    texts: Sequence[str]
     keys: Longs
 
     def take(self, rows: Longs) -> "Names":

@@ -1,5 +1,6 @@
 """Weights one catalog file on its own, and writes the result as a table."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +81,7 @@ def weigh_file(
     return _summarize(entries.names, shown, bucket, reason, buckets)
 
 
-def _summarize(names: list[str], weights: Doubles, bucket: Bytes, reason: Bytes, buckets: int) -> Summary:
+def _summarize(names: Sequence[str], weights: Doubles, bucket: Bytes, reason: Bytes, buckets: int) -> Summary:
     groups = [weights[bucket == number] for number in range(buckets)]
     ranges = [(float(group.min()), float(group.max())) if len(group) else (None, None) for group in groups]
     doubtful = np.flatnonzero(weights < 0.5)
@@ -118,7 +119,7 @@ def _read_seeds(path: Path, slot: str | None, language: str) -> tuple[str, list[
     return slot, examples
 
 
-def _listed_names(path: Path) -> list[str]:
+def _listed_names(path: Path) -> Sequence[str]:
     """Return the names in a list of seeds; none if the path holds labelled examples."""
     suffix = suffix_of(path)
     if path.is_dir() or suffix in (".yml", ".yaml", ".in", *TAGGED):

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..data.evidence.click_totals import sum_clicks
 from ..data.evidence.queries import read_queries
@@ -82,7 +83,8 @@ def weigh_catalogs(
     sources.consult(used, asked, [one.names for one in typical.values()], code, search)
     words = Words(load_language(language_file(language)), meanings_of(code))
     weigher = _Weigher(method, sources, sampler, phrases, words, buckets)
-    return {slot: weigher.weigh(slot, catalogs[slot], [seeds[slot], typical[slot]]) for slot in catalogs}
+    with threadpool_limits(1, "blas"):  # the products are small, and further threads only spin between them
+        return {slot: weigher.weigh(slot, catalogs[slot], [seeds[slot], typical[slot]]) for slot in catalogs}
 
 
 def _check(method: str, evidence: Evidence, buckets: int) -> None:
@@ -112,7 +114,7 @@ def _read_logs(
         raise DataError(f"{evidence.clicks[0]}: no row has both a query and a URL. Check the log.")
     if 2 * (find_all(clicks.table, background.keys) >= 0).sum() <= len(background.keys):
         # The click score compares the seeds with queries that have clicks.
-        background = distinct(background.texts[: max(len(logged.texts), 1000)] + logged.texts)
+        background = distinct([*background.texts[: max(len(logged.texts), 1000)], *logged.texts])
     return background, clicks
 
 

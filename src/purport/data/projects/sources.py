@@ -1,6 +1,7 @@
 """Merges what the sources hold, whatever their formats, into one checked project."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
@@ -122,14 +123,18 @@ def _slots_in_use(project: Project) -> Iterator[str]:
 
 
 def _check_required(project: Project) -> None:
+    by_intent: dict[str | None, Project] = defaultdict(Project)
+    for example in project.examples if any(project.required.values()) else ():
+        by_intent[example.intent].examples.append(example)
+    for template in project.templates:
+        by_intent[template.intent].templates.append(template)
     for intent, required in project.required.items():
         if not required:
             continue
-        examples = [example for example in project.examples if example.intent == intent]
-        templates = [template for template in project.templates if template.intent == intent]
-        keys = {*_slots_in_use(Project(examples=examples, templates=templates))}
+        part = by_intent[intent]
+        keys = {*_slots_in_use(part)}
         own = keys | {*map(project.reported_name, keys)}
-        own |= {slot for rows in (examples, templates) for row in rows for slot, _ in row.fixed}
+        own |= {slot for rows in (part.examples, part.templates) for row in rows for slot, _ in row.fixed}
         for slot, origin in required.items():
             if slot in own:
                 continue
