@@ -205,8 +205,8 @@ def large_graph(scratch, size=10_000_000):
         line(title, weigh(scratch, "--graph", scratch / "large.csv"))
 
 
-def clicks(scratch):
-    """Queries follow Zipf's law, and each has up to five pages."""
+def write_clicks(scratch, rows):
+    """Write logs, a catalog and seeds. Queries follow Zipf's law, and each has up to five pages."""
     (logs := scratch / "logs").mkdir()
     duckdb.execute("SET enable_progress_bar = false")
     for part in range(10):
@@ -215,12 +215,17 @@ def clicks(scratch):
                 'https://www.site' || hash(q, page) % 50000 || '.example/page/' || q AS url,
                 1 + i % 3 AS count
             FROM (
-                SELECT i, floor(pow({CLICK_ROWS / 2}, hash(i, {part}) % 1e9 / 1e9))::BIGINT AS q,
+                SELECT i, floor(pow({rows / 2}, hash(i, {part}) % 1e9 / 1e9))::BIGINT AS q,
                     floor(pow(hash(i, {part}, 1) % 1000 / 1000, 3) * 5) AS page
-                FROM range({CLICK_ROWS // 10}) AS rows(i)
+                FROM range({rows // 10}) AS rows(i)
             )) TO '{logs / f"{part}.tsv"}' (DELIMITER '\t')""")
     (scratch / "catalog.txt").write_text("\n".join(f"Some Query {n}" for n in range(0, 10**7, 100)))
     (scratch / "seeds.txt").write_text("\n".join(f"Some Query {n}" for n in range(0, 10**5, 100)))
+
+
+def clicks(scratch):
+    write_clicks(scratch, CLICK_ROWS)
+    logs = scratch / "logs"
     heading(f"{CLICK_ROWS:,} click rows", "Cost", "CPU time, against DuckDB")
     bare = run_python("-c", _BARE, logs, scratch / "spilled")
     for title, cost in [
