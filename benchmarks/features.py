@@ -4,7 +4,8 @@
 
 The usual project has 12 of CLINC150's intents with five examples each, two intents of templates, and 1,000 of
 Wikidata's artists. The large one has ten times the intents and the artists. A command's time includes its
-start-up, except where lines are piped. `audio` needs what scripts/export_recognizer.py does.
+start-up, except where lines are piped. `audio` needs the packages that scripts/export_recognizer.py names.
+`tuning` runs only when it is named, as it takes many minutes on a processor without AVX-512 BF16.
 """
 
 import json
@@ -267,7 +268,7 @@ PARTS = {"text": text_rows, "audio": audio_rows, "tuning": tuning_rows}
 def main(data: Path, *parts: str):
     logging.getLogger("purport").setLevel(logging.ERROR)
     heading("CPU time at the usual size (and at ten times)", "API", "Command line", "Server")
-    for part in parts or PARTS:
+    for part in parts or ("text", "audio"):
         for (label, *usual), (_, *large) in zip(
             *([*PARTS[part](data, scale)] for scale in SCALES), strict=True
         ):
