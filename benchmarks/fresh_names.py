@@ -1,22 +1,17 @@
-"""Misheard names that no threshold or weight was tuned on: spoken by Piper, and heard by Whisper base.
+"""Spoken names that no threshold or weight was tuned on, from the transcript and from the frames.
 
-    pip install ctranslate2 piper-tts torch transformers
-
-The first run takes about five minutes, and keeps the transcripts. Piper varies, so new ones differ a little.
+It needs what `speech` does, and shares that benchmark's recognizer, test voice and folder of frames.
 """
 
-import json
 import sys
 from pathlib import Path
 
-from scripts.voices import VOICES, speak, transcribe
-
-from .names import CATALOGS, WIKIDATA, plain, read_rows, train_on, verdict
-from .plots import WORK
+from .names import CATALOGS, plain, read_rows, train_on, verdict
+from .speech_frames import WORK, Studio
 from .speech_sets import drawn_names, name_requests
 from .understanding import heading, line, percents
 
-REQUESTS = 250
+REQUESTS = 300
 
 
 def name_of(row):
@@ -24,46 +19,34 @@ def name_of(row):
     return plain([row["text"][slot["start"] : slot["end"]]])[0]
 
 
-def transcribed(data):
-    met = (
-        read_rows(data / "spoken_names/train.jsonl.gz")
-        + name_requests(data, "dev")
-        + name_requests(data, "test")
-    )
+def fresh_requests(data):
+    met = [
+        *read_rows(data / "spoken_names/train.jsonl.gz"),
+        *name_requests(data, "dev"),
+        *name_requests(data, "test"),
+    ]
     known = {*map(name_of, met)}
-    rows = [row for row in drawn_names(data, 400, seed=1) if name_of(row) not in known][:REQUESTS]
-    WORK.mkdir(parents=True, exist_ok=True)
-    with (WORK / "fresh_names.jsonl").open("a+", encoding="utf-8") as kept:
-        kept.seek(0)
-        heard = [*map(json.loads, kept)]
-        for at, row in list(enumerate(rows))[len(heard) :]:
-            nbest = transcribe(speak(row["text"], VOICES[at % len(VOICES)]), WORK)
-            heard.append(row | {"asr": nbest[0]["text"], "nbest": nbest})
-            print(json.dumps(heard[-1]), file=kept, flush=True)
-    return heard
+    return [row for row in drawn_names(data, 400, seed=1) if name_of(row) not in known][:REQUESTS]
 
 
 def main(data: Path):
-    rows = transcribed(data)
-    listed = sum(row["slots"][0]["value"] is not None for row in rows)
-    heading("Catalogs", "Input", f"Names found ({listed})", f"Wrong entries ({len(rows)})")
-    for label, groups in (("The set's own", [CATALOGS]), ("With Wikidata", [CATALOGS, WIKIDATA])):
-        engine = train_on(data, *groups)
-        for name, parse, field in (
-            ("First hypothesis", engine.parse, "asr"),
-            ("All five", engine.parse_nbest, "nbest"),
-        ):
-            verdicts = [verdict(row, parse(row[field]), WIKIDATA in groups) for row in rows]
-            line(
-                label,
-                name,
-                percents(verdicts.count("right") / listed),
-                percents(verdicts.count("wrong") / len(rows)),
-            )
-    spelled = sum(
-        f" {name_of(row)} " in f" {plain([row['asr']])[0]} " for row in rows if row["slots"][0]["value"]
-    )
-    print(f"\nThe first hypothesis spells {spelled / listed:.1%} of the listed names rightly.")
+    rows, studio = fresh_requests(data), Studio(WORK)
+    frames = [studio.frames("test", row["text"]) for row in rows]
+    heard, engine = [*map(studio.greedy, frames)], train_on(data, CATALOGS)
+    listed = [(row, text) for row, text in zip(rows, heard, strict=True) if row["slots"][0]["value"]]
+    heading("Read by", f"Names found ({len(listed)})", f"Wrong entries ({len(rows)})")
+    spelled = sum(f" {name_of(row)} " in f" {plain([text])[0]} " for row, text in listed)
+    line("The transcript has the name as listed", percents(spelled / len(listed)), "")
+    for title, results in (
+        ("`parse` of the transcript", engine.parse_many(heard)),
+        ("`parse_ctc`", [engine.parse_ctc(own, studio.labels) for own in frames]),
+    ):
+        verdicts = [*map(verdict, rows, results)]
+        line(
+            title,
+            percents(verdicts.count("right") / len(listed)),
+            percents(verdicts.count("wrong") / len(rows)),
+        )
 
 
 if __name__ == "__main__":

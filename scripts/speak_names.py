@@ -65,9 +65,17 @@ def make_names(size: int) -> dict[str, list[str]]:
 
 
 def main(out: Path) -> None:
+    import ctranslate2
     import numpy as np
-    from voices import VOICES, speak, transcribe
+    from transformers import WhisperProcessor
+    from voices import RATE, VOICES, speak
 
+    converted = out.with_name("whisper-base")
+    if not converted.exists():
+        ctranslate2.converters.TransformersConverter("openai/whisper-base").convert(str(converted))
+    whisper = ctranslate2.models.Whisper(str(converted), compute_type="int8", intra_threads=1)
+    processor = WhisperProcessor.from_pretrained("openai/whisper-base")
+    prompt = ["<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>"]
     names = make_names(CATALOG_SIZE)
     done = len(out.read_text(encoding="utf-8").splitlines()) if out.exists() else 0
     for number in range(done, UTTERANCES):
@@ -76,7 +84,23 @@ def main(out: Path) -> None:
         name, request, voice = names[kind][number], rng.choice(REQUESTS[kind]), rng.choice(VOICES)
         audio = speak(request.format(name), voice)
         audio += np.random.default_rng(number).normal(0, rng.uniform(0, 0.02), len(audio))
-        nbest = transcribe(audio, out.parent)
+        features = processor(audio, sampling_rate=RATE, return_tensors="np").input_features
+        (heard,) = whisper.generate(
+            ctranslate2.StorageView.from_array(np.ascontiguousarray(features)),
+            [prompt],
+            beam_size=5,
+            num_hypotheses=5,
+            return_scores=True,
+            max_length=60,
+        )
+        nbest = [
+            # Whisper's scores are means per token.
+            {
+                "text": processor.decode(ids, skip_special_tokens=True).strip(),
+                "score": round(score * len(ids), 3),
+            }
+            for ids, score in zip(heard.sequences_ids, heard.scores, strict=True)
+        ]
         with out.open("a", encoding="utf-8") as file:
             print(json.dumps({"kind": kind, "name": name, "request": request, "nbest": nbest}), file=file)
 
