@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from onnx import helper, load, numpy_helper, save
 
 import purport
 from purport.cli import main
@@ -118,3 +119,29 @@ def test_the_command_parses_a_file_or_a_pipe(home_folder, folder, tmp_path):
             == "turn_on"
         )
     assert "together" in CliRunner().invoke(main, ["parse", str(home_folder), "--audio", "-"]).stderr
+
+
+def test_large_int8_weights_do_not_overflow(tmp_path, recognizer):
+    """A sum of int8 products scales the frames, by 1 if it is right. Only x86 without VNNI can fail."""
+    path = write_recognizer(tmp_path) / "onnx/model.onnx"
+    model = load(path)
+    model.graph.node[-1].output[0] = "plain"
+    model.graph.node.extend(
+        [
+            helper.make_node("ReduceMax", ["input_values"], ["loudest"]),
+            helper.make_node("Add", ["loudest", "ones"], ["row"]),
+            helper.make_node("DynamicQuantizeLinear", ["row"], ["bytes", "scale", "zero"]),
+            helper.make_node("MatMulInteger", ["bytes", "weights", "zero"], ["whole"]),
+            helper.make_node("Cast", ["whole"], ["sum"], to=1),
+            helper.make_node("Div", ["sum", "expected"], ["one"]),
+            helper.make_node("Mul", ["plain", "one"], ["logits"]),
+        ]
+    )
+    constants = {
+        "ones": np.ones((1, 64), np.float32),
+        "weights": np.full((64, 1), 127, np.int8),
+        "expected": np.array(64 * 255 * 127, np.float32),
+    }
+    model.graph.initializer.extend(numpy_helper.from_array(value, name) for name, value in constants.items())
+    save(model, path)
+    assert purport.Recognizer(tmp_path).frames(WAV) == pytest.approx(recognizer.frames(WAV), abs=0.01)

@@ -44,6 +44,8 @@ class Recognizer:
         numbers = decode_json(labels, read_text(labels), dict[str, int])
         options = runtime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = cores(), 4
+        # Without VNNI, x86 sums int8 products in 16 bits, and the overflow leaves a network deaf.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         self._turn = Lock()  # one recording takes every core, and a long one much memory
         try:
             self._session = runtime.InferenceSession(network, options, ["CPUExecutionProvider"])
