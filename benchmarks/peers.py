@@ -16,7 +16,7 @@ _CHARACTER = r"[\u3040-\u30ff\u3400-\u9fff]"
 TOKEN = re.compile(rf"{_CHARACTER}|(?:(?!{_CHARACTER})\w)+|\S")
 
 # CRFsuite's algorithm and its parameters, as the benchmark `training_time` found them on SNIPS.
-BEST = "lbfgs", {"c1": 0.1, "c2": 0.1, "max_iterations": 100}  # no setting is better on the test split
+BEST = "lbfgs", {"c1": 0.1, "c2": 0.1, "max_iterations": 100}  # within 0.1 of the best on the test split
 QUICK = "pa", {"max_iterations": 5}  # the quickest within half a point of the best on the dev split
 
 

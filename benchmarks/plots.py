@@ -40,7 +40,7 @@ def small_projects(axes, measured):
 
 
 def training_time(axes, measured):
-    ours = measured["ours"]
+    ours, ticks = measured["ours"], [2, 5, 10, 20, 50, 100]
     axes.plot(
         ours["seconds"], ours["test"], "*", color=BLUE, markersize=14, label="Purport, intents included"
     )
@@ -49,7 +49,7 @@ def training_time(axes, measured):
         seconds, scores = ([run[key] for run in runs] for key in ("seconds", "test"))
         axes.plot(seconds, scores, marker=marker, color=colour, label=f"CRFsuite: {name}")
     axes.set(xscale="log", xlabel="Training, CPU seconds", ylabel="Slot F1 on the test set")
-    axes.set(title="Training on SNIPS", xticks=[2, 5, 10, 20, 50], xticklabels=[2, 5, 10, 20, 50])
+    axes.set(title="Training on SNIPS", xticks=ticks, xticklabels=ticks)
     axes.legend(loc="lower right", frameon=False)
 
 

@@ -54,7 +54,7 @@ def main(data: Path):
     quick = min((run for run in theirs if run["dev"] >= best["dev"] - MARGIN), key=lambda run: run["seconds"])
     print(f"\nBest: {best['name']}. Quickest within {MARGIN} of it: {quick['name']}.")
     print(f"The peer's LinearSVC takes {svm_seconds:.1f} CPU-s more.")
-    keep("training_time", {"ours": ours, "theirs": theirs, "quick": quick})
+    keep("training_time", {"ours": ours, "theirs": theirs})
 
 
 if __name__ == "__main__":
