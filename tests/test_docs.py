@@ -21,7 +21,7 @@ def test_snippets_run(page, tmp_path, monkeypatch):
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for file, anchor in re.findall(r"\]\(([\w./-]+\.(?:md|png)|(?=#))(?:#([\w-]+))?\)", text):
+        for file, anchor in re.findall(r"\]\(([\w./-]+\.(?:md|png|svg)|(?=#))(?:#([\w-]+))?\)", text):
             target = (page.parent / file).resolve() if file else page
             assert target.exists(), f"{page.name}: {file}"
             headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
