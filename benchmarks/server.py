@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-import sys
+from argparse import ArgumentParser
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -92,4 +92,8 @@ def main(data: Path, model: Path | None = None, soak: int = 1_000_000) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("model", type=Path, nargs="?", help="one that is trained already")
+    parser.add_argument("--soak", type=int, default=1_000_000, help="requests over which to watch memory")
+    main(**vars(parser.parse_args()))
