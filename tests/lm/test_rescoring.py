@@ -39,6 +39,9 @@ def test_context_is_carried_within_each_document(trained, shift):
         heard("b", *doubt),
     ]
     assert [choice.text for choice in rescore(trained(), utterances)[2:]] == ["", doubt[0][0], doubt[1][0]]
+    for rank in (0, 1):
+        history = (lm := trained()).advance_text(lm.start(), utterances[rank].nbest[0].text)
+        assert rescore(lm, [heard("a", *doubt)], history=history)[0].rank == rank
 
 
 def test_lists_are_chosen_from_together_as_they_are_alone(trained, topics):

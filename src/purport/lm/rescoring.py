@@ -45,12 +45,16 @@ class Choice(Struct, frozen=True):
 
 
 def rescore(
-    lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights | None = None
+    lm: LanguageModel,
+    utterances: Sequence[Utterance],
+    weights: Weights | None = None,
+    *,
+    history: History | None = None,
 ) -> list[Choice]:
-    """Return the best hypothesis of each utterance."""
+    """Return the best hypothesis of each utterance. Each document goes on from `history`, if one is given."""
     ranks: list[int] = []
     words = unknown = 0.0
-    for measures, starts, chosen in _walk(lm, utterances, weights or Weights()):
+    for measures, starts, chosen in _walk(lm, utterances, weights or Weights(), history or lm.start()):
         ranks += chosen
         words += measures[starts[:-1], _COLUMNS["words"]].sum()
         unknown += measures[starts[:-1], _COLUMNS["unknown"]].sum()
@@ -71,7 +75,7 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
     errors = np.concatenate([count_errors(lm, utterance)[0] for utterance in utterances])
     lists = [
         rows - rows.mean(axis=0)
-        for batch, bounds, _ in _walk(lm, utterances, _TAKE_FIRST)
+        for batch, bounds, _ in _walk(lm, utterances, _TAKE_FIRST, lm.start())
         for rows in np.split(batch, bounds[1:-1])
     ]
     sizes = np.array([*map(len, lists)])
@@ -97,7 +101,7 @@ def tune_weights(lm: LanguageModel, utterances: Sequence[Utterance]) -> Weights:
 
 
 def _walk(
-    lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights
+    lm: LanguageModel, utterances: Sequence[Utterance], weights: Weights, opening: History
 ) -> Iterator[tuple[Doubles, list[int], list[int]]]:
     """Yield some lists at a time: their measures, the row at which each starts, and the ranks chosen."""
     vector, step = np.array(astuple(weights)), 1 if lm.semantics else _LISTS  # n-grams forget at a full stop
@@ -105,7 +109,7 @@ def _walk(
     histories: dict[str | int | None, History] = {}
     for number in range(0, len(utterances), step):
         first, batch = utterances[number], utterances[number : number + step]
-        history = histories.pop(first.document, None) or lm.start()
+        history = histories.pop(first.document, opening)
         starts = [0, *accumulate(len(utterance.nbest) for utterance in batch)]
         measures = _measure(lm, batch, starts, history)
         totals = measures @ vector

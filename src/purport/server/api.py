@@ -65,9 +65,8 @@ def rescore(service: Service, body: messages.Rescoring) -> messages.Rescored:
     engine = service.engine
     if engine.lm is None:
         raise RequestError("This model has no language model to rescore with. Train it with --lm.")
-    lists = [*((Hypothesis(sentence),) for sentence in body.history), _hypotheses(body.nbest)]
-    spoken = [lm.Utterance(id=at, nbest=said, document="one") for at, said in enumerate(lists)]
-    choice = lm.rescore(engine.lm, spoken, body.weights)[-1]
+    heard = lm.Utterance(0, _hypotheses(body.nbest))
+    (choice,) = lm.rescore(engine.lm, [heard], body.weights, history=_history(engine, body.history))
     return messages.Rescored(choice.text, choice.rank)
 
 
