@@ -20,7 +20,7 @@ from .speed import Cost
 from .understanding import heading, line
 from .weighting_scale import write_clicks
 
-ROWS = 10_000_000
+ROWS = 5_000_000
 SETTINGS = """spark.master.rest.enabled false
 spark.driver.host 127.0.0.1
 spark.executor.memory 1g

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import DataError
-from ..text.strings import Texts
+from ..numeric.arrays import frozen
+from ..text.strings import END, Strings, Texts, pack
 from .files import read_tidy_runs, suffix_of
 from .records import Catalog, Entry, SlotSpec
 from .tables import TABLES, read_table
@@ -34,8 +37,7 @@ def read_catalog(path: Path, slot: str = "") -> Catalog:
         header = find_header(lines, headings, ["name"])
         # Spreadsheets save tab-separated tables as .txt too.
         if not header or len(header.names) == 1 or (header.separator != "\t" and header.line > 1):
-            listed = Texts.joined([*filter(None, map(str.strip, run))] for run in chain([lines], runs))
-            return _filled(Catalog(listed, origin=str(path)))
+            return _filled(Catalog(_listed(chain([lines], runs)), origin=str(path)))
 
     table = read_table(path, headings, ["name"], bare=["name", "count"])
     if "count" in table.columns and table.columns["name"][-1:] in (["Total"], ["TOTAL"], ["Grand Total"]):
@@ -58,6 +60,14 @@ def read_catalog(path: Path, slot: str = "") -> Catalog:
         for name, cells in columns.items()
     }
     return _filled(catalog)
+
+
+def _listed(runs: Iterable[list[str]]) -> Texts:
+    packed = bytearray()  # many small arrays would leave the heap in pieces
+    for run in runs:
+        packed += pack(filter(None, map(str.strip, run))).data
+    data = np.frombuffer(packed, np.uint8)
+    return Texts(frozen(Strings(data, np.append(0, np.flatnonzero(data == END) + 1))))
 
 
 def catalog_of(entries: Iterable[Entry], origin: str) -> Catalog:

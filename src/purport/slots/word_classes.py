@@ -24,6 +24,7 @@ _STEPS = 1, 3, 10, 30  # how many times as frequent a word is in a catalog as in
 _TYPICAL = 2  # likewise, from which it matters where in a name the word stands
 _MOSTLY = 0.6
 _BATCH = 10_000
+_MOST_PARTS = 50  # batches, which are then added up to bound memory
 _WORDS_AT_ONCE = 1_000
 _KEY_STEP = 0x1E3779B97F4A7C15
 
@@ -139,6 +140,8 @@ def _count_uses(entries: Entries, language: Language) -> _Uses:
         opens[first] = True
         each = np.repeat(weights, np.diff(first)).astype(np.float64)
         parts.append(_summed([_Uses(rows[:, WORD], np.array([each, each * opens[:-1], each * opens[1:]]))]))
+        if len(parts) == _MOST_PARTS:
+            parts = [_summed(parts)]
     return _summed(parts)
 
 

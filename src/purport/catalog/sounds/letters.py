@@ -13,6 +13,7 @@ from ...text.characters import MAX_FOLDED, character_table
 from ...text.hashing import Table, find
 from ...text.tokens import END_LETTER, FIRST_LETTER, WORD, Tokens, tokenize
 
+_FROM_FOREIGN = re.compile(r"[^\x00-\x7f].*")  # to its line's end: translating all of a long list is slow
 _NO_CHARACTERS = frozen(np.zeros((0, 0), np.int32))
 
 
@@ -53,7 +54,7 @@ def in_latin(said: str, own: Sounds | None) -> str:
         respelled = re.sub(pattern, replacement, said)
         if all(respelled.count(gap) == said.count(gap) for gap in " \n"):  # kernels count on the words
             said = respelled
-    return said.translate(_LATIN)
+    return _FROM_FOREIGN.sub(lambda found: found[0].translate(_LATIN), said)
 
 
 @cache
