@@ -2,7 +2,7 @@
 
 The projects in fresh_assistants/ are model-written and model-labelled. Purport has its default threshold.
 For each project, a peer has the setting and the threshold that do best on the other projects. Rasa is left
-out unless RASA_PYTHON names a Python that has rasa 3.6.21 and jieba.
+out unless RASA_PYTHON names a Python that has rasa 3.6.21 and jieba, and takes a minute a project.
 """
 
 import logging
