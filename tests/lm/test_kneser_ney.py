@@ -88,3 +88,12 @@ def test_the_vocabulary_keeps_the_commonest_words(write):
     result = lm.perplexity(write("a d\nzebra\n", "test.txt"))
     assert (result.words, result.oov, result.sentences) == (5, 2, 2)
     assert result.perplexity == pytest.approx(math.exp(-lm.score_many(["a d", "zebra"]).sum() / 5))
+
+
+def test_an_order_may_exceed_the_longest_sentence(write, tmp_path):
+    words, texts = write("boat\ngoat\nboat\n"), ["boat", "goat boat goat boat goat"]
+    expected = purport.lm.train(words, order=3, semantic="off").score_many(texts)
+    lm = purport.lm.train(words, order=6, semantic="off")
+    lm.export_arpa(tmp_path / "words.arpa")
+    for model in (lm, purport.lm.import_arpa(tmp_path / "words.arpa")):
+        assert model.score_many(texts) == pytest.approx(expected, abs=1e-4)

@@ -38,6 +38,8 @@ def count_ngrams(ids: Ints, vocabulary_size: int, order: int) -> tuple[Longs, Fl
     children: list[Ints] = []
     total = vocabulary_size
     for level in range(1, order):
+        if not len(groups):  # no sentence is this long
+            break
         room = len(ids) * 3 // 2  # pages that stay untouched cost nothing
         nodes, next_groups = np.empty((room, 2), np.float32), np.empty(room * (level + 1 < order), np.int32)
         size = _deepen(ids, vocabulary_size, places, groups, nodes, next_groups)
