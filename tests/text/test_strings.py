@@ -23,6 +23,13 @@ def test_packed_texts_act_as_the_list_does():
         texts[len(LISTED)]
 
 
+@pytest.mark.parametrize("text", ["ё", "С", "ц", "і", "ЛЕС", "É", "ve", "山", "🎵", "ёж и ёж"])
+def test_a_search_finds_the_text_in_any_case_and_nothing_else(text):
+    names = ["Лес", "", "ЁЖ", "озёра", "Бор", "кіт", "отец", "Rêve", "été", "青山", "🎵", "лесс"]
+    expected = [at for at, name in enumerate(names) for _ in range(name.lower().count(text.lower()))]
+    assert store(names).containing(text).tolist() == expected
+
+
 @pytest.mark.parametrize("code", ["en", "de", "fr", "it", "ru", "zh", "fi"])
 def test_rewording_many_names_at_once_misses_none(code):
     file, random = language_file(code), Random(0)

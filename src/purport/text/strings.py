@@ -11,6 +11,7 @@ from ..numeric.arrays import Bools, Bytes, Longs, frozen, offsets_of
 END = 0xFF  # never part of UTF-8
 _STEP = 2**20  # bytes that are searched at a time, to keep the work in the processor's cache
 _DECODED_AT_ONCE = 4096
+_FOLLOWING = range(0x80, 0xC0)  # the bytes of a letter after its first
 
 
 def pack(texts: Iterable[str]) -> Bytes:
@@ -34,6 +35,11 @@ class Strings(NamedTuple):
         """
         lower, upper = (b"".join(_recased(letter, case) for letter in text) for case in (False, True))
         data, found = self.data, [np.zeros(0, np.int64)]
+        # Both bytes of a letter must be of one case: "ё" and "Ё" have those of "Б" between them.
+        differs = [small != capital for small, capital in zip(lower, upper, strict=True)]
+        tied = [
+            at for at in range(1, len(lower)) if differs[at - 1] and differs[at] and lower[at] in _FOLLOWING
+        ]
         for start in range(0, last := len(data) - len(lower), _STEP):
             part = data[start : min(start + _STEP, last)]
             places = start + np.flatnonzero((part == lower[0]) | (part == upper[0]))
@@ -42,6 +48,8 @@ class Strings(NamedTuple):
                     break
                 following = data[places + at]
                 places = places[(following == lower[at]) | (following == upper[at])]
+            for at in tied:
+                places = places[(data[places + at - 1] == lower[at - 1]) == (data[places + at] == lower[at])]
             found.append(np.searchsorted(self.starts, places, "right") - 1)
         return np.concatenate(found)
 
