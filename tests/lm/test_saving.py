@@ -1,9 +1,7 @@
 """Whatever the commands write is whole or as it was, and a damaged model is refused before it is used."""
 
 import copy
-import gc
 import shutil
-import weakref
 
 import pytest
 from click.testing import CliRunner
@@ -56,9 +54,8 @@ def test_a_damaged_model_is_refused(trained, tmp_path, pattern):
                 purport.lm.load(tmp_path)
 
 
-def test_a_deep_copy_keeps_alive_the_arrays_that_it_scores_with(trained):
-    lm = trained("off")
-    expected, entries, copied = lm.score("a boat"), weakref.ref(lm.ngrams.entries), copy.deepcopy(lm)
-    del lm
-    gc.collect()
-    assert entries() is not None and copied.score("a boat") == expected
+def test_a_deep_copy_scores_with_its_own_arrays(trained):
+    original = copy.deepcopy(trained("off"))
+    expected, copied = original.score("boat boat a a"), copy.deepcopy(original)
+    original.ngrams.unigrams[...] = 0
+    assert copied.score("boat boat a a") == expected != original.score("boat boat a a")

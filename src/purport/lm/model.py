@@ -73,10 +73,6 @@ class LanguageModel:
         self._start = self._fading.start()
         self._boxed = None if semantics or lexicon.normalizer.characters else box((ngrams, lexicon.table))
 
-    def __deepcopy__(self, memo: object) -> "LanguageModel":
-        """Nothing in a model changes, and a copied box would point into the original's memory."""
-        return self
-
     @property
     def vocabulary(self) -> tuple[str, ...]:
         """The words that can be predicted, "</s>" and "<unk>" among them."""

@@ -22,6 +22,10 @@ class Box(_Handle, Generic[Content]):
     content: Content
     words: Any
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy needs the addresses of its own content."""
+        return box, (self.content,)
+
 
 def box(content: Content) -> Box[Content]:
     """Take numbers and contiguous arrays, in tuples of any depth."""
@@ -46,7 +50,7 @@ def _flattened(value: Any) -> Iterator[tuple[str, bytes]]:
     elif isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise ValueError("An array in a box must be contiguous.")
-        kind = f"{value.dtype.str}/{value.ndim}/{value.flags.writeable}"
+        kind = f"{value.dtype.str}/{value.ndim}"
         yield kind, np.array([value.ctypes.data, *value.shape], np.uint64).tobytes()
     else:
         number = np.asarray(value)
