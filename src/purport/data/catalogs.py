@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import DataError
-from ..numeric.arrays import frozen
-from ..text.strings import END, Strings, Texts, pack
+from ..text.strings import Texts, indexed, pack
 from .files import read_tidy_runs, suffix_of
 from .records import Catalog, Entry, SlotSpec
 from .tables import TABLES, read_table
@@ -66,8 +65,7 @@ def _listed(runs: Iterable[list[str]]) -> Texts:
     packed = bytearray()  # many small arrays would leave the heap in pieces
     for run in runs:
         packed += pack(filter(None, map(str.strip, run))).data
-    data = np.frombuffer(packed, np.uint8)
-    return Texts(frozen(Strings(data, np.append(0, np.flatnonzero(data == END) + 1))))
+    return Texts(indexed(np.frombuffer(packed, np.uint8)))
 
 
 def catalog_of(entries: Iterable[Entry], origin: str) -> Catalog:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import DataError
 from ..numeric.arrays import Ints, Longs
-from ..numeric.kernels import kernel
+from ..numeric.linear import count_uses
 from .files import read_blocks
 from .tokens import BLANK_LINE, Numbering
 
@@ -48,7 +48,7 @@ def corpus_of(blocks: Iterable[str], origin: str) -> Corpus:
         if before // _REPORT_EVERY < len(stream) // _REPORT_EVERY:
             log.info(f"Read {len(stream):,} words.")
     tokens = np.frombuffer(stream, np.int32)
-    return Corpus(origin, numbering.distinct, _count(tokens, len(numbering.distinct)), tokens)
+    return Corpus(origin, numbering.distinct, count_uses(tokens, len(numbering.distinct)), tokens)
 
 
 def _blocks(paths: Iterable[Path]) -> Iterator[str]:
@@ -80,12 +80,3 @@ def _files_in(folder: Path) -> list[Path]:
         for path in folder.rglob("*")
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )
-
-
-@kernel
-def _count(tokens: Ints, distinct: int) -> Longs:
-    """Do as `bincount` does, without its copy of the tokens at twice their size."""
-    counts = np.zeros(distinct, np.int64)
-    for token in tokens:
-        counts[token] += 1
-    return counts

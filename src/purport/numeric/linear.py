@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, Longs, frozen, offsets_of
-from .kernels import leaf
+from .kernels import kernel, leaf
 from .lanes import WIDTH, add_product, load, prefetch, splat, store
 
 _ROWS_PER_USE = 50_000
@@ -32,10 +32,12 @@ def aligned_zeros(size: int) -> Floats:
     return room[-room.ctypes.data // room.itemsize % WIDTH :][:size]
 
 
+@kernel
 def count_uses(features: Ints, count: int) -> Longs:
     """As np.bincount, which would first copy all the features at twice their size."""
     uses = np.zeros(count, np.int64)
-    np.add.at(uses, features, 1)
+    for feature in features:
+        uses[feature] += 1
     return uses
 
 

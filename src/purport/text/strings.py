@@ -61,9 +61,11 @@ def _recased(letter: str, upper: bool) -> bytes:
 
 
 def store(texts: Iterable[str]) -> Strings:
-    if isinstance(texts, Texts):
-        return texts.strings
-    data = pack(texts)
+    return texts.strings if isinstance(texts, Texts) else indexed(pack(texts))
+
+
+def indexed(data: Bytes) -> Strings:
+    """Find where each of some packed texts starts."""
     return frozen(Strings(data, np.concatenate([[0], np.flatnonzero(data == END) + 1])))
 
 

@@ -76,7 +76,7 @@ def words_of(text: str, model: Boxed) -> list[Word]:
 
 
 def words_in(words: list[Word], slot: Slot) -> list[Word]:
-    return [word for word in words if slot.start < word.end and word.start < slot.end]
+    return [word for word in words if word.is_in((slot,))]
 
 
 def runs(chosen: Iterable[object]) -> Iterator[tuple[int, int]]:

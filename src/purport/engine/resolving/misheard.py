@@ -62,16 +62,18 @@ class Misheard:
 
     def is_doubtful(self, frame: Frame, catalogs: Catalogs) -> bool:
         """Tell whether the reading may hold a name that is unresolved or cut short."""
-        named, by_intent = self._namings.get(catalogs.slots) or self._naming(catalogs.slots)
+        named, by_intent = self._naming(catalogs.slots)
         for span, slot in zip(frame.spans, frame.slots):  # noqa: B905
             if named[span[SPAN_SLOT]] and (span[SPAN_ENTRIES] == 0 or tagged_share(slot) < SURE):
                 return True
         return bool(frame.row[STRANGE] and by_intent[frame.row[RANKING]])
 
     def survey(self, frame: Frame, catalogs: Catalogs) -> Survey:
-        return survey(frame, (self._namings.get(catalogs.slots) or self._naming(catalogs.slots)).slots)
+        return survey(frame, self._naming(catalogs.slots).slots)
 
     def _naming(self, with_catalogs: frozenset[int]) -> _Naming:
+        if known := self._namings.get(with_catalogs):
+            return known
         named = [number in with_catalogs and not slot.type for number, slot in enumerate(self._model.slots)]
         by_intent = [[slot for slot in slots if named[slot]] for slots in self._slots_of]
         return self._namings.setdefault(with_catalogs, _Naming(named, by_intent))
@@ -99,11 +101,8 @@ class Misheard:
     ) -> list[tuple[float, tuple[float, float], int, int]]:
         """Return the prior, words, number and slot of each region with each slot, likeliest first."""
         shares: dict[int, float] = {}
-        odds, by_intent = (
-            [ranked.confidence for ranked in first.ranking] or [1],
-            self._namings[catalogs.slots][1],
-        )
-        total = sum(odds)
+        odds = [ranked.confidence for ranked in first.ranking] or [1]
+        total, by_intent = sum(odds), self._naming(catalogs.slots).by_intent
         for intent, odd in zip(first.row[RANKING:], odds):  # noqa: B905
             for slot in by_intent[intent]:
                 shares[slot] = shares.get(slot, 0) + odd / total

@@ -1,1 +1,4 @@
-"""All that needs Numba, which takes half a second to start. Only what Numba documents is used."""
+"""All that needs Numba, which takes half a second to start.
+
+`boxes` and `exports` write LLVM code with helpers that Numba has not documented. An upgrade may break them.
+"""
