@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from purport.data.catalogs import read_catalog
 from purport.data.files import read_lines
+from purport.teaching.exporting import marked_up
 
 from .generated import write_lines
 from .reading import graph, project, seconds, shown
@@ -27,13 +28,6 @@ def write_csv(path, header, table):
     return path
 
 
-def marked_up(example):
-    text = example.text
-    for span in reversed(example.slots):
-        text = f"{text[: span.start]}[{text[span.start : span.end]}]({span.slot}){text[span.end :]}"
-    return text
-
-
 def readings(scratch, names, examples, entities):
     """Yield each reader's title, rows and time."""
     table = [(name, f"e{at}", at % 97) for at, name in enumerate(names)]
@@ -44,7 +38,7 @@ def readings(scratch, names, examples, entities):
         ("JSON Lines", write_lines(scratch / "a.jsonl", objects)),
     ):
         yield f"Reading a catalog, {title}", len(names), seconds(len(names), read_catalog, path)
-    said = [(marked_up(example), example.intent) for example in examples]
+    said = [(marked_up(example.text, example.slots), example.intent) for example in examples]
     intents = {}
     for text, intent in said:
         intents.setdefault(intent, []).append(f"    - {json.dumps(text)}")
